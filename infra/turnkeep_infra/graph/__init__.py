@@ -1,0 +1,1 @@
+"""Neo4j, the knowledge graph: the driver and named Cypher."""

@@ -1,0 +1,105 @@
+"""Fenced writes and time-boxed reads against Neo4j."""
+
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import neo4j
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from turnkeep_infra import named_queries
+from turnkeep_schemas.errors import Unavailable
+from turnkeep_schemas.settings import Settings
+
+Row = dict[str, Any]
+Statement = tuple[str, Row]
+
+QUERIES = named_queries.load(Path(__file__).parent, ".cypher")
+
+# After a failure, callers are turned away at once for this long, and do not each wait for a time-out.
+_REST_SECONDS = 2.0
+
+
+class Graph:
+    """Make it after a fork, never before. It connects on first use."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._driver = (
+            neo4j.GraphDatabase.driver(
+                settings.neo4j_url,
+                auth=(settings.neo4j_user, settings.neo4j_password or ""),
+                connection_timeout=2,
+                connection_acquisition_timeout=3,
+                max_transaction_retry_time=0,
+                liveness_check_timeout=0,
+                telemetry_disabled=True,
+                notifications_min_severity="OFF",
+            )
+            if settings.neo4j_url
+            else None
+        )
+        self._readers = ThreadPoolExecutor(8, "graph")
+        self._resting_until = 0.0
+
+    def _away(self, why: str) -> Unavailable:
+        self._resting_until = time.monotonic() + _REST_SECONDS
+        return Unavailable(f"Neo4j is away ({why})")
+
+    @contextmanager
+    def session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        if not self._driver:
+            raise Unavailable("Neo4j is not set up; set TURNKEEP_NEO4J_URL")
+        if time.monotonic() < self._resting_until:
+            raise Unavailable("Neo4j is away (it failed a moment ago)")
+        try:
+            with self._driver.session(default_access_mode=access) as session:
+                yield session
+        except AuthError:
+            raise self._away("it refused TURNKEEP_NEO4J_USER and TURNKEEP_NEO4J_PASSWORD") from None
+        except (DriverError, OSError) as error:
+            raise self._away(type(error).__name__) from None
+        except Neo4jError as error:
+            if error.is_retryable():
+                raise self._away(str(error.code)) from None
+            raise
+
+    def ensure_schema(self) -> None:
+        with self.session() as session:
+            present = set(session.run(QUERIES["schema.present"]).value())
+            for name, query in QUERIES.items():
+                file, _, index = name.partition(".")
+                if file == "schema" and index != "present" and index not in present:
+                    session.run(query).consume()
+
+    def write(self, user: str, version: int, statements: Sequence[Statement]) -> list[Row] | None:
+        """One transaction behind the user's fence. Returns the last statement's rows, or None if refused."""
+        with self.session() as session, session.begin_transaction() as tx:
+            if not tx.run(QUERIES["write.fence"], user=user, version=version).single():
+                return None
+            rows: list[Row] = []
+            for name, parameters in statements:
+                rows = tx.run(QUERIES[name], parameters, user=user).data()
+            tx.commit()
+            return rows
+
+    def read(self, name: str, /, seconds: float = 10, **parameters: Any) -> list[Row]:
+        """The driver can block for minutes on a frozen server, so the deadline is kept from outside."""
+
+        def run() -> list[Row]:
+            with self.session(neo4j.READ_ACCESS) as session:
+                return session.run(QUERIES[name], parameters).data()
+
+        reading = self._readers.submit(run)
+        try:
+            return reading.result(seconds)
+        except TimeoutError:
+            reading.cancel()
+            raise self._away(f"no answer in {seconds:g} s") from None
+
+    def close(self) -> None:
+        self._readers.shutdown(wait=False, cancel_futures=True)
+        if self._driver:
+            self._driver.close()

@@ -1,0 +1,1 @@
+"""The embedders and the English parser. Their libraries load only where they are used."""

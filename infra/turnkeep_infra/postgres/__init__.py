@@ -1,0 +1,1 @@
+"""Postgres, the record: connections, migrations and named SQL."""

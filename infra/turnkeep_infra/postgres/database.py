@@ -1,0 +1,141 @@
+"""Transactions that run the named queries in `queries/`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from pgvector.psycopg import register_vector
+from psycopg.rows import dict_row
+from psycopg.types.json import Jsonb
+from psycopg_pool import ConnectionPool
+from pydantic_core import to_json
+
+from turnkeep_infra import named_queries
+from turnkeep_schemas.errors import Unavailable
+
+Row = dict[str, Any]
+Connection = psycopg.Connection[Row]
+
+QUERIES = named_queries.load(Path(__file__).parent / "queries", ".sql")
+
+# A frozen process loses its transaction, and with it the user's lock, after this long.
+_FROZEN_SECONDS = 20
+# Every query is about one user, and users differ in size by orders of magnitude. Tables also grow
+# faster than their statistics. Index scans are right for all of them, whatever the planner believes.
+_SESSION = f"""
+    SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off; SET random_page_cost = 1.1;
+    SET idle_in_transaction_session_timeout = '{_FROZEN_SECONDS}s'
+"""
+# SQLSTATE classes: connection, transaction rollback, resources, lock not available, shutdown, system.
+_OUTAGE_STATES = ("08", "25P03", "40", "53", "55P03", "57P", "58")
+
+
+def as_json(value: Any) -> Jsonb:
+    """A `jsonb` parameter that may hold models, UUIDs, times and sets."""
+    return Jsonb(value, dumps=to_json)
+
+
+class Transaction:
+    """Every query also gets the transaction's `defaults`, among them `now` from the injected clock."""
+
+    def __init__(self, connection: Connection, defaults: Row) -> None:
+        self.connection = connection
+        self.defaults = defaults
+
+    @property
+    def now(self) -> datetime:
+        now: datetime = self.defaults["now"]
+        return now
+
+    def _execute(self, query: str, parameters: Row) -> psycopg.Cursor[Row]:
+        return self.connection.execute(QUERIES[query].encode(), self.defaults | parameters, binary=True)
+
+    def run(self, query: str, /, **parameters: Any) -> int:
+        """Returns the number of rows affected."""
+        return self._execute(query, parameters).rowcount
+
+    def rows(self, query: str, /, **parameters: Any) -> list[Row]:
+        return self._execute(query, parameters).fetchall()
+
+    def first(self, query: str, /, **parameters: Any) -> Row | None:
+        return self._execute(query, parameters).fetchone()
+
+    def row(self, query: str, /, **parameters: Any) -> Row:
+        (row,) = self.rows(query, **parameters)
+        return row
+
+    def column(self, query: str, /, **parameters: Any) -> list[Any]:
+        return [next(iter(row.values())) for row in self.rows(query, **parameters)]
+
+    def value(self, query: str, /, **parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        return next(iter(self.column(query, **parameters)), None)
+
+    def write(self, query: str, rows: list[Row], /, **parameters: Any) -> None:
+        """Run a query that reads many rows from its `rows` parameter."""
+        if rows:
+            self.run(query, rows=as_json(rows), **parameters)
+
+    def each(self, query: str, rows: list[Row]) -> None:
+        """Run a query once for each row, for values that JSON would carry badly."""
+        self.connection.cursor().executemany(QUERIES[query].encode(), [self.defaults | row for row in rows])
+
+
+@contextmanager
+def outages() -> Iterator[None]:
+    """Tell Postgres being away from a query being wrong."""
+    try:
+        yield
+    except psycopg.Error as error:
+        lost = error.sqlstate is None and isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)
+        if lost or (error.sqlstate or "").startswith(_OUTAGE_STATES):
+            raise Unavailable(f"Postgres is away or busy ({type(error).__name__})") from None
+        raise
+
+
+class Database:
+    """A connection pool. Make it after a fork, never before."""
+
+    def __init__(self, url: str, defaults: Callable[[], Row]) -> None:
+        self._defaults = defaults
+        self._pool: ConnectionPool[Connection] = ConnectionPool(
+            url,
+            min_size=1,
+            max_size=12,
+            timeout=5,
+            # The pool's back-off doubles; giving up soon lets the next request start a fresh attempt.
+            reconnect_timeout=3,
+            kwargs={"row_factory": dict_row, "autocommit": True, "connect_timeout": 3},
+            configure=self._configure,
+            check=ConnectionPool.check_connection,
+            open=True,
+        )
+
+    @staticmethod
+    def _configure(connection: Connection) -> None:
+        connection.execute(_SESSION.encode())
+        register_vector(connection)
+
+    @contextmanager
+    def read(self, **defaults: Any) -> Iterator[Transaction]:
+        """For queries that need not agree with each other: each runs on its own."""
+        with outages(), self._pool.connection() as connection:
+            yield Transaction(connection, self._defaults() | defaults)
+
+    @contextmanager
+    def transaction(self, **defaults: Any) -> Iterator[Transaction]:
+        with self.read(**defaults) as tx, tx.connection.transaction():
+            yield tx
+
+    @contextmanager
+    def snapshot(self, **defaults: Any) -> Iterator[Transaction]:
+        """A transaction in which every query sees the same moment."""
+        with self.transaction(**defaults) as tx:
+            tx.connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield tx
+
+    def close(self) -> None:
+        self._pool.close(timeout=1)

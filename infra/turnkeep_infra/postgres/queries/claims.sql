@@ -1,0 +1,98 @@
+-- name: of_turns
+SELECT id, turn_id, channel_id, span_start, span_end, attribute, body FROM claims
+WHERE turn_id = ANY(%(ids)s) ORDER BY turn_id, span_start, id;
+
+-- name: save
+INSERT INTO claims (
+    id, user_id, turn_id, channel_id, body, span_start, span_end, attribute, topic, terms, ending_terms,
+    borrows, owner_assignment
+)
+SELECT
+    r.id, %(user)s, r.turn_id, (SELECT channel_id FROM turns WHERE id = r.turn_id), r.body, r.span_start,
+    r.span_end, r.attribute, r.topic, r.terms, r.ending_terms, r.borrows, r.owner_assignment
+FROM jsonb_populate_recordset(NULL::claims, %(rows)s) AS r
+ON CONFLICT (id) DO UPDATE SET
+    body = excluded.body, span_start = excluded.span_start, span_end = excluded.span_end,
+    attribute = excluded.attribute, topic = excluded.topic, terms = excluded.terms,
+    ending_terms = excluded.ending_terms, borrows = excluded.borrows, owner_assignment = excluded.owner_assignment;
+
+-- name: delete
+WITH vectors AS (DELETE FROM embeddings WHERE item_id = ANY(%(ids)s))
+DELETE FROM claims WHERE id = ANY(%(ids)s) RETURNING turn_id;
+
+-- name: drop_mentions
+DELETE FROM mentions WHERE claim_id = ANY(%(ids)s) RETURNING assignment_id;
+
+-- name: add_mentions
+INSERT INTO mentions SELECT * FROM jsonb_populate_recordset(NULL::mentions, %(rows)s);
+
+-- name: mentioning
+SELECT id, turn_id FROM claims
+WHERE id = ANY(ARRAY(SELECT claim_id FROM mentions WHERE assignment_id = ANY(%(assignments)s)));
+
+-- name: set_owners
+UPDATE claims c SET owner_id = a.entity_id FROM assignments a
+WHERE c.id = ANY(%(ids)s) AND a.id = c.owner_assignment AND c.owner_id IS DISTINCT FROM a.entity_id;
+
+-- name: slots_touched
+-- The slots whose outcome depends on these claims: their own, those they end, and those a verdict ties them to.
+WITH these AS MATERIALIZED (SELECT * FROM claims WHERE id = ANY(%(ids)s) AND owner_id IS NOT NULL)
+SELECT channel_id, owner_id, attribute, topic, fact_id FROM these
+UNION
+SELECT c.channel_id, c.owner_id, c.attribute, c.topic, NULL
+FROM these JOIN claims c ON c.terms && these.ending_terms AND c.owner_id = these.owner_id
+WHERE these.ending_terms IS NOT NULL AND c.channel_id = these.channel_id
+UNION
+SELECT c.channel_id, c.owner_id, c.attribute, c.topic, NULL
+FROM fact_verdicts v JOIN claims c ON c.id = v.claim_id WHERE v.other_id = ANY(%(ids)s);
+
+-- name: in_slots
+-- The claims of each slot (every topic, where it is null), and the owner's claims elsewhere that may end them.
+WITH members AS MATERIALIZED (
+    SELECT s.slot, c.id, c.channel_id, c.owner_id, c.terms
+    FROM jsonb_to_recordset(%(slots)s) AS s(slot int, channel_id uuid, owner_id uuid, attribute text, topic text),
+    LATERAL (
+        SELECT * FROM claims
+        WHERE owner_id = s.owner_id AND attribute = s.attribute AND topic = s.topic
+        UNION ALL
+        SELECT * FROM claims
+        WHERE owner_id = s.owner_id AND attribute = s.attribute AND s.topic IS NULL
+    ) c
+    WHERE c.channel_id = s.channel_id
+), enders AS MATERIALIZED (
+    SELECT id, owner_id, channel_id, ending_terms FROM claims
+    WHERE ending_terms IS NOT NULL AND owner_id = ANY(ARRAY(SELECT DISTINCT owner_id FROM members))
+), found AS (
+    SELECT slot, id, bool_or(member) AS member FROM (
+        SELECT slot, id, true AS member FROM members
+        UNION ALL
+        SELECT m.slot, e.id, false FROM members m
+        JOIN enders e ON e.owner_id = m.owner_id AND e.channel_id = m.channel_id AND e.ending_terms && m.terms
+    ) both_kinds GROUP BY slot, id
+)
+SELECT
+    found.slot, found.member, c.id, c.turn_id, c.channel_id, c.fact_id, c.body::text, t.at, t.position, t.number,
+    t.conversation_id,
+    t.trashed_at IS NOT NULL OR EXISTS (SELECT FROM facts WHERE id = c.fact_id AND trashed_at IS NOT NULL) AS trashed,
+    (
+        SELECT jsonb_object_agg(m.assignment_id, jsonb_build_array(
+            (SELECT entity_id FROM assignments WHERE id = m.assignment_id), m.direct
+        ))
+        FROM mentions m WHERE m.claim_id = c.id
+    ) AS entities
+FROM found,
+LATERAL (SELECT * FROM claims WHERE id = found.id OFFSET 0) c,
+LATERAL (SELECT * FROM turns WHERE id = c.turn_id OFFSET 0) t;
+
+-- name: verdicts
+-- One that rests on a claim in the trash is set aside with it.
+SELECT v.verdict, v.claim_id, v.other_id, v.ended_at, v.judge, o.fact_id AS other_fact
+FROM fact_verdicts v LEFT JOIN claims o ON o.id = v.other_id
+WHERE v.claim_id = ANY(%(ids)s)
+  AND NOT EXISTS (SELECT FROM turns WHERE id = o.turn_id AND trashed_at IS NOT NULL)
+  AND NOT EXISTS (SELECT FROM facts WHERE id = o.fact_id AND trashed_at IS NOT NULL)
+ORDER BY v.decided_at, v.id;
+
+-- name: attach
+UPDATE claims c SET fact_id = r.fact_id
+FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, fact_id uuid) WHERE c.id = r.id;

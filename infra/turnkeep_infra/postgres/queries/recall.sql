@@ -1,0 +1,35 @@
+-- name: turns_since
+SELECT t.id, t.content AS text, t.speaker, t.role, t.channel_id, t.conversation_id, t.at, t.position, t.number,
+    t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
+    ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s ORDER BY chunk) AS vectors
+FROM turns t WHERE t.user_id = %(user)s AND t.version > %(since)s AND t.content <> '' ORDER BY t.number;
+
+-- name: facts_since
+SELECT f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids, c.owner_id,
+    f.occurred_at AS at, c.body ->> 'precision' AS precision, f.learned_at, f.valid_from, f.ended_at, f.validity,
+    f.superseded_by, f.hidden OR f.merged_into IS NOT NULL AS hidden, f.archived_at IS NOT NULL AS archived,
+    coalesce(f.labels ->> 'domain', c.body ->> 'domain', 'general') AS domain,
+    (SELECT speaker FROM turns WHERE id = c.turn_id) AS speaker,
+    ARRAY(SELECT turn_id FROM claims WHERE id = ANY(f.claim_ids)) AS turns,
+    ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = c.id AND model = %(model)s) AS vectors
+FROM facts f LEFT JOIN claims c ON c.id = f.claim_id
+WHERE f.user_id = %(user)s AND f.version > %(since)s ORDER BY f.number;
+
+-- name: entities_since
+SELECT id, name, aliases, roles, base_type, is_user, merged_into IS NOT NULL OR trashed_at IS NOT NULL AS hidden
+FROM entities WHERE user_id = %(user)s AND version > %(since)s;
+
+-- name: turns
+SELECT t.id AS key, t.name AS id, t.content AS text, coalesce(t.speaker, t.role) AS speaker, t.at, t.utc_offset,
+    (SELECT name FROM channels WHERE id = t.channel_id) AS channel
+FROM turns t WHERE t.id = ANY(%(ids)s) AND t.user_id = %(user)s AND t.trashed_at IS NULL;
+
+-- name: believed_at
+-- What was believed of each fact at a moment, where that differs from now.
+SELECT fact_id AS id, validity, valid_from, ended_at, superseded_by FROM fact_versions
+WHERE user_id = %(user)s AND known_from <= %(moment)s AND %(moment)s < known_to;
+
+-- name: reinforce
+-- A fact that a change holds right now is skipped: one recall more or less is not worth a wait.
+UPDATE facts SET recall_count = recall_count + 1, used_at = %(now)s, strength = 1
+WHERE id IN (SELECT id FROM facts WHERE id = ANY(%(ids)s) AND user_id = %(user)s FOR NO KEY UPDATE SKIP LOCKED);

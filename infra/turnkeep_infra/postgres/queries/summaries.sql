@@ -1,0 +1,57 @@
+-- name: queue
+INSERT INTO summary_work (entity_id, user_id, version)
+SELECT id, user_id, %(version)s FROM entities WHERE id = ANY(%(ids)s) AND merged_into IS NULL
+ON CONFLICT (entity_id) DO UPDATE SET version = excluded.version;
+
+-- name: due
+-- While the user's turns are still coming through, a summary waits, but not for ever.
+SELECT entity_id, version FROM summary_work
+WHERE user_id = %(user)s AND (queued_at < now() - make_interval(secs => %(patience)s) OR NOT EXISTS (
+    SELECT FROM turn_work
+    WHERE user_id = %(user)s AND stage IN ('accepted', 'extracted') AND error IS NULL AND attempts <= 1
+))
+ORDER BY queued_at LIMIT %(limit)s;
+
+-- name: finish
+DELETE FROM summary_work w USING jsonb_to_recordset(%(rows)s) AS r(entity_id uuid, version bigint)
+WHERE w.entity_id = r.entity_id AND w.version = r.version RETURNING w.entity_id;
+
+-- name: subjects
+SELECT id, name, type, base_type, is_user, trashed_at FROM entities WHERE id = ANY(%(ids)s) AND merged_into IS NULL;
+
+-- name: facts
+-- For each entity and channel, the weightiest standing facts: those about it, then those that mention it.
+SELECT
+    chosen.entity_id, d.id, d.channel_id, d.subject_id, d.subject, d.speaker, d.text, d.public, d.privacy, d.status,
+    d.owner_id, d.attribute, d.topic, d.slot, d.negated, d.importance, d.valid_from, d.tense, d.occurred_at, d.precision,
+    d.utc_offset
+FROM (
+    SELECT e.id AS entity_id, f.id, row_number() OVER (
+        PARTITION BY e.id, f.channel_id
+        ORDER BY f.subject_id = e.id DESC, f.importance DESC, f.valid_from DESC, f.number
+    ) AS rank
+    FROM unnest(%(ids)s::uuid[]) AS e(id) JOIN facts f ON f.entity_ids @> ARRAY[e.id]
+    WHERE f.validity IN ('holds', 'disputed') AND NOT f.hidden AND f.archived_at IS NULL
+) chosen, LATERAL (SELECT * FROM fact_details WHERE id = chosen.id OFFSET 0) d
+WHERE chosen.rank <= %(limit)s
+ORDER BY chosen.rank, d.number;
+
+-- name: of_entities
+SELECT * FROM summaries WHERE entity_id = ANY(%(ids)s);
+
+-- name: save
+WITH saved AS (
+    INSERT INTO summaries (entity_id, channel_id, audience, user_id, text, cites, author, written_at, pinned_until)
+    SELECT entity_id, channel_id, audience, %(user)s, text, cites, author, %(now)s, pinned_until
+    FROM jsonb_populate_recordset(NULL::summaries, %(rows)s)
+    ON CONFLICT (entity_id, channel_id, audience) DO UPDATE SET
+        text = excluded.text, cites = excluded.cites, author = excluded.author,
+        written_at = excluded.written_at, pinned_until = excluded.pinned_until
+    RETURNING *
+)
+INSERT INTO summary_revisions (entity_id, channel_id, audience, user_id, text, cites, author, written_at)
+SELECT entity_id, channel_id, audience, user_id, text, cites, author, written_at FROM saved WHERE text <> '';
+
+-- name: delete
+DELETE FROM summaries s USING jsonb_populate_recordset(NULL::summaries, %(rows)s) AS r
+WHERE (s.entity_id, s.channel_id, s.audience) = (r.entity_id, r.channel_id, r.audience);

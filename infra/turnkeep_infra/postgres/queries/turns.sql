@@ -1,0 +1,85 @@
+-- name: insert
+-- Two requests with the same turns in another order would deadlock, so rows go in by id. Their numbers
+-- are drawn first, in the order sent.
+WITH sent AS MATERIALIZED (
+    SELECT r.*, nextval(pg_get_serial_sequence('turns', 'number')) AS drawn
+    FROM jsonb_populate_recordset(NULL::turns, %(rows)s) AS r
+), stored AS (
+    INSERT INTO turns (
+        id, number, user_id, channel_id, conversation_id, name, fingerprint, role, speaker, content, at,
+        utc_offset, seq, metadata, tools, outcome, fact_details, door, writer, accepted_at
+    )
+    SELECT
+        id, drawn, %(user)s, channel_id, conversation_id, name, fingerprint, role, speaker, content, at,
+        utc_offset, seq, metadata, tools, outcome, fact_details, door, writer, %(now)s
+    FROM sent
+    WHERE NOT EXISTS (
+        SELECT FROM tombstones
+        WHERE user_id = %(user)s AND turn_id = sent.id AND fingerprint = sent.fingerprint
+    )
+    ORDER BY id
+    ON CONFLICT (id) DO NOTHING
+    RETURNING id, number
+)
+INSERT INTO turn_work (turn_id, user_id) SELECT id, %(user)s FROM stored ORDER BY number RETURNING turn_id;
+
+-- name: fingerprints
+SELECT id, fingerprint, true AS stored FROM turns WHERE id = ANY(%(ids)s)
+UNION ALL
+SELECT turn_id, fingerprint, false FROM tombstones WHERE user_id = %(user)s AND turn_id = ANY(%(ids)s);
+
+-- name: page
+SELECT
+    t.id AS key, t.name AS id, u.name AS user, v.name AS conversation, c.name AS channel, t.role, t.speaker,
+    t.content, t.at, t.utc_offset, t.seq, t.position, t.number, t.metadata, t.tools, t.outcome, t.door,
+    t.writer, t.accepted_at, t.trashed_at,
+    coalesce((SELECT stage FROM turn_work WHERE turn_id = t.id), 'consolidated') AS stage
+FROM turns t
+JOIN users u ON u.id = t.user_id
+JOIN conversations v ON v.id = t.conversation_id
+JOIN channels c ON c.id = t.channel_id
+WHERE t.user_id = %(user)s AND t.content <> '' AND (t.trashed_at IS NOT NULL) = %(trashed)s
+  AND (%(conversation)s::uuid IS NULL OR t.conversation_id = %(conversation)s)
+  AND (%(channel)s::uuid IS NULL OR t.channel_id = %(channel)s)
+  AND (t.at, t.position, t.number) > (%(at)s::timestamptz, %(position)s::bigint, %(number)s::bigint)
+ORDER BY t.at, t.position, t.number
+LIMIT %(limit)s;
+
+-- name: to_extract
+-- Each turn with the few before it in its conversation and channel, oldest first.
+SELECT
+    t.id, t.role, t.speaker, t.content, t.at, t.utc_offset, t.fact_details, t.conversation_id, t.channel_id,
+    (
+        SELECT coalesce(jsonb_agg(to_jsonb(p) ORDER BY p.at, p.position, p.number), '[]')
+        FROM (
+            SELECT id, role, speaker, content, at, utc_offset, position, number
+            FROM turns
+            WHERE conversation_id = t.conversation_id AND channel_id = t.channel_id AND t.fact_details IS NULL
+              AND (at, position, number) < (t.at, t.position, t.number)
+              AND content <> '' AND trashed_at IS NULL AND role IN ('user', 'assistant')
+            ORDER BY at DESC, position DESC, number DESC
+            LIMIT %(context_turns)s
+        ) p
+    ) AS context
+FROM turns t WHERE t.id = ANY(%(ids)s) ORDER BY t.number;
+
+-- name: stamp
+UPDATE turns SET version = %(version)s WHERE id = ANY(%(ids)s) RETURNING id;
+
+-- name: revive_conversations
+UPDATE conversations SET archived_at = NULL, trashed_at = NULL
+WHERE (archived_at IS NOT NULL OR trashed_at IS NOT NULL) AND id IN (
+    SELECT conversation_id FROM turns
+    WHERE id = ANY(%(ids)s) AND trashed_at IS NULL AND (version = 0 OR conversations.trashed_at IS NOT NULL)
+);
+
+-- name: drop_embeddings
+DELETE FROM embeddings WHERE turn_id = ANY(%(ids)s);
+
+-- name: add_embedding
+INSERT INTO embeddings (item_id, model, chunk, turn_id, user_id, vector)
+VALUES (%(item)s, %(model)s, %(chunk)s, %(turn)s, %(user)s, %(vector)b)
+ON CONFLICT DO NOTHING;
+
+-- name: digests
+SELECT id, encode(sha256(convert_to(content, 'UTF8')), 'hex') AS digest FROM turns WHERE id = ANY(%(ids)s);

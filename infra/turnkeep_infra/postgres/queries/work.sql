@@ -1,0 +1,91 @@
+-- Leases and retries run on Postgres's clock, which every worker shares.
+
+-- name: due
+-- Consolidation keeps the order of acceptance: it waits for an earlier turn that is still on its first
+-- attempt at either stage, but not for one that has failed.
+SELECT w.turn_id, w.ticket, w.error, (SELECT octet_length(content) FROM turns WHERE id = w.turn_id) AS size,
+    -- An attempt cut short by a restart of Postgres was not the turn's fault.
+    w.attempts - (w.error IS NULL AND w.attempts > 0 AND w.attempted_at < pg_postmaster_start_time())::int AS attempts
+FROM turn_work w
+WHERE w.user_id = %(user)s AND w.stage = %(stage)s AND w.next_attempt_at <= now()
+  AND (%(stage)s = 'accepted' OR w.ticket < coalesce(least(
+      (SELECT min(ticket) FROM turn_work
+       WHERE user_id = %(user)s AND stage = 'accepted' AND error IS NULL AND attempts <= 1),
+      (SELECT min(ticket) FROM turn_work
+       WHERE user_id = %(user)s AND stage = 'extracted' AND error IS NULL AND attempts = 1
+         AND next_attempt_at > now())
+  ), w.ticket + 1))
+ORDER BY w.ticket
+LIMIT %(limit)s
+FOR UPDATE OF w SKIP LOCKED;
+
+-- name: lease
+UPDATE turn_work
+SET attempts = %(attempt)s, attempted_at = now(), error = NULL,
+    next_attempt_at = now() + make_interval(secs => %(seconds)s)
+WHERE turn_id = ANY(%(turns)s) AND ticket = ANY(%(tickets)s) AND stage = %(stage)s;
+
+-- name: release
+UPDATE turn_work
+SET attempts = %(attempt)s, error = %(error)s, next_attempt_at = now() + make_interval(secs => %(seconds)s)
+WHERE turn_id = ANY(%(turns)s) AND ticket = ANY(%(tickets)s) AND stage = %(stage)s;
+
+-- name: give_up
+UPDATE turn_work SET stage = 'failed', error = %(error)s, extraction = NULL
+WHERE turn_id = ANY(%(turns)s) AND ticket = ANY(%(tickets)s) AND stage = %(stage)s
+RETURNING turn_id;
+
+-- name: save_extractions
+WITH done AS (
+    SELECT w.turn_id, r.extraction
+    FROM jsonb_to_recordset(%(rows)s) AS r(turn_id uuid, ticket bigint, extraction jsonb)
+    JOIN turn_work w ON w.turn_id = r.turn_id AND w.ticket = r.ticket AND w.stage = 'accepted'
+    ORDER BY w.turn_id FOR UPDATE OF w
+)
+UPDATE turn_work w
+SET stage = 'extracted', extraction = done.extraction, attempts = 0, error = NULL, next_attempt_at = now()
+FROM done WHERE w.turn_id = done.turn_id;
+
+-- name: finish
+DELETE FROM turn_work
+WHERE turn_id = ANY(%(turns)s) AND ticket = ANY(%(tickets)s) AND stage = 'extracted'
+RETURNING turn_id, ticket, extraction;
+
+-- name: requeue
+-- The new ticket voids whatever a worker is computing for the turn right now.
+INSERT INTO turn_work (turn_id, user_id) SELECT id, user_id FROM turns WHERE id = ANY(%(ids)s) ORDER BY number
+ON CONFLICT (turn_id) DO UPDATE
+SET ticket = excluded.ticket, stage = 'accepted', attempts = 0, error = NULL, extraction = NULL,
+    next_attempt_at = now();
+
+-- name: stranded
+SELECT DISTINCT user_id, CASE stage WHEN 'accepted' THEN 'extract' ELSE 'consolidate' END AS stage
+FROM turn_work WHERE stage <> 'failed' AND next_attempt_at <= now()
+UNION ALL SELECT DISTINCT user_id, 'summarize' FROM summary_work
+UNION ALL SELECT DISTINCT user_id, 'project' FROM outbox;
+
+-- name: has_turns
+SELECT EXISTS (
+    SELECT FROM turn_work WHERE user_id = %(user)s AND stage = ANY(%(stages)s) AND error IS NULL
+);
+
+-- name: settled
+-- Whether these turns are through, with the summaries that they changed.
+SELECT NOT EXISTS (SELECT FROM turn_work WHERE turn_id = ANY(%(ids)s) AND stage <> 'failed')
+   AND NOT EXISTS (SELECT FROM summary_work WHERE user_id = %(user)s) AS done,
+   EXISTS (SELECT FROM turn_work WHERE turn_id = ANY(%(ids)s) AND stage = 'failed') AS failed;
+
+-- name: backlog
+SELECT
+    turns.count + summaries.count AS pending,
+    graph.count AS graph_pending,
+    (SELECT count(*) FROM dead_letters WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) AS failed,
+    coalesce(extract(epoch FROM now() - least(turns.since, summaries.since)), 0)::float AS oldest_pending_seconds,
+    coalesce(extract(epoch FROM now() - graph.since), 0)::float AS graph_lag_seconds
+FROM
+    (SELECT count(*), min(queued_at) AS since FROM turn_work
+     WHERE stage <> 'failed' AND (%(user)s::uuid IS NULL OR user_id = %(user)s)) turns,
+    (SELECT count(*), min(queued_at) AS since FROM summary_work
+     WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) summaries,
+    (SELECT count(*), min(queued_at) AS since FROM outbox
+     WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) graph;

@@ -1,0 +1,65 @@
+"""Builds and serves the API."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+import turnkeep
+from turnkeep.api import entities, facts, forgetting, operations, problems, recall, turns
+from turnkeep.api.paths import KeepEncodedSlashes
+from turnkeep_infra.stack.home import DEFAULT_API_PORT
+from turnkeep_services.runtime import Runtime
+
+MAX_BODY_BYTES = 32 * 2**20
+
+
+def create(runtime: Runtime) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        runtime.close()
+
+    # The offline variant serves the docs page's scripts itself, where FastAPI would load them from a CDN.
+    app = FastAPIOffline(
+        title="Turnkeep",
+        version=turnkeep.__version__,
+        description="Long-term memory for AI agents.",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        responses=problems.RESPONSES,
+        generate_unique_id_function=lambda route: route.name,
+        max_body_size=MAX_BODY_BYTES,
+        strict_content_type=False,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+        lifespan=lifespan,
+    )
+    app.state.runtime = runtime
+    app.add_middleware(KeepEncodedSlashes)
+    problems.install(app)
+    for routes in (turns, facts, entities, recall, forgetting, operations):
+        app.include_router(routes.router)
+    spec: dict[str, Any] = app.openapi()
+    problem = problems.Problem.model_json_schema(ref_template="#/components/schemas/{model}")
+    spec["components"]["schemas"] |= {**problem.pop("$defs"), "Problem": problem}
+    return app
+
+
+def serve(runtime: Runtime, port: int | None) -> None:
+    settings = runtime.settings
+    runtime.required("api_key")
+    # Loaded now, so that the first recall is as quick as the rest.
+    runtime.embedder.query("")
+    # No access log: paths and queries hold users' names.
+    uvicorn.run(
+        create(runtime),
+        host=settings.host,
+        port=port or settings.port or DEFAULT_API_PORT,
+        log_config=None,
+        access_log=False,
+        timeout_graceful_shutdown=10,
+    )

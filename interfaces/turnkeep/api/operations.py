@@ -1,0 +1,75 @@
+"""Routes for operators: the audit trail, dead letters, jobs and the graph."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from turnkeep.api.access import Admin, Reader, Services
+from turnkeep.api.paths import PathName
+from turnkeep_schemas.base import Name, Page, Paging
+from turnkeep_schemas.operations import AuditEntry, AuditQuery, DeadLetter, Health, Job, Queued
+from turnkeep_schemas.turns import Backlog
+from turnkeep_services import audit, health
+from turnkeep_services.pipeline import dead_letters, progress
+from turnkeep_services.projection import project
+from turnkeep_services.upkeep import jobs
+
+router = APIRouter(tags=["operations"])
+
+
+@router.get("/health", responses={503: {"model": Health, "description": "Something is wrong"}})
+def get_health(runtime: Services, response: Response) -> Health:
+    """Needs no key."""
+    report = health.check(runtime)
+    response.status_code = 200 if report.ok else 503
+    return report
+
+
+@router.get("/v1/backlog")
+def get_whole_backlog(runtime: Services, origin: Admin) -> Backlog:
+    return progress.backlog(runtime, None)
+
+
+@router.get("/v1/audit")
+def list_all_audit(runtime: Services, origin: Admin, query: Annotated[AuditQuery, Query()]) -> Page[AuditEntry]:
+    """The audit trail of every user, oldest first."""
+    return audit.entries(runtime, None, query)
+
+
+@router.get("/v1/users/{user}/audit")
+def list_audit(
+    runtime: Services, origin: Reader, user: PathName, query: Annotated[AuditQuery, Query()]
+) -> Page[AuditEntry]:
+    """This user's audit trail, oldest first."""
+    return audit.entries(runtime, user, query)
+
+
+@router.get("/v1/dead-letters")
+def list_all_dead_letters(runtime: Services, origin: Admin, query: Annotated[Paging, Query()]) -> Page[DeadLetter]:
+    """Including stream entries that name no user."""
+    return dead_letters.listed(runtime, None, query)
+
+
+@router.get("/v1/users/{user}/dead-letters")
+def list_dead_letters(
+    runtime: Services, origin: Reader, user: PathName, query: Annotated[Paging, Query()]
+) -> Page[DeadLetter]:
+    return dead_letters.listed(runtime, user, query)
+
+
+@router.get("/v1/jobs")
+def list_jobs(runtime: Services, origin: Admin) -> Page[Job]:
+    """Each scheduled job, with its last run and result."""
+    return Page(items=jobs.listed(runtime))
+
+
+@router.post("/v1/jobs/{job}/run")
+def run_job(runtime: Services, origin: Admin, job: PathName, dry_run: bool = False) -> Job:
+    """Run a job now, and answer when it is done."""
+    return jobs.run(runtime, job, dry_run)
+
+
+@router.post("/v1/graph/rebuild", status_code=202)
+def rebuild_graph(runtime: Services, origin: Admin, user: Name | None = None) -> Queued:
+    """Wipe the graph of one user, or of all, and write it again from Postgres. Watch `graph_pending`."""
+    return Queued(queued=project.rebuild(runtime, user, origin))

@@ -1,0 +1,42 @@
+"""Routes for turns."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from starlette.concurrency import run_in_threadpool
+
+from turnkeep.api import waiting
+from turnkeep.api.access import Reader, Services, Writer
+from turnkeep.api.paths import PathName
+from turnkeep_schemas.base import Page
+from turnkeep_schemas.turns import Accepted, Backlog, StoredTurn, TurnBatch, TurnQuery
+from turnkeep_services.intake import accept
+from turnkeep_services.pipeline import progress
+from turnkeep_services.reading import turns
+
+router = APIRouter(prefix="/v1/users/{user}", tags=["turns"])
+
+
+@router.post("/turns", status_code=202, responses={200: {"model": Accepted, "description": "Consolidated"}})
+async def publish_turns(
+    runtime: Services, origin: Writer, user: PathName, batch: TurnBatch, response: Response, wait: bool = False
+) -> Accepted:
+    """202 once the turns are durable. With `wait`, 200 once their facts and summaries are written."""
+    accepted = await run_in_threadpool(accept.accept_batch, runtime, user, batch, origin)
+    if wait:
+        await waiting.until_settled(runtime, user, accepted.ids, response)
+    return accepted
+
+
+@router.get("/turns")
+def list_turns(
+    runtime: Services, origin: Reader, user: PathName, query: Annotated[TurnQuery, Query()]
+) -> Page[StoredTurn]:
+    """In order of `at`, `seq`, then acceptance."""
+    return turns.listed(runtime, user, query)
+
+
+@router.get("/backlog")
+def get_backlog(runtime: Services, origin: Reader, user: PathName) -> Backlog:
+    """The work that is still to be done for this user."""
+    return progress.backlog(runtime, user)

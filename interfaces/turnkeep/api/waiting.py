@@ -1,0 +1,27 @@
+"""`wait=true`: hold the reply until the turns are through, without holding a thread."""
+
+import asyncio
+import time
+
+from fastapi import Response
+from starlette.concurrency import run_in_threadpool
+
+from turnkeep_schemas.errors import Unavailable
+from turnkeep_services.pipeline import progress
+from turnkeep_services.runtime import Runtime
+
+
+async def until_settled(runtime: Runtime, user: str, turns: list[str], response: Response) -> bool:
+    """Turns the reply's 202 into 200 if they get there in time."""
+    deadline, pause = time.monotonic() + runtime.settings.wait_seconds, 0.01
+    while True:
+        try:
+            state = await run_in_threadpool(progress.state_of, runtime, user, turns)
+        except Unavailable:
+            # They are accepted all the same, and the reply must say so.
+            state = "pending"
+        if state == "done":
+            response.status_code = 200
+        if state != "pending" or time.monotonic() > deadline:
+            return state == "done"
+        await asyncio.sleep(pause := min(0.25, pause * 1.2))

@@ -1,0 +1,90 @@
+"""Commands for operators."""
+
+from typing import Annotated, Any
+
+import typer
+
+from turnkeep.cli.terminal import AnyUser, AsJson, moment, out, print_json, print_table, service, wait_for
+from turnkeep.transport import segment, user_path
+
+app = typer.Typer(rich_help_panel="Operations")
+jobs = typer.Typer(invoke_without_command=True)
+graph = typer.Typer(no_args_is_help=True, help="Look after the Neo4j graph.")
+app.add_typer(jobs, name="jobs")
+app.add_typer(graph, name="graph")
+
+
+@app.command()
+def audit(
+    user: AnyUser = None,
+    conversation: Annotated[str | None, typer.Option(help="Only this conversation of the user.")] = None,
+    fact: Annotated[str | None, typer.Option(help="Only this fact, by id.")] = None,
+    action: Annotated[str | None, typer.Option(help="Such as fact.superseded.")] = None,
+    since: Annotated[str | None, typer.Option(help="ISO 8601.")] = None,
+    until: Annotated[str | None, typer.Option(help="ISO 8601.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1000, help="Show the latest this many.")] = 100,
+    as_json: AsJson = False,
+) -> None:
+    """Show the audit trail."""
+    filters = {"conversation": conversation, "fact": fact, "action": action, "since": since, "until": until}
+    entries = service().call("GET", user_path(user, "/audit"), limit=limit, newest_first=True, **filters)["items"][::-1]
+    if as_json:
+        print_json(entries)
+        return
+    rows = (
+        (
+            moment(e["at"]),
+            e["user"],
+            e["action"],
+            e["turn"],
+            (e["fact"] or e["entity"] or "")[:8],
+            e["door"],
+            e["reason"],
+        )
+        for e in entries
+    )
+    print_table(("at", "user", "action", "turn", "fact or entity", "door", "reason"), rows)
+
+
+def _print_jobs(found: list[dict[str, Any]]) -> None:
+    def outcome(job: dict[str, Any]) -> str:
+        if job["ok"] is None:
+            return "running" if job["started_at"] else ""
+        counts = ", ".join(f"{name} {count}" for name, count in job["result"].items())
+        return f"ok: {counts or 'nothing to do'}" if job["ok"] else f"failed: {job['error']}"
+
+    rows = (
+        (j["name"], f"{j['every_seconds'] / 60:g} min", moment(j["started_at"]) or "never", outcome(j)) for j in found
+    )
+    print_table(("job", "every", "last run", "result"), rows)
+
+
+@jobs.callback()
+def list_jobs(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the scheduled jobs, each with its last run and result."""
+    if not context.invoked_subcommand:
+        (print_json if as_json else _print_jobs)(service().call("GET", "/v1/jobs")["items"])
+
+
+@jobs.command()
+def run(
+    name: str,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count what it would do.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run a job now."""
+    job = service().call("POST", f"/v1/jobs/{segment(name)}/run", dry_run=dry_run)
+    if as_json:
+        print_json(job)
+    else:
+        _print_jobs([job])
+    raise typer.Exit(0 if job["ok"] else 1)
+
+
+@graph.command()
+def rebuild(user: AnyUser = None) -> None:
+    """Wipe the graph and write it again from Postgres."""
+    api = service()
+    queued = api.call("POST", "/v1/graph/rebuild", user=user)["queued"]
+    wait_for(api, [user], "graph_pending", "Rebuilding")
+    out.print(f"The graph is rebuilt: {queued} entities, turns and facts.")

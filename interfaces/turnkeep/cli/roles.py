@@ -1,0 +1,91 @@
+"""Commands that run one part of the system in the foreground."""
+
+import os
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from turnkeep.cli.terminal import out
+from turnkeep_infra import logs
+from turnkeep_infra.stack.home import load_settings
+from turnkeep_schemas.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from turnkeep_services.runtime import Runtime
+
+app = typer.Typer(rich_help_panel="One role at a time")
+
+
+def _runtime() -> "Runtime":
+    from turnkeep_services.runtime import Runtime
+
+    settings = load_settings()
+    logs.configure(settings.log_level)
+    return Runtime(settings)
+
+
+@app.command()
+def migrate() -> None:
+    """Bring the database's schema up to date."""
+    from turnkeep_infra.postgres.migrate import migrate as apply
+
+    applied = apply(_runtime().required("postgres_url"))
+    out.print(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
+
+
+@app.command()
+def install() -> None:
+    """Download the parser and the embedding model now, in place of on first use."""
+    runtime = _runtime()
+    _ = runtime.parser, runtime.embedder
+    out.print("The models are installed.")
+
+
+@app.command()
+def serve(port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: TURNKEEP_PORT.")] = None) -> None:
+    """Run the API."""
+    from turnkeep.api import app as api
+
+    api.serve(_runtime(), port)
+
+
+@app.command()
+def consume() -> None:
+    """Run the stream consumer, which also sweeps for stranded work."""
+    from turnkeep_workers import consumer
+
+    runtime = _runtime()
+    _ = runtime.db, runtime.stream
+    consumer.run(runtime)
+
+
+@app.command()
+def worker(
+    queues: Annotated[str | None, typer.Option(help="Comma-separated. Default: all.")] = None,
+    processes: Annotated[int, typer.Option(min=1, help="Tasks that run at once.")] = 1,
+    name: Annotated[str | None, typer.Option(help="Its name in Flower.")] = None,
+) -> None:
+    """Run a Celery worker for some of the queues: extract, consolidate, summarize, project, upkeep."""
+    from turnkeep_infra.queues import QUEUES
+    from turnkeep_workers import launch
+
+    chosen = [queue.strip() for queue in queues.split(",")] if queues else list(QUEUES)
+    if unknown := set(chosen) - set(QUEUES):
+        raise InvalidInput.at("--queues", f"there is no queue {min(unknown)!r}; the queues are {', '.join(QUEUES)}")
+    launch.worker(chosen, processes, name or f"worker-{os.getpid()}")
+
+
+@app.command()
+def beat() -> None:
+    """Run Celery beat, which starts the scheduled jobs. Run only one."""
+    from turnkeep_workers import launch
+
+    launch.beat()
+
+
+@app.command()
+def flower() -> None:
+    """Run Flower, behind the user and password in TURNKEEP_FLOWER_URL."""
+    from turnkeep_workers import launch
+
+    launch.flower(load_settings())

@@ -1,0 +1,116 @@
+"""Commands for the local stack."""
+
+import shlex
+import signal
+import time
+from typing import Annotated, Any
+
+import typer
+
+from turnkeep.cli.terminal import AsJson, errors, out, print_json, print_table
+from turnkeep_infra.stack.home import Home, load_settings, read_environment
+from turnkeep_schemas.errors import SetupError
+
+app = typer.Typer(rich_help_panel="The local stack")
+
+
+def _interrupt(*_: Any) -> None:
+    raise KeyboardInterrupt
+
+
+@app.command()
+def up(detach: Annotated[bool, typer.Option("--detach", "-d", help="Return once it is ready.")] = False) -> None:
+    """Install what is missing and start the whole system. Ctrl-C stops it."""
+    from turnkeep_infra.stack.lifecycle import Stack
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, _interrupt)
+    stack = Stack(read_environment(), lambda step: errors.print(f"{step} ..."))
+    started = stack.up()
+    try:
+        _announce(stack.home, started)
+        while started and not detach and stack.supervisor.process("supervisor"):
+            time.sleep(0.5)
+    except KeyboardInterrupt:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.SIG_IGN)
+        stack.down()
+        errors.print("Turnkeep is down.")
+
+
+def _announce(home: Home, started: bool) -> None:
+    from urllib.parse import urlsplit
+
+    def without_password(setting: str) -> str:
+        url = urlsplit(state.addresses.get(setting, ""))
+        return url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl() if url.scheme else "not shown"
+
+    state = home.load()
+    out.print("Turnkeep is up." if started else "Turnkeep is up already.")
+    places = {
+        "API": f"{state.addresses['url']}  (docs at /docs)",
+        "Flower": without_password("flower_url"),
+        "Postgres": without_password("postgres_url"),
+        "Redis": without_password("redis_url"),
+        "Neo4j": without_password("neo4j_url") if "neo4j" not in state.problems else "not running",
+        "Data": str(home.path),
+    }
+    for name, place in places.items():
+        out.print(f"  {name:9}{place}", soft_wrap=True)
+    out.print('The API key and the passwords: eval "$(turnkeep env)"')
+    for problem in state.problems.values():
+        errors.print(problem, soft_wrap=True)
+
+
+@app.command()
+def down() -> None:
+    """Stop the whole system. Its data stays."""
+    from turnkeep_infra.stack.supervisor import Supervisor
+
+    stopped = Supervisor(Home(read_environment())).stop()
+    out.print("Turnkeep is down." if stopped else "Turnkeep was not running.")
+
+
+@app.command()
+def env() -> None:
+    """Print the addresses, the API key and the passwords as `export` lines."""
+    home = Home(read_environment())
+    if not home.load().addresses:
+        raise SetupError(f"No stack has been started in {home.path}. Run `turnkeep up`.")
+    for name, value in home.exports().items():
+        print(f"export {name}={shlex.quote(value)}")
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show health and backlog. Exits non-zero unless everything runs."""
+    from turnkeep_services import status as system
+
+    report = system.report(load_settings())
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+    else:
+        if report.processes:
+            print_table(
+                ("process", "pid", "state"), ((p.name, p.pid, "running" if p.pid else "down") for p in report.processes)
+            )
+        if backlog := report.backlog:
+            out.print(
+                f"\nPending: {backlog.pending} (oldest {backlog.oldest_pending_seconds:.0f} s)."
+                f" Waiting for the graph: {backlog.graph_pending}. Dead letters: {backlog.failed}."
+            )
+        for check in report.checks:
+            if not check.ok:
+                out.print(f"{check.name}: {check.detail}", soft_wrap=True)
+        out.print("All is running." if report.ok else "Not all is running.")
+    raise typer.Exit(0 if report.ok else 1)
+
+
+@app.command()
+def demo() -> None:
+    """Start the system if need be, publish a few conversations, and show what it makes of them."""
+    from turnkeep.demo import show
+
+    if not load_settings().url or Home(read_environment()).load().addresses:
+        up(detach=True)
+    show.run(load_settings())

@@ -1,0 +1,67 @@
+"""What the commands share: output in which remembered text stays text, and the way to the service."""
+
+import json
+import re
+import time
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+from rich.table import Table
+
+from turnkeep.transport import Transport, user_path
+from turnkeep_infra.stack.home import load_settings
+
+out = Console(markup=False, highlight=False, emoji=False)
+errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+User = Annotated[str, typer.Option("--user", "-u", help="Whose memory.")]
+AnyUser = Annotated[str | None, typer.Option("--user", "-u", help="Only this user.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def service() -> Transport:
+    settings = load_settings()
+    return Transport(settings.url, settings.api_key, "cli")
+
+
+def plain(value: object) -> str:
+    """Without control characters, which a terminal would obey."""
+    return "" if value is None else _CONTROL.sub("\ufffd", str(value))
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    for row in rows:
+        table.add_row(*map(plain, row))
+    out.print(table)
+
+
+def moment(iso: str | None) -> str:
+    return (iso or "")[:19].replace("T", " ")
+
+
+def wait_for(api: Transport, users: Sequence[str | None], field: str, label: str) -> None:
+    """Show progress until this field of the users' backlogs is zero."""
+    with Progress(TextColumn(label), BarColumn(), MofNCompleteColumn(), console=errors, transient=True) as progress:
+        task, most, moved_at, last = progress.add_task(label), 0, time.monotonic(), -1
+        while left := sum(api.call("GET", user_path(user, "/backlog"))[field] for user in users):
+            most = max(most, left)
+            progress.update(task, total=most, completed=most - left)
+            if left != last:
+                moved_at, last = time.monotonic(), left
+            elif time.monotonic() - moved_at > 60:
+                errors.print(f"{left} left, and none done for a minute. See `turnkeep status`.")
+                moved_at = time.monotonic()
+            time.sleep(0.3)

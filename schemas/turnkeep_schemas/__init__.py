@@ -1,0 +1,1 @@
+"""Models, settings and errors shared by every layer. Nothing here does I/O."""

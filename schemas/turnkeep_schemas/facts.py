@@ -1,0 +1,116 @@
+"""Facts as callers see and change them."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Paging, Reply, Request, Sentence, Share, Time
+from turnkeep_schemas.claims import Precision, Tense
+from turnkeep_schemas.turns import Accepted
+
+Status = Literal["current", "superseded", "disputed", "archived", "trashed"]
+Validity = Literal["holds", "ended", "retracted", "disputed"]
+Privacy = Literal["public", "private"]
+
+MANUAL_CONVERSATION = "_manual"
+
+
+class Source(Reply):
+    """Where a fact was said: `content[start:end]` of a turn, counted in Unicode code points."""
+
+    turn: str
+    start: int
+    end: int
+
+
+class Fact(Reply):
+    id: UUID
+    text: str
+    kind: str
+    domain: str
+    subject: str
+    subject_id: UUID
+    relation: str
+    object: str
+    object_id: UUID | None
+    attribute: str
+    """The attribute of its slot."""
+    speaker: str | None
+    """Who "I" is in the text; null for the user."""
+    channel: str
+    status: Status
+    validity: Validity
+    """Tells a fact that `ended` from one that was `retracted` as never true."""
+    tense: Tense
+    negated: bool
+    confidence: float
+    importance: float
+    weight: float
+    pinned: bool
+    privacy: Privacy | None
+    """Set by hand; null leaves it to the rules."""
+    tags: list[str]
+    files: list[str]
+    occurred_at: datetime
+    precision: Precision | None
+    """How exact `occurred_at` is; null when the words name no time and it is the turn's `at`."""
+    ended_at: datetime | None
+    learned_at: datetime
+    retired_at: datetime | None
+    superseded_by: UUID | None
+    recall_count: int
+    sources: list[Source]
+
+
+class FactQuery(Paging):
+    status: Status | Literal["all"] | None = None
+    """Default: current and disputed."""
+    channel: Name | None = None
+    entity: UUID | None = None
+    """Only facts that mention this entity."""
+    turn: Name | None = None
+    kind: Name | None = None
+    domain: Name | None = None
+    tag: Name | None = None
+    min_confidence: Share = 0
+
+
+class NamedEntity(Request):
+    name: Name
+    type: Name = "thing"
+
+
+class FactDetails(Request):
+    """What a caller can say about a fact beside its text. What is left out is read from the text."""
+
+    entities: list[NamedEntity] = Field(default_factory=list, max_length=50)
+    """The first is the subject."""
+    relation: Name | None = None
+    """With two entities, an edge from the first to the second."""
+    attribute: Name | None = None
+    """The slot it fills, for an attribute of your own."""
+    kind: Name | None = None
+    domain: Name | None = None
+    tags: list[Name] = Field(default_factory=list, max_length=50)
+    files: list[Sentence] = Field(default_factory=list, max_length=50)
+    """Paths or URLs. They are kept as text and never opened."""
+    importance: Share | None = None
+    confidence: Share | None = None
+    occurred_at: Time | None = None
+
+
+class NewFact(FactDetails):
+    text: Sentence
+    id: Name | None = None
+    """The id of the turn made from it. Give one to make a retry harmless."""
+    channel: ChannelName = GLOBAL_CHANNEL
+    conversation: Name = MANUAL_CONVERSATION
+    speaker: Name | None = None
+    at: Time | None = None
+
+
+class Remembered(Accepted):
+    fact: Fact | None = None
+    """The fact, once it is consolidated; use `wait`."""

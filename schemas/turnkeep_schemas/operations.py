@@ -1,0 +1,95 @@
+"""What operators look at: the audit trail, jobs, receipts and the running processes."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from turnkeep_schemas.base import Name, Paging, Reply, Time
+from turnkeep_schemas.turns import Backlog
+
+
+class AuditEntry(Reply):
+    id: int
+    at: datetime
+    action: str
+    user: str | None
+    """Null once the user is erased; the same goes for `conversation` and `turn`."""
+    conversation: str | None
+    turn: str | None
+    fact: UUID | None
+    entity: UUID | None
+    door: str
+    writer: str
+    reason: str | None
+    details: dict[str, Any]
+
+
+class AuditQuery(Paging):
+    conversation: Name | None = None
+    turn: Name | None = None
+    fact: UUID | None = None
+    entity: UUID | None = None
+    action: Name | None = None
+    since: Time | None = None
+    until: Time | None = None
+    newest_first: bool = False
+
+
+class Job(Reply):
+    name: str
+    description: str
+    every_seconds: float
+    started_at: datetime | None = None
+    finished_at: datetime | None = None
+    ok: bool | None = None
+    result: dict[str, int] = {}
+    error: str | None = None
+    overdue: bool = False
+
+
+class Receipt(Reply):
+    """What an erasure removed, by kind."""
+
+    permanent: bool
+    counts: dict[str, int]
+
+
+class Queued(Reply):
+    queued: int
+
+
+class DeadLetter(Reply):
+    id: UUID
+    user: str | None
+    turn: str | None
+    stage: str
+    """`intake`, `extract` or `consolidate`."""
+    reason: str
+    raw: str | None
+    """A refused stream entry, as text. Null for a turn that was accepted and failed later."""
+    raw_base64: str | None
+    """The same, byte for byte."""
+    created_at: datetime
+
+
+class Check(Reply):
+    name: str
+    ok: bool
+    detail: str | None = None
+
+
+class Health(Reply):
+    ok: bool
+    checks: list[Check]
+    backlog: Backlog | None
+    """Null while Postgres is away."""
+
+
+class Process(Reply):
+    name: str
+    pid: int | None
+    """Null while it is down."""
+
+
+class Status(Health):
+    processes: list[Process]

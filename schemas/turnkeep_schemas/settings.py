@@ -1,0 +1,83 @@
+"""Every setting, read from TURNKEEP_* environment variables."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+AuditLevel = Literal["off", "writes", "reads", "verbose"]
+
+DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TURNKEEP_", env_ignore_empty=True, use_attribute_docstrings=True, hide_input_in_errors=True
+    )
+
+    home: Path | None = None
+    """Where the local stack keeps its data. Default: `turnkeep` in the user's data folder."""
+    cache: Path | None = None
+    """Where servers and the parser are installed. Default: `turnkeep` in the user's cache folder."""
+    url: str | None = None
+    """The API that commands and clients talk to."""
+    api_key: str | None = Field(None, repr=False)
+    """The key that clients send. To a server it is the root key: admin, for all users."""
+    postgres_url: str | None = Field(None, repr=False)
+    """A Postgres with pgvector. Unset, `turnkeep up` runs its own."""
+    redis_url: str | None = Field(None, repr=False)
+    """A Redis with `appendfsync always`. Unset, `turnkeep up` runs its own."""
+    neo4j_url: str | None = None
+    """A Neo4j 5.26 or newer. Unset, `turnkeep up` runs its own."""
+    neo4j_user: str = "neo4j"
+    """Its user."""
+    neo4j_password: str | None = Field(None, repr=False)
+    """Its password."""
+    flower_url: str | None = Field(None, repr=False)
+    """Flower's address, with the user and password that it asks for."""
+    exported: str = ""
+    """Written by `turnkeep env`: marks the values it printed as the local stack's own."""
+    host: str = "127.0.0.1"
+    """The address that the API and Flower listen on."""
+    port: int | None = Field(None, ge=1, le=65535)
+    """The API's port. Default: 8765, or a free one when `turnkeep up` finds that taken."""
+    maven_repository: str | None = None
+    """A mirror to download Neo4j from, in place of Maven Central."""
+    conda_channel: str = "conda-forge"
+    """The channel, or its mirror, that Postgres, Redis, Java and the parser come from."""
+
+    extract_processes: int | None = Field(None, ge=1)
+    """Processes of the local extract worker, about 430 MB each. Default: half the cores, at most 4."""
+    batch_turns: int = Field(32, ge=1, le=1000)
+    """The most turns that one extract task takes."""
+    max_attempts: int = Field(5, ge=1)
+    """Attempts at a stage before a turn becomes a dead letter."""
+    retry_seconds: float = Field(2, ge=0)
+    """The wait after a first failed attempt; it doubles each time."""
+    wait_seconds: float = Field(60, gt=0)
+    """How long `wait=true` waits before it answers 202."""
+    sweep_seconds: float = Field(900, gt=0)
+    """How often beat runs the sweep. The consumer also runs it every few seconds."""
+    daily_seconds: float = Field(86_400, gt=0)
+    """How often the daily jobs run."""
+
+    embedder: str = DEFAULT_EMBEDDER
+    """The embedding model: the default, or any sentence-transformers model by name or folder."""
+    parser_path: Path | None = None
+    """A folder with spaCy's `en_core_web_md`, for machines that cannot download it."""
+    entity_types: dict[str, str] = {}
+    """Entity types for every user, as JSON: `{"patient": "person"}`."""
+    single_attributes: list[str] = []
+    """Attributes that hold one value for every user, as JSON: `["ward"]`."""
+    half_life_days: float = Field(90, gt=0)
+    """Days unused in which the weight of an ordinary fact halves."""
+    context_tokens: int = Field(2000, ge=1)
+    """The budget for `context` when a recall names none."""
+
+    audit_level: AuditLevel = "writes"
+    """`off`, `writes`, `reads` (also who read what) or `verbose` (also each stage and each hit)."""
+    audit_retention_days: int = Field(365, ge=0)
+    """Audit partitions older than this are dropped; 0 keeps them for good."""
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    """The least severe messages that are logged."""

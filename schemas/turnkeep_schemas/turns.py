@@ -1,0 +1,137 @@
+"""A chat turn, as producers send it and as it is listed."""
+
+import json
+import math
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from turnkeep_schemas import messages
+from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Paging, Reply, Request, Time, storable
+
+DEFAULT_CONVERSATION = "default"
+MAX_CONTENT_CHARS = 500_000
+MAX_BATCH_TURNS = 5_000
+MAX_METADATA_BYTES = 65_536
+MAX_METADATA_DEPTH = 16
+
+Role = Literal["user", "assistant", "system", "developer", "tool"]
+Outcome = Literal["success", "failure"]
+Door = Literal["stream", "http", "cli", "mcp", "import", "worker"]
+
+
+class ToolUse(BaseModel):
+    """A tool call, or with only `call_id` and `ok`, the result of an earlier one."""
+
+    name: Name | None = None
+    ok: bool | None = None
+    call_id: Name | None = None
+
+
+class Turn(BaseModel):
+    """One chat message. Unknown fields are ignored, so OpenAI and Anthropic messages fit as they are."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True, title="Turn")
+
+    id: Name | None = None
+    """Unique within the user. Without one it is derived from `at` and the turn, or else new."""
+    user: Name | None = None
+    """Who owns the memory. Required on the stream; over HTTP the route gives it."""
+    conversation: Name = DEFAULT_CONVERSATION
+    channel: ChannelName = GLOBAL_CHANNEL
+    role: Role = "user"
+    speaker: Name | None = None
+    """Who spoke. Without one, "I" is the user."""
+    content: str = Field(max_length=MAX_CONTENT_CHARS)
+    """Text, or a list of OpenAI or Anthropic content parts, of which the text is kept."""
+    at: Time | None = None
+    """When it was said; the offset is the speaker's time zone. Default: when it is accepted."""
+    seq: Annotated[int, Field(ge=-(2**53), le=2**53)] | None = None
+    """Orders turns that have the same `at`."""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    tools: list[ToolUse] = Field(default_factory=list, max_length=1000)
+    outcome: Outcome | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_message(cls, data: Any) -> Any:
+        return messages.as_turn_fields(data) if isinstance(data, dict) else data
+
+    @field_validator("content", mode="before", json_schema_input_type=str | list[dict[str, Any] | str] | None)
+    @classmethod
+    def _plain_text(cls, content: Any) -> Any:
+        return storable(messages.plain_text(content))
+
+    @field_validator("metadata")
+    @classmethod
+    def _bounded(cls, metadata: dict[str, Any]) -> Any:
+        cleaned = _storable_json(metadata, MAX_METADATA_DEPTH)
+        if len(json.dumps(cleaned, ensure_ascii=False).encode()) > MAX_METADATA_BYTES:
+            raise ValueError(f"must be at most {MAX_METADATA_BYTES} bytes of JSON")
+        return cleaned
+
+
+def _storable_json(value: Any, depth: int) -> Any:
+    if isinstance(value, dict | list) and not depth:
+        raise ValueError(f"must be nested at most {MAX_METADATA_DEPTH} levels deep")
+    if isinstance(value, dict):
+        return {storable(str(key)): _storable_json(item, depth - 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_storable_json(item, depth - 1) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("must not hold NaN or Infinity, which JSON does not have")
+    if value is not None and not isinstance(value, str | int | float):
+        raise ValueError(f"must hold only JSON values, not {type(value).__name__}")
+    return storable(value)
+
+
+class TurnBatch(Request):
+    turns: list[Turn] = Field(max_length=MAX_BATCH_TURNS)
+    transcript: bool = False
+    """The list is the whole conversation so far, so sending it again adds only its new tail."""
+
+
+class Accepted(Reply):
+    ids: list[str]
+    """One for each turn sent, in order."""
+    accepted: int
+    duplicates: int
+
+
+class StoredTurn(Reply):
+    id: str
+    user: str
+    conversation: str
+    channel: str
+    role: str
+    speaker: str | None
+    content: str
+    at: datetime
+    seq: int | None
+    metadata: dict[str, Any]
+    tools: list[ToolUse]
+    outcome: Outcome | None
+    stage: str
+    """`accepted`, `extracted`, `consolidated` or `failed`."""
+    door: str
+    writer: str
+    accepted_at: datetime
+    trashed_at: datetime | None
+
+
+class TurnQuery(Paging):
+    conversation: Name | None = None
+    channel: Name | None = None
+    trashed: bool = False
+
+
+class Backlog(Reply):
+    pending: int
+    """Turns not yet consolidated, plus summaries to rewrite."""
+    failed: int
+    """Dead letters."""
+    graph_pending: int
+    """Changes not yet in Neo4j."""
+    oldest_pending_seconds: float = 0
+    graph_lag_seconds: float = 0

@@ -1,0 +1,1 @@
+"""What Turnkeep does. REST, MCP, the CLI and the tasks all call these functions."""

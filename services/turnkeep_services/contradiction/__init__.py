@@ -1,0 +1,1 @@
+"""Contradictions and time: which claims make one fact, and when each fact held."""

@@ -1,0 +1,1 @@
+"""Extraction: from the words of a turn to its claims. `local` needs no LLM."""

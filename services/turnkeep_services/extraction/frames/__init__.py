@@ -1,0 +1,25 @@
+"""Frames: grammatical patterns, each of which recognises one way of filling a slot."""
+
+from collections.abc import Callable
+
+from turnkeep_services.extraction.frames import aliases, attributes, copula, endings, general, quantities, relations
+from turnkeep_services.extraction.frames.base import Frame, Scene
+
+# The first that fits wins, so the narrow ones come first.
+_FRAMES: tuple[Callable[[Scene], list[Frame]], ...] = (
+    aliases.alias,
+    attributes.changed_value,
+    copula.holder,
+    attributes.stated_value,
+    attributes.scheduled,
+    relations.relation,
+    copula.description,
+    endings.ending,
+    quantities.quantity,
+    general.liking,
+    general.anything,
+)
+
+
+def match(scene: Scene) -> list[Frame]:
+    return next((found for frame in _FRAMES if (found := frame(scene))), [])

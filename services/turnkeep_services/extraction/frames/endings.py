@@ -1,0 +1,155 @@
+"""Words that end what was so: "I quit", "sold the Vespa", "we broke up", "switched from X to Y"."""
+
+from turnkeep_schemas.claims import Ending, Reference, Slot
+from turnkeep_services import roles, wordlists
+from turnkeep_services.extraction.frames import general, relations
+from turnkeep_services.extraction.frames.base import Frame, Scene, heads
+from turnkeep_services.extraction.phrases import Phrase, term, terms
+from turnkeep_services.resolution import names
+
+_RULES = {verb: rule for rule in wordlists.load("slots")["endings"] for verb in wordlists.split(rule["verbs"])}
+_JOBS = ("job", "position", "role", "company", "work")
+
+
+def named_by(scene: Scene, phrase: Phrase) -> tuple[str, ...]:
+    """The terms that pick out what the phrase names, its head first."""
+    if phrase.pronoun and (meant := scene.referents.of(phrase)):
+        return names.parse(meant.name, True).words if meant.name else ()
+    if phrase.name:
+        return terms([phrase.name])
+    if len(phrase.core) == 1 and phrase.core[0].low.endswith("ing"):
+        parser = scene.statement.sentence.parser
+        return (
+            parser.base_form(phrase.core[0].low.removesuffix("ing") + "e", "verb")
+            or parser.base_form(phrase.core[0].low.removesuffix("ing"), "verb")
+            or phrase.core[0].low,
+        )
+    telling = [word for word in phrase.modifiers if word.low not in ("old", "last")]
+    return tuple(dict.fromkeys((*heads(phrase), *terms(telling))))
+
+
+def ending(scene: Scene) -> list[Frame]:
+    s = scene.statement
+    if s.negated or s.tense == "future" or s.modal or not (s.tense == "past" or s.perfect or s.passive):
+        return []
+    return _switch(scene) or _death(scene) or _stated_end(scene)
+
+
+def _event(scene: Scene, owner: Reference, endings: list[Ending]) -> list[Frame]:
+    frame = general.plain(scene, scene.subject or owner, owner)
+    frame.rule, frame.endings, frame.open, frame.state = "an end to something", endings, False, False
+    return [frame]
+
+
+def _stated_end(scene: Scene) -> list[Frame]:
+    s = scene.statement
+    owner = scene.subject or scene.owner_of(s.subject)
+    if not owner:
+        return []
+    if not scene.subject:
+        # "The appointment was cancelled", "my car was sold".
+        rule = _RULES.get(s.action) if s.passive else None
+        return _ends(scene, owner, rule, s.subject) if rule else []
+    for wording, phrase in relations.wordings(scene):
+        if rule := _RULES.get(wording):
+            return _ends(scene, owner, rule, phrase)
+    verb = s.object.words[-1].lemma if s.verb == "get" and s.object else s.action
+    rule = _RULES.get(verb) or ({"attributes": "employer"} if verb in ("fire", "sack") else None)
+    if not rule or (s.object and s.verb != "get") or (verb == "leave" and not scene.at_work):
+        return []
+    other = next((word for word in s.subject.words if word.is_name and scene.with_speaker), None)
+    if other:
+        scene.referents.name(other, "person")
+        return _event(
+            scene,
+            owner,
+            [Ending(terms=terms([other]), attributes=("partner",))] if rule.get("bare") == "partner" else [],
+        )
+    attribute = rule.get("bare") or (
+        "employer" if verb in ("fire", "sack") or (verb == "quit" and scene.at_work) else ""
+    )
+    ended = [attribute, *(["occupation"] if verb == "retire" else [])]
+    return _event(scene, owner, [Ending(terms=(f"@{name}",)) for name in ended]) if attribute else []
+
+
+def _ends(scene: Scene, owner: Reference, rule: dict[str, str], what: Phrase) -> list[Frame]:
+    s = scene.statement
+    attributes = wordlists.split(rule.get("attributes", ""))
+    if (
+        what.noun
+        and what.noun.lemma in _JOBS
+        and what.possessor
+        and (s.verb in ("quit", "lose") or "employer" in attributes)
+    ):
+        at = s.after("at", "with").name
+        if at:
+            scene.referents.name(at, "organization")
+        return _event(
+            scene, owner, [Ending(terms=terms([at]), attributes=("employer",)) if at else Ending(terms=("@employer",))]
+        )
+    if what.role in roles.PARTNERS and not what.name and "partner" in attributes:
+        return _event(scene, owner, [Ending(terms=("@partner",))])
+    # "I sold two chairs" and "I lost a game" end nothing in particular.
+    partial = (
+        what.number
+        or what.determiner in ("a", "an", "some")
+        or (attributes and not (what.name or what.possessor or what.determiner or what.pronoun))
+    )
+    found = named_by(scene, what)
+    if (
+        partial
+        or not found
+        or (
+            s.verb in ("leave", "stop", "drop", "return", "come", "go")
+            and s.after("at", "in", "on", "to", "for", "by")
+            and not what.name
+        )
+    ):
+        return []
+    frames = _event(scene, owner, [Ending(terms=found, attributes=attributes)])
+    frames[0].open = not what.name
+    return frames
+
+
+def _switch(scene: Scene) -> list[Frame]:
+    s = scene.statement
+    if s.verb == "replace":
+        old, new = s.object, s.after("with", "by")
+    elif s.verb == "swap" or s.action == "trade in":
+        old, new = s.object, s.after("for")
+    else:
+        old, new = s.after("from"), s.after("to")
+    switching = s.verb in ("switch", "change", "replace", "swap", "trade", "migrate", "upgrade") or (
+        s.verb == "move" and not s.object
+    )
+    if not (switching and scene.subject and old and new and new.head and (gone := named_by(scene, old))):
+        return []
+    target = scene.referents.of(new)
+    slot = Slot(owner=scene.subject, attribute="use", topic=term(new.head), value=new.terms, entity=target)
+    over = [Ending(terms=gone)]
+    return [
+        Frame(
+            "a switch from one thing to another",
+            scene.subject,
+            slot,
+            "use",
+            new.words,
+            target,
+            (),
+            heads(new),
+            cue="change",
+            endings=over,
+            kind="event",
+        )
+    ]
+
+
+def _death(scene: Scene) -> list[Frame]:
+    s = scene.statement
+    who = scene.subject
+    if s.action not in ("die", "pass away") or not who or not (who.name or who.role in roles.PETS):
+        return []
+    gone = named_by(scene, s.subject)
+    # A sister stays one's sister. What ends is having a pet.
+    pet = who.role in roles.PETS
+    return _event(scene, who.of or scene.voice, [Ending(terms=gone, attributes=("have",))]) if gone and pet else []

@@ -1,0 +1,51 @@
+"""A turn as the extractors see it, and what they make of it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row
+from turnkeep_schemas.claims import THE_USER, Claim, Reference
+from turnkeep_schemas.facts import FactDetails
+from turnkeep_services import dating
+
+CONTEXT_TURNS = 4
+
+
+@dataclass(frozen=True)
+class Utterance:
+    id: UUID
+    content: str
+    at: datetime
+    """In the speaker's time zone."""
+    role: str = "user"
+    speaker: str | None = None
+    context: "tuple[Utterance, ...]" = ()
+    """The few turns before it, oldest first."""
+    details: FactDetails | None = None
+
+    @classmethod
+    def from_row(cls, row: Row) -> "Utterance":
+        at = row["at"] if isinstance(row["at"], datetime) else datetime.fromisoformat(row["at"])
+        details = row.get("fact_details")
+        return cls(
+            UUID(str(row["id"])),
+            row["content"],
+            dating.local(at, row["utc_offset"]),
+            row["role"],
+            row["speaker"],
+            tuple(map(cls.from_row, row.get("context", ()))),
+            None if details is None else FactDetails.model_validate(details),
+        )
+
+    @property
+    def voice(self) -> Reference:
+        """Who "I" is."""
+        return Reference(name=self.speaker, type="person", typed=True, speaker=True) if self.speaker else THE_USER
+
+
+@dataclass
+class Reading:
+    claims: list[Claim] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """Words that gave no claim, and why."""

@@ -1,0 +1,102 @@
+"""Tells a claim that is useful on its own from chatter."""
+
+from turnkeep_services import wordlists
+from turnkeep_services.extraction.frames.base import Frame, Scene
+from turnkeep_services.extraction.phrases import SECOND_PERSON, terms
+from turnkeep_services.extraction.references import GENDERS, NEUTER
+from turnkeep_services.extraction.syntax import Word
+
+_CHAT_VERBS, _POLITE_VERBS = wordlists.words("worth", "chat_verbs"), wordlists.words("worth", "polite_verbs")
+_MOODS, _VAGUE = wordlists.words("worth", "moods"), wordlists.words("worth", "vague")
+_POINTING = ("this", "that", "these", "those")
+_MOST_WORDS = 45
+
+
+def objection(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
+    """Why the claim should not be kept, if there is a reason."""
+    s = scene.statement
+    if s.modal in ("would", "could", "should"):
+        return "it is not said to be so"
+    if (
+        not s.sentence.parser.base_form(s.head.lemma.split("-")[-1], "verb")
+        and frame.open
+        and scene.voice != frame.subject
+    ):
+        return "its verb is not an English word"
+    loose = [w for w in words if (w.low in GENDERS or w.low in NEUTER) and w not in scene.referents.antecedents]
+    if any(word in s.subject.words for word in loose):
+        return "it is unclear who is meant"
+    if not frame.open:
+        return None
+    return _leans_on_context(scene, frame, words, loose) or _small_talk(scene, frame, words)
+
+
+def _leans_on_context(scene: Scene, frame: Frame, words: list[Word], loose: list[Word]) -> str | None:
+    s = scene.statement
+    if any(word.low in SECOND_PERSON for word in words) and not (
+        frame.slot.attribute == "prefer"
+        or (frame.kind == "preference" and s.has("when", "to") and s.verb in ("like", "hate"))
+    ):
+        return "it is about the listener"
+    first_noun = next(
+        (word.index for word in s.complements if word.is_noun and word.lemma not in _VAGUE), len(s.sentence.words)
+    )
+    pointing = [
+        w
+        for w in words
+        if w.low in _POINTING
+        and w.pos in ("DET", "PRON")
+        and w.tag != "WDT"
+        and w not in s.when_words
+        and not (w.head and w.head.low == "days")
+    ]
+    unanchored = [
+        w
+        for w in (
+            *loose,
+            *pointing,
+            *(w for w in words if w.low in ("one", "ones", "there", "here") and w.dep != "nummod"),
+        )
+        if w.index < first_noun
+    ]
+    dated = s.when is not None and all(word.pos == "DET" for word in unanchored)
+    return "it needs the conversation to be understood" if unanchored and not dated else None
+
+
+def _small_talk(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
+    s = scene.statement
+    named = any(word.is_name or word.kind in ("code", "url", "email", "phone") for word in s.complements)
+    concrete = [
+        t
+        for t in terms([w for w in s.complements if w.is_noun or w.number or w.is_verb or w.pos == "ADJ"])
+        if t not in _VAGUE and t not in _MOODS
+    ]
+    specific_verb = s.verb not in _VAGUE and s.verb not in _CHAT_VERBS
+    if len(words) > _MOST_WORDS:
+        return "it is too long to be one claim"
+    if s.verb in _CHAT_VERBS and not (
+        s.verb in ("see", "talk", "look", "show", "share")
+        and (named or s.when)
+        and s.tense != "future"
+        and not s.after("for")
+    ):
+        return "it is about the conversation"
+    if s.modal == "will" and s.verb in _POLITE_VERBS and not s.when:
+        return "it only closes a topic"
+    if s.modal == "can" and not s.negated and s.verb in _VAGUE:
+        return "it is about the conversation"
+    mood = s.object.words[-1] if s.verb in ("be", "get") and s.object else s.head if s.passive else None
+    if mood and (mood.low in _MOODS or mood.lemma in _MOODS) and not (frame.subject.type != "person" and s.phrases):
+        return "it is a passing mood or praise"
+    if not (
+        named
+        or concrete
+        or (
+            specific_verb
+            and not s.complements
+            and (s.passive or s.ended or s.when or not frame.subject.speaker or (frame.state and not s.progressive))
+        )
+        or (specific_verb and s.when)
+    ):
+        return "it says nothing in particular"
+    return None

@@ -1,0 +1,1 @@
+"""The trash, and erasure that leaves nothing behind."""

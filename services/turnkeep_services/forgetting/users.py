@@ -1,0 +1,23 @@
+"""Erasing everything that is held on a user."""
+
+from turnkeep_schemas import ids
+from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.operations import Receipt
+from turnkeep_services.audit import Origin
+from turnkeep_services.change import changing
+from turnkeep_services.recall import index
+from turnkeep_services.runtime import Runtime
+
+
+def erase_user(runtime: Runtime, user: str, confirm: str, origin: Origin) -> Receipt:
+    """The graph follows through the outbox. Turns published before now are refused if they still arrive."""
+    if confirm != user:
+        raise InvalidInput.at("confirm", "must repeat the user's name")
+    with changing(runtime, ids.user_id(user), origin, register=user) as change:
+        change.close_intake()
+        counts = change.tx.row("erasure.user") | change.tx.row("erasure.user_containers")
+        change.tx.run("graph.start_over")
+        change.trail.add("user.erased", **counts)
+        change.wakes.add("project")
+    index.forget(runtime, change.user)
+    return Receipt(permanent=True, counts=counts)

@@ -1,0 +1,152 @@
+"""The one accept step behind the stream, HTTP, MCP and the CLI."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import GLOBAL_CHANNEL
+from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput
+from turnkeep_schemas.facts import FactDetails, NewFact
+from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
+from turnkeep_services.audit import Origin, Trail
+from turnkeep_services.intake import identity
+from turnkeep_services.runtime import Runtime
+
+CONFLICT = "a turn with this id and other content is already stored"
+
+
+class Result(Enum):
+    ACCEPTED = auto()
+    DUPLICATE = auto()
+    CONFLICT = auto()
+    BEFORE_ERASURE = auto()
+
+
+@dataclass(frozen=True)
+class Arrival:
+    name: str
+    turn: Turn
+    published_at: datetime | None = None
+    fact_details: FactDetails | None = None
+
+
+def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) -> Accepted:
+    for index, turn in enumerate(batch.turns):
+        if turn.user not in (None, user):
+            raise InvalidInput.at(f"turns.{index}.user", "names another user than the route does")
+    names = identity.names(batch.turns, batch.transcript)
+    arrivals = [Arrival(name, turn) for name, turn in zip(names, batch.turns, strict=True)]
+    return _accept_all(runtime, user, arrivals, origin, "turns.{}.id")
+
+
+def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> Accepted:
+    """A fact given directly becomes a turn, and takes the same way as any other."""
+    turn = Turn(content=fact.text, **fact.model_dump(include={"id", "channel", "conversation", "speaker", "at"}))
+    details = FactDetails(**fact.model_dump(include=set(FactDetails.model_fields)))
+    return _accept_all(runtime, user, [Arrival(identity.name(turn), turn, fact_details=details)], origin, "id")
+
+
+def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Origin, id_field: str) -> Accepted:
+    """All of them or, on a conflict, none."""
+    with runtime.db.transaction() as tx:
+        results = store(runtime, tx, user, arrivals, origin)
+        fields = [id_field.format(index) for index, result in enumerate(results) if result is Result.CONFLICT]
+        if fields:
+            raise Conflict(
+                f"{fields[0]}: {CONFLICT}. Nothing was accepted.", [FieldError(field, CONFLICT) for field in fields]
+            )
+    accepted = results.count(Result.ACCEPTED)
+    if accepted:
+        runtime.queues.wake("extract", ids.user_id(user))
+    return Accepted(ids=[arrival.name for arrival in arrivals], accepted=accepted, duplicates=len(results) - accepted)
+
+
+def store(runtime: Runtime, tx: Transaction, name: str, arrivals: Sequence[Arrival], origin: Origin) -> list[Result]:
+    """Write the new turns and their audit rows in the caller's transaction. One result for each arrival."""
+    user = tx.defaults["user"] = ids.user_id(name)
+    tx.run("users.share_intake")
+    known = tx.first("users.get") or {}
+    erased_at = known.get("erased_at")
+    rows = [
+        None if erased_at and a.published_at and a.published_at <= erased_at else _row(user, a, origin, tx.now)
+        for a in arrivals
+    ]
+    firsts = {row["id"]: row for row in reversed(rows) if row}
+    offered = [row for row in rows if row and firsts[row["id"]] is row]
+    earlier = _fingerprints(tx, offered)
+    fresh = [row for row in offered if not earlier.knows(row)]
+    inserted: set[UUID] = set()
+    if fresh:
+        if not known.get("name"):
+            tx.run("users.register", name=name)
+        _add_containers(tx, user, fresh)
+        inserted = set(tx.column("turns.insert", rows=as_json(fresh)))
+        # Read again: another request may have stored some of them meanwhile.
+        earlier = _fingerprints(tx, offered)
+
+    trail = Trail(runtime, user, origin)
+    results = []
+    for row in rows:
+        if row is None:
+            trail.add("turn.refused", reason="published before the user was erased")
+            results.append(Result.BEFORE_ERASURE)
+        elif row["id"] in inserted and firsts[row["id"]] is row:
+            trail.add("turn.accepted", conversation=row["conversation_id"], turn=row["id"])
+            results.append(Result.ACCEPTED)
+        else:
+            results.append(Result.DUPLICATE if row["fingerprint"] in earlier.seen[row["id"]] else Result.CONFLICT)
+    trail.write(tx)
+    return results
+
+
+@dataclass(frozen=True)
+class _Fingerprints:
+    seen: defaultdict[UUID, set[UUID]]
+    """Of stored turns and of erased ones."""
+    stored: set[UUID]
+
+    def knows(self, row: Row) -> bool:
+        return row["id"] in self.stored or row["fingerprint"] in self.seen[row["id"]]
+
+
+def _fingerprints(tx: Transaction, rows: list[Row]) -> _Fingerprints:
+    found = _Fingerprints(defaultdict(set), set())
+    for row in tx.rows("turns.fingerprints", ids=[row["id"] for row in rows]):
+        found.seen[row["id"]].add(row["fingerprint"])
+        if row["stored"]:
+            found.stored.add(row["id"])
+    return found
+
+
+def _add_containers(tx: Transaction, user: UUID, rows: list[Row]) -> None:
+    channels = {GLOBAL_CHANNEL, *(row["channel"] for row in rows)}
+    conversations = {row["conversation"] for row in rows}
+    tx.write("users.add_channels", [{"id": ids.channel_id(user, name), "name": name} for name in channels])
+    tx.write(
+        "users.add_conversations", [{"id": ids.conversation_id(user, name), "name": name} for name in conversations]
+    )
+
+
+def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> Row:
+    turn, key = arrival.turn, ids.turn_id(user, arrival.name)
+    at = turn.at or now
+    return {
+        **turn.model_dump(include={"conversation", "channel", "role", "speaker", "content", "seq", "outcome"}),
+        "id": key,
+        "name": arrival.name,
+        "fingerprint": identity.fingerprint(key, turn),
+        "channel_id": ids.channel_id(user, turn.channel),
+        "conversation_id": ids.conversation_id(user, turn.conversation),
+        "at": at.astimezone(UTC),
+        "utc_offset": int((at.utcoffset() or timedelta()).total_seconds()),
+        "metadata": turn.metadata,
+        "tools": [tool.model_dump(exclude_none=True) for tool in turn.tools],
+        "fact_details": arrival.fact_details,
+        "door": origin.door,
+        "writer": origin.writer,
+    }

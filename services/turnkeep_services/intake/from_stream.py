@@ -1,0 +1,79 @@
+"""Moves entries from the Redis stream into Postgres: each becomes a turn or a dead letter."""
+
+import hashlib
+from collections import defaultdict
+
+from turnkeep_infra.logs import describe
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.stream import FIELD, Entry
+from turnkeep_schemas import ids
+from turnkeep_schemas.errors import InvalidInput, Unavailable
+from turnkeep_services.audit import Origin
+from turnkeep_services.intake import accept, identity, parsing
+from turnkeep_services.pipeline import dead_letters
+from turnkeep_services.runtime import Runtime
+
+STREAM = Origin("stream", "producer")
+_BATCH = 200
+
+
+def consume(runtime: Runtime, block_seconds: float = 0) -> int:
+    """Take one batch and return its size. Entries leave the stream only after they are committed."""
+    entries = runtime.stream.read(_BATCH, block_seconds)
+    by_user: defaultdict[str, list[tuple[Entry, accept.Arrival]]] = defaultdict(list)
+    for entry in entries:
+        try:
+            user, arrival = read_entry(entry)
+            by_user[user].append((entry, arrival))
+        except InvalidInput as error:
+            with runtime.db.transaction() as tx:
+                _refuse(runtime, tx, entry, str(error))
+    for user, pairs in by_user.items():
+        _accept(runtime, user, pairs)
+    if entries:
+        runtime.stream.finish(entries)
+    return len(entries)
+
+
+def read_entry(entry: Entry) -> tuple[str, accept.Arrival]:
+    if FIELD not in entry.fields:
+        raise InvalidInput("the entry has no `turn` field")
+    turn = parsing.to_turn(parsing.parse_json(entry.fields[FIELD]))
+    if not turn.user:
+        raise InvalidInput.at("user", "Field required")
+    return turn.user, accept.Arrival(identity.name(turn, entry.id), turn, entry.published_at)
+
+
+def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival]]) -> None:
+    try:
+        with runtime.db.transaction() as tx:
+            results = accept.store(runtime, tx, user, [arrival for _, arrival in pairs], STREAM)
+            for (entry, _), result in zip(pairs, results, strict=True):
+                if result is accept.Result.CONFLICT:
+                    _refuse(runtime, tx, entry, f"id: {accept.CONFLICT}")
+    except Unavailable:
+        raise
+    except Exception as error:
+        # One entry that Postgres will not take must not stop the stream.
+        if len(pairs) > 1:
+            for pair in pairs:
+                _accept(runtime, user, [pair])
+        else:
+            with runtime.db.transaction() as tx:
+                _refuse(runtime, tx, pairs[0][0], f"could not be stored: {describe(error)}")
+    else:
+        if accept.Result.ACCEPTED in results:
+            runtime.queues.wake("extract", ids.user_id(user))
+
+
+def _refuse(runtime: Runtime, tx: Transaction, entry: Entry, reason: str) -> None:
+    owner, name = parsing.guess_field(entry.raw, "user"), parsing.guess_field(entry.raw, "id")
+    user = ids.user_id(owner) if owner else None
+    if user:
+        tx.run("users.share_intake", user=user)
+        erased_at = (tx.first("users.get", user=user) or {}).get("erased_at")
+        if erased_at and entry.published_at <= erased_at:
+            return
+    letter = ids.derive("dead letter", entry.id, hashlib.sha256(entry.raw).hexdigest())
+    turn = ids.turn_id(user, name) if user and name else None
+    dead_letters.add(runtime, tx, letter, user, turn, "intake", reason, entry.raw)

@@ -1,0 +1,45 @@
+"""What makes two turns the same turn."""
+
+from collections.abc import Sequence
+from datetime import UTC
+from uuid import UUID, uuid4
+
+from turnkeep_schemas import ids
+from turnkeep_schemas.turns import Turn
+
+
+def fingerprint(key: UUID, turn: Turn) -> UUID:
+    return ids.derive("content", key, turn.content)
+
+
+def _essence(turn: Turn) -> tuple[object, ...]:
+    tools = [(tool.name, tool.call_id) for tool in turn.tools]
+    return turn.conversation, turn.channel, turn.role, turn.speaker, turn.content, tools
+
+
+def name(turn: Turn, delivery: str | None = None) -> str:
+    """The turn's own id; else one derived from its time, or from the delivery that could repeat it."""
+    if turn.id:
+        return turn.id
+    if turn.at:
+        return str(ids.derive("said", turn.at.astimezone(UTC), turn.seq, *_essence(turn)))
+    return str(ids.derive("delivered", delivery, *_essence(turn)) if delivery else uuid4())
+
+
+class Transcript:
+    """Names each turn after all that came before it, so that a resent beginning gets the same ids."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, UUID] = {}
+
+    def name(self, turn: Turn) -> str:
+        # Clients rewrite the system prompt between calls; that must not make every later turn new.
+        if turn.role in ("system", "developer"):
+            return turn.id or str(ids.derive("instruction", *_essence(turn)))
+        link = ids.derive("transcript", self._last.get(turn.conversation), *_essence(turn))
+        self._last[turn.conversation] = link
+        return turn.id or str(link)
+
+
+def names(turns: Sequence[Turn], transcript: bool) -> list[str]:
+    return list(map(Transcript().name if transcript else name, turns))

@@ -1,0 +1,1 @@
+"""Moving turns through the stages: leases, retries, dead letters and the sweep."""

@@ -1,0 +1,73 @@
+"""The consolidate stage: a batch of extracted turns becomes entities and facts, in one transaction."""
+
+from functools import partial
+from uuid import UUID
+
+from turnkeep_infra.models.embedders import unpack
+from turnkeep_infra.postgres.database import Row
+from turnkeep_schemas.claims import Extraction
+from turnkeep_services.audit import WORKER
+from turnkeep_services.change import Change, changing
+from turnkeep_services.contradiction import links
+from turnkeep_services.pipeline import leases
+from turnkeep_services.revision import Revision
+from turnkeep_services.runtime import Runtime
+
+_BATCH_TURNS = 100
+
+
+def consolidate(runtime: Runtime, user: UUID) -> int:
+    """Returns the number of turns taken."""
+    if not (lease := leases.take(runtime, user, "consolidate", _BATCH_TURNS)):
+        return 0
+    leases.run(runtime, lease, partial(_apply, runtime))
+    with runtime.db.read(user=user) as tx:
+        more = tx.value("work.has_turns", stages=["extracted"])
+    if more:
+        runtime.queues.wake("consolidate", user)
+    return len(lease.tickets)
+
+
+def _apply(runtime: Runtime, lease: leases.Lease) -> None:
+    with changing(runtime, lease.user, WORKER) as change:
+        tx = change.tx
+        # Deleting the work row is what makes a second run of the same task find nothing.
+        taken = sorted(tx.rows("work.finish", **lease.rows), key=lambda row: row["ticket"])
+        extractions = _still_valid(change, {r["turn_id"]: Extraction.model_validate(r["extraction"]) for r in taken})
+        if not extractions:
+            return
+        tx.run("turns.revive_conversations", ids=list(extractions))
+        tx.run("turns.drop_embeddings", ids=list(extractions))
+        revision = Revision(change)
+        claim_ids = revision.replace_claims({turn: found.claims for turn, found in extractions.items()})
+        tx.each("turns.add_embedding", _embeddings(extractions, claim_ids))
+        links.link_nearest(change, revision.settle())
+        for turn, found in extractions.items():
+            change.trail.add("turn.consolidated", level="verbose", turn=turn, claims=len(found.claims))
+
+
+def _still_valid(change: Change, extractions: dict[UUID, Extraction]) -> dict[UUID, Extraction]:
+    """A turn that borrowed words from one that has since been erased or blanked is extracted again."""
+    borrowed = {turn: digest for found in extractions.values() for turn, digest in found.borrowed.items()}
+    if not borrowed:
+        return extractions
+    present = {row["id"]: row["digest"] for row in change.tx.rows("turns.digests", ids=list(borrowed))}
+    stale = [
+        turn
+        for turn, found in extractions.items()
+        if any(present.get(source) != digest for source, digest in found.borrowed.items())
+    ]
+    change.requeue(stale)
+    return {turn: found for turn, found in extractions.items() if turn not in stale}
+
+
+def _embeddings(extractions: dict[UUID, Extraction], claim_ids: dict[UUID, list[UUID]]) -> list[Row]:
+    rows = []
+    for turn, found in extractions.items():
+        items = [(turn, chunk, vector) for chunk, vector in enumerate(found.turn_vectors)]
+        items += [(claim, 0, vector) for claim, vector in zip(claim_ids[turn], found.claim_vectors, strict=True)]
+        rows += [
+            {"item": item, "chunk": chunk, "vector": unpack(vector), "turn": turn, "model": found.model}
+            for item, chunk, vector in items
+        ]
+    return rows

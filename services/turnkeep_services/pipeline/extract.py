@@ -1,0 +1,50 @@
+"""The extract stage: a batch of accepted turns becomes vectors and claims. No transaction is open meanwhile."""
+
+import hashlib
+from functools import partial
+from uuid import UUID
+
+from turnkeep_infra.models.embedders import pack
+from turnkeep_schemas.claims import Extraction
+from turnkeep_services import passages
+from turnkeep_services.extraction import local
+from turnkeep_services.extraction.utterance import CONTEXT_TURNS, Utterance
+from turnkeep_services.pipeline import leases
+from turnkeep_services.runtime import Runtime
+
+
+def extract(runtime: Runtime, user: UUID) -> int:
+    """Returns the number of turns taken."""
+    # Loaded before a lease starts to run, and before a missing model could cost a turn an attempt.
+    _ = runtime.parser, runtime.embedder
+    if not (lease := leases.take(runtime, user, "extract", runtime.settings.batch_turns)):
+        return 0
+    if lease.more:
+        runtime.queues.wake("extract", user)
+    leases.run(runtime, lease, partial(_extract, runtime))
+    runtime.queues.wake("consolidate", user)
+    return len(lease.tickets)
+
+
+def _extract(runtime: Runtime, lease: leases.Lease) -> None:
+    with runtime.db.read() as tx:
+        rows = tx.rows("turns.to_extract", ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
+    turns = [Utterance.from_row(row) for row in rows]
+    results = []
+    for turn, reading in zip(turns, local.read(runtime.parser, turns), strict=True):
+        borrowed = {source for claim in reading.claims for source in claim.borrows}
+        chunks = passages.of_turn(turn.speaker, turn.content)
+        # A short turn is often its own claim, and is embedded once.
+        texts = list(dict.fromkeys(chunks + [passages.of_claim(turn.speaker, c.text) for c in reading.claims]))
+        vectors = dict(zip(texts, map(pack, runtime.embedder.passages(texts)), strict=True))
+        extraction = Extraction(
+            claims=reading.claims,
+            borrowed={t.id: hashlib.sha256(t.content.encode()).hexdigest() for t in turn.context if t.id in borrowed},
+            model=runtime.embedder.name,
+            turn_vectors=[vectors[chunk] for chunk in chunks],
+            claim_vectors=[vectors[passages.of_claim(turn.speaker, claim.text)] for claim in reading.claims],
+        )
+        saved = extraction.model_dump(mode="json", exclude_defaults=True)
+        results.append({"turn_id": turn.id, "ticket": lease.tickets[turn.id], "extraction": saved})
+    with runtime.db.read() as tx:
+        tx.write("work.save_extractions", results)

@@ -1,0 +1,1 @@
+"""Writing the knowledge graph in Neo4j from the outbox in Postgres."""

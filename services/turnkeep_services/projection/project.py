@@ -1,0 +1,70 @@
+"""The project stage, and rebuilding the graph."""
+
+import logging
+from functools import cache
+from uuid import UUID
+
+from turnkeep_infra.graph.store import Graph
+from turnkeep_schemas import ids
+from turnkeep_services.audit import Origin, Trail
+from turnkeep_services.change import scope
+from turnkeep_services.projection.statements import Batch
+from turnkeep_services.runtime import Runtime
+
+_BATCH = 400
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def _with_schema(graph: Graph) -> Graph:
+    graph.ensure_schema()
+    return graph
+
+
+def project(runtime: Runtime, user: UUID) -> int:
+    """Write one batch of the user's outbox. Returns the number of rows that it dealt with."""
+    graph = _with_schema(runtime.graph)
+    # The version and the state come from one snapshot, which is what the fence relies on.
+    with runtime.db.snapshot(**scope(user)) as tx:
+        if not tx.value("graph.try_lock") or not (due := tx.rows("graph.due", limit=_BATCH)):
+            return 0
+        owner = tx.row("users.get")
+        wiping = due[0]["kind"] == "wipe"
+        batch = None if wiping else Batch(tx, user, owner["name"], due)
+        written = graph.write(str(user), owner["version"], batch.statements() if batch else [("write.wipe", {})])
+        if written is None:
+            log.warning("the graph is ahead of Postgres; if this lasts, run `turnkeep graph rebuild`")
+            return 0
+        if batch:
+            tx.run("graph.finish", numbers=list(batch.numbers))
+    with runtime.db.transaction(user=user) as tx:
+        if wiping and not written[0]["deleted"]:
+            # Lifting the version shuts out a frozen worker that still has this wipe to do.
+            tx.run("users.advance")
+            tx.run("graph.finish", numbers=[due[0]["number"]])
+        more = tx.rows("graph.due", limit=1)
+    if more:
+        runtime.queues.wake("project", user)
+    return len(batch.numbers) if batch else 1
+
+
+def rebuild(runtime: Runtime, name: str | None, origin: Origin) -> int:
+    """Queue a user's graph, or everyone's, to be wiped and written again. Returns the rows queued."""
+    runtime.graph.ensure_schema()
+    fences = {UUID(row["id"]): row["version"] for row in runtime.graph.read("read.fences")}
+    with runtime.db.read() as tx:
+        users = {*tx.column("graph.all_users"), *fences}
+    queued = 0
+    for user in users & {ids.user_id(name)} if name else users:
+        with runtime.db.transaction(user=user) as tx:
+            tx.run("users.lock")
+            tx.run("graph.lift_version", fence=fences.get(user, 0))
+            tx.run("graph.start_over")
+            nodes = tx.run("graph.queue_everything")
+            trail = Trail(runtime, user, origin)
+            trail.add("graph.rebuild", nodes=nodes)
+            trail.write(tx)
+        runtime.queues.wake("project", user)
+        queued += nodes
+    return queued

@@ -1,0 +1,1 @@
+"""Listing and looking up what is stored."""

@@ -1,0 +1,66 @@
+"""Which items a request may see, and how each fact stood at the time that it asks about."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
+from turnkeep_schemas.recall import RecallRequest
+from turnkeep_services.recall.columns import Mask, seconds
+from turnkeep_services.recall.index import Index
+
+
+@dataclass(frozen=True)
+class View:
+    scope: Mask
+    """In the channels asked for, and not in the trash."""
+    visible: Mask
+    """Also within the times asked for."""
+    replaced: Mask
+    """Facts that no longer held at the time asked about."""
+    successor: NDArray[np.intp]
+    believed: dict[UUID, Row]
+    """For `known_at`: the earlier state of each fact that has changed since."""
+
+
+def channels(request: RecallRequest) -> list[str] | None:
+    return None if request.channel == ALL_CHANNELS else list(dict.fromkeys((request.channel, GLOBAL_CHANNEL)))
+
+
+def _between(times: NDArray[np.float64], start: datetime | None, end: datetime | None) -> Mask:
+    return (times >= (start.timestamp() if start else -np.inf)) & (times <= seconds(end))
+
+
+def of(tx: Transaction, index: Index, request: RecallRequest) -> View:
+    c = index.columns
+    scope = ~c.hidden
+    if names := channels(request):
+        scope &= c.channel.among(ids.channel_id(tx.defaults["user"], name) for name in names)
+    ended, retracted = c.validity.among(["ended"]), c.validity.among(["retracted"])
+    valid_from, ended_at, successor = c.valid_from.copy(), c.ended_at.copy(), c.successor.copy()
+    believed = (
+        {row["id"]: row for row in tx.rows("recall.believed_at", moment=request.known_at)} if request.known_at else {}
+    )
+    for fact, row in believed.items():
+        if (at := index.position.get(fact)) is not None:
+            ended[at], retracted[at] = row["validity"] == "ended", row["validity"] == "retracted"
+            valid_from[at], ended_at[at] = seconds(row["valid_from"]), seconds(row["ended_at"])
+            successor[at] = index.position.get(row["superseded_by"], -1)
+
+    visible = scope & ~retracted & _between(c.at, request.when_from, request.when_to)
+    visible &= _between(c.learned_at, request.learned_from, request.learned_to) & (
+        c.learned_at <= seconds(request.known_at)
+    )
+    if not request.archived:
+        visible &= ~c.archived
+    replaced = ended | retracted
+    if request.as_of:
+        moment = request.as_of.timestamp()
+        replaced = retracted | (ended & (ended_at <= moment))
+        visible &= (valid_from <= moment) & ~replaced
+    return View(scope, visible, replaced & scope, successor, believed)

@@ -1,0 +1,96 @@
+"""The stores, models and clock that a process's services share."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import redis
+
+from turnkeep_infra import redis_store
+from turnkeep_infra.graph.store import Graph
+from turnkeep_infra.models import embedders
+from turnkeep_infra.postgres.database import Database
+from turnkeep_infra.queues import Queues
+from turnkeep_infra.stream import TurnStream
+from turnkeep_schemas.errors import SetupError
+from turnkeep_schemas.settings import Settings
+
+if TYPE_CHECKING:
+    from turnkeep_infra.models.parser import Parser
+
+Clock = Callable[[], datetime]
+Part = TypeVar("Part")
+
+
+class OnFirstUse(Generic[Part]):
+    """Like `cached_property`, but made once even when threads ask together; a model is costly."""
+
+    def __init__(self, make: Callable[[Any], Part]) -> None:
+        self._make = make
+        self._lock = threading.Lock()
+
+    def __get__(self, runtime: Any, _: type | None = None) -> Part:
+        with self._lock:
+            if self._make.__name__ not in vars(runtime):
+                vars(runtime)[self._make.__name__] = self._make(runtime)
+            part: Part = vars(runtime)[self._make.__name__]
+            return part
+
+
+class Runtime:
+    """Nothing is opened or loaded before it is used, so one can be made before a fork."""
+
+    def __init__(self, settings: Settings, clock: Clock = lambda: datetime.now(UTC)) -> None:
+        self.settings = settings
+        self.clock = clock
+
+    def required(self, setting: str) -> str:
+        if not (value := getattr(self.settings, setting)):
+            raise SetupError(f"TURNKEEP_{setting.upper()} is not set. Set it, or run `turnkeep up`.")
+        return str(value)
+
+    @OnFirstUse
+    def db(self) -> Database:
+        return Database(
+            self.required("postgres_url"), lambda: {"now": self.clock(), "half_life": self.settings.half_life_days}
+        )
+
+    @OnFirstUse
+    def redis(self) -> redis.Redis:
+        return redis_store.connect(self.required("redis_url"))
+
+    @OnFirstUse
+    def stream(self) -> TurnStream:
+        return TurnStream(redis_store.connect(self.required("redis_url"), timeout=5))
+
+    @OnFirstUse
+    def queues(self) -> Queues:
+        return Queues(self.required("redis_url"), self.redis)
+
+    @OnFirstUse
+    def graph(self) -> Graph:
+        return Graph(self.settings)
+
+    @OnFirstUse
+    def embedder(self) -> embedders.Embedder:
+        return embedders.load(self.settings)
+
+    @OnFirstUse
+    def parser(self) -> "Parser":
+        from turnkeep_infra.models.parser import Parser
+
+        return Parser(self.settings)
+
+    @OnFirstUse
+    def background(self) -> ThreadPoolExecutor:
+        """For small writes that a reply need not wait for."""
+        return ThreadPoolExecutor(1, "background")
+
+    def close(self) -> None:
+        if background := vars(self).pop("background", None):
+            background.shutdown()
+        for name in ("db", "queues", "redis", "graph"):
+            if part := vars(self).pop(name, None):
+                part.close()

@@ -1,0 +1,76 @@
+"""The summarize stage: an entity's private and public summaries are rewritten together."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_schemas.claims import PUBLIC_TYPES
+from turnkeep_services.audit import WORKER
+from turnkeep_services.change import Change, changing, scope
+from turnkeep_services.outranking import outranked
+from turnkeep_services.runtime import Runtime
+from turnkeep_services.summaries import compose
+from turnkeep_services.summaries.compose import Draft
+
+Key = tuple[UUID, UUID, str]
+"""Entity, channel and audience."""
+
+_BATCH = 200
+_PATIENCE_SECONDS = 60
+# More than a summary holds, since the public one draws on only some of them.
+_FACTS_READ = 5 * compose.MOST_FACTS
+
+
+def summarize(runtime: Runtime, user: UUID) -> int:
+    """Returns the number of entities taken."""
+    with runtime.db.snapshot(**scope(user)) as tx:
+        due = tx.rows("summaries.due", patience=_PATIENCE_SECONDS, limit=_BATCH)
+        if not due:
+            return 0
+        drafts = draft(tx, [row["entity_id"] for row in due])
+    with changing(runtime, user, WORKER) as change:
+        # An entity that changed while its drafts were written stays in the queue.
+        done = set(change.tx.column("summaries.finish", rows=as_json(due)))
+        save(change, done, drafts)
+        if len(done) < len(due) or len(due) == _BATCH:
+            change.wakes.add("summarize")
+    return len(due)
+
+
+def draft(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Draft]:
+    """A summary for each channel that has facts of its own on the entity; the others read the global one."""
+    shared = tx.defaults["global"]
+    facts = defaultdict(list)
+    for fact in tx.rows("summaries.facts", ids=list(entities), limit=_FACTS_READ):
+        facts[fact["entity_id"]].append(fact)
+    drafts = {}
+    for entity in tx.rows("summaries.subjects", ids=list(entities)):
+        for channel in {fact["channel_id"] for fact in facts[entity["id"]]}:
+            view = [fact for fact in facts[entity["id"]] if fact["channel_id"] in (channel, shared)]
+            beaten = outranked(view, channel)
+            view = [fact for fact in view if fact["id"] not in beaten]
+            drafts[entity["id"], channel, "private"] = compose.private(entity, view)
+            if entity["base_type"] in PUBLIC_TYPES:
+                drafts[entity["id"], channel, "public"] = compose.public(entity, compose.publishable(entity, view))
+    return drafts
+
+
+def save(change: Change, entities: Collection[UUID], drafts: dict[Key, Draft]) -> None:
+    stored = {_key(row): row for row in change.tx.rows("summaries.of_entities", ids=list(entities))}
+    pinned = {key for key, row in stored.items() if row["pinned_until"] and row["pinned_until"] > change.tx.now}
+    written: list[Row] = []
+    for key, new in drafts.items():
+        old = stored.get(key, {})
+        same = (old.get("text"), tuple(old.get("cites", ())), old.get("pinned_until")) == (new.text, new.cites, None)
+        if key[0] in entities and key not in pinned and not same:
+            written.append(dict(zip(("entity_id", "channel_id", "audience"), key, strict=True)) | vars(new))
+            change.trail.add("summary.written", entity=key[0], audience=key[2], facts=len(new.cites))
+    dropped = [row for key, row in stored.items() if key not in drafts and key not in pinned]
+    change.tx.write("summaries.save", written)
+    change.tx.write("summaries.delete", dropped)
+    change.project("entity", (row["entity_id"] for row in written + dropped))
+
+
+def _key(row: Row) -> Key:
+    return row["entity_id"], row["channel_id"], row["audience"]

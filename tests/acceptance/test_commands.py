@@ -1,0 +1,122 @@
+import json
+import os
+import signal
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.system import System, eventually
+
+
+def test_the_demo_shows_what_the_pipeline_made(system):
+    result = system.run("demo")
+    lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
+    assert result.returncode == 0, result.stderr
+    assert "I live in Lisbon. superseded 2023-02-11 2024-05-27 I moved to Oslo last week." in lines
+    assert {"now I moved to Oslo last week.", "as of 2023-12-01 I live in Lisbon."} <= set(lines)
+    (bakery,) = [entity for entity in system.api.items("/v1/users/turnkeep-demo/entities") if entity["public_summary"]]
+    assert "invoice" in bakery["summary"]
+    assert (
+        bakery["public_summary"]
+        == "Fjordlys Bakery is a bakery in Oslo. It opens at 7am. It sells rye bread and cardamom buns."
+    )
+
+
+def test_ingest_keeps_good_lines_and_reports_bad_ones_by_number(system, tmp_path):
+    lines = [
+        '{"id": "a", "content": "I play the oboe."}',
+        "{broken",
+        "",
+        '{"role": "user"}',
+        '{"id": "a", "content": "x"}',
+    ]
+    file = tmp_path / "turns.jsonl"
+    file.write_text("\r\n".join([*lines, '{"content": "I keep bees."}']), "utf-16")
+    first = system.run("ingest", file, "--user", "reader", "--wait")
+    assert (first.returncode, first.stdout.strip()) == (0, "2 accepted, 0 duplicates, 3 skipped.")
+    assert all(problem in first.stderr for problem in ("line 2: not JSON", "line 4: content", "line 5: id"))
+    again = system.run("ingest", file, "--user", "reader", "--strict")
+    assert (again.returncode, again.stdout.strip()) == (1, "0 accepted, 2 duplicates, 3 skipped.")
+    found = json.loads(system.run("recall", "Which instrument do I play?", "--user", "reader", "--json").stdout)
+    assert found["items"][0]["text"] == "I play the oboe."
+    assert {entry["door"] for entry in json.loads(system.run("audit", "-u", "reader", "--json").stdout)} == {
+        "cli",
+        "worker",
+    }
+
+
+def test_a_missing_file_is_one_clear_line(system):
+    result = system.run("ingest", "no-such-file", "--user", "reader")
+    assert result.returncode == 1
+    assert result.stderr.strip().endswith("turnkeep: Cannot read no-such-file: No such file or directory.")
+
+
+def test_flower_lists_tasks_by_stage_behind_its_password(system):
+    system.api.call("POST", "/v1/users/flora/turns", {"turns": [{"content": "I grow dahlias."}]}, wait=True)
+    url = httpx.URL(system.exports["TURNKEEP_FLOWER_URL"])
+    assert httpx.get(url.copy_with(userinfo=b"", path="/api/tasks")).status_code == 401
+    stages = {f"turnkeep.{stage}" for stage in ("extract", "consolidate", "summarize", "project")}
+    eventually(lambda: stages <= {task["name"] for task in httpx.get(url.copy_with(path="/api/tasks")).json().values()})
+    assert "dahlias" not in httpx.get(url.copy_with(path="/api/tasks")).text
+
+
+def test_beat_has_run_every_job_and_one_can_be_run_now(system):
+    eventually(lambda: all(job["ok"] for job in system.api.call("GET", "/v1/jobs")["items"]))
+    assert "ok:" in system.run("jobs", "run", "sweep").stdout
+    assert "The jobs are: sweep" in system.run("jobs", "run", "nonsense").stderr
+
+
+def test_the_graph_is_rebuilt_from_the_command_line(system):
+    system.api.call("POST", "/v1/users/rebuilt/turns", {"turns": [{"content": "I live in Oslo."}]}, wait=True)
+    assert "rebuilt: 4 " in system.run("graph", "rebuild", "--user", "rebuilt").stdout
+
+
+def test_the_api_docs_load_nothing_from_outside(system):
+    page = httpx.get(f"{system.exports['TURNKEEP_URL']}/docs").text
+    assert "swagger-ui-bundle.js" in page and "://" not in page
+
+
+def test_a_second_up_changes_nothing(system):
+    before = system.pids()
+    assert "up already" in system.up().stdout
+    assert system.pids() == before
+
+
+@pytest.mark.parametrize("name", ["postgres", "redis", "worker-extract"])
+def test_a_killed_process_comes_back_and_work_goes_on(system, name):
+    old = system.pids()[name]
+    os.kill(old, signal.SIGKILL)
+    eventually(lambda: system.pids()[name] not in (old, None) and system.status()["ok"])
+    system.api.call("POST", f"/v1/users/{name}/turns", {"turns": [{"content": "I play the oboe."}]}, wait=True)
+    assert len(list(system.api.items(f"/v1/users/{name}/facts"))) == 1
+
+
+def test_a_second_home_runs_without_neo4j_and_ctrl_c_leaves_nothing(system, tmp_path, closed_port):
+    from turnkeep_infra.stack.home import cache_folder
+    from turnkeep_schemas.settings import Settings
+
+    cache = tmp_path / "cache"
+    cache.mkdir()
+    for installed in cache_folder(Settings()).iterdir():
+        if not installed.name.startswith("neo4j"):
+            (cache / installed.name).symlink_to(installed)
+    other = System(tmp_path / "home", cache=cache, maven_repository=f"http://127.0.0.1:{closed_port}")
+    # As in a shell where `turnkeep env` was run for the first home.
+    other.environment = system.exports | other.environment
+    foreground = psutil.Popen(other.command("up"), env=other.environment, stdout=-1, stderr=-2, text=True)
+    try:
+        assert any("TURNKEEP_NEO4J_URL" in line for line in foreground.stdout)
+        other.read_exports()
+        assert other.exports["TURNKEEP_POSTGRES_URL"] != system.exports["TURNKEEP_POSTGRES_URL"]
+        other.api.call("POST", "/v1/users/ana/turns", {"turns": [{"content": "I live in Oslo."}]}, wait=True)
+        status = other.status()
+        assert [check["name"] for check in status["checks"] if not check["ok"]] == ["neo4j"]
+        assert (status["backlog"]["pending"], bool(status["backlog"]["graph_pending"])) == (0, True)
+        started = psutil.Process(other.pids()["supervisor"]).children(recursive=True)
+        foreground.send_signal(signal.SIGINT)
+        assert foreground.wait(90) == 0
+        assert [process for process in started if process.is_running() and process.status() != "zombie"] == []
+        assert other.run("status").returncode == 1
+    finally:
+        other.run("down")

@@ -1,0 +1,52 @@
+import pytest
+from fastapi.testclient import TestClient
+
+from tests.support.memory import Clock, Memory
+from turnkeep.api import app
+from turnkeep_infra.models import embedders
+from turnkeep_infra.stack.lifecycle import Stack
+from turnkeep_schemas.settings import Settings
+from turnkeep_services.runtime import Runtime
+
+
+@pytest.fixture(scope="session")
+def stores(tmp_path_factory):
+    """Settings for a real Postgres, Redis and Neo4j of the tests' own."""
+    stack = Stack(Settings(home=tmp_path_factory.mktemp("stores"), retry_seconds=0, wait_seconds=0.2))
+    stack.up(stores_only=True)
+    yield stack.settings()
+    stack.down()
+
+
+@pytest.fixture(scope="session")
+def embedder(stores):
+    return embedders.load(stores)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def make_memory(stores, parser, embedder, clock):
+    """A new user, on a runtime with these settings changed."""
+    runtimes = []
+
+    def make(name=None, **settings):
+        runtime = Runtime(stores.model_copy(update=settings), clock)
+        runtime.parser = parser
+        if "embedder" not in settings:
+            runtime.embedder = embedder
+        runtimes.append(runtime)
+        headers = {"Authorization": f"Bearer {stores.api_key}"}
+        return Memory(runtime, TestClient(app.create(runtime), headers=headers), name)
+
+    yield make
+    for runtime in runtimes:
+        runtime.close()
+
+
+@pytest.fixture
+def memory(make_memory):
+    return make_memory()

@@ -1,0 +1,58 @@
+import contextlib
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.turns import Turn
+from turnkeep_services.importing import lines
+from turnkeep_services.intake import parsing
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters()),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["type", "text", "name", "id"]), inner),
+    max_leaves=8,
+)
+
+
+def test_tool_calls_of_both_vendors_are_read_into_tools():
+    openai = Turn.model_validate({"role": "assistant", "tool_calls": [{"id": "1", "function": {"name": "search"}}]})
+    anthropic = Turn.model_validate({"content": [{"type": "tool_result", "tool_use_id": "1", "is_error": True}]})
+    assert (openai.content, openai.tools[0].name) == ("", "search")
+    assert (anthropic.content, anthropic.tools[0].call_id, anthropic.tools[0].ok) == ("", "1", False)
+
+
+def test_a_time_without_an_offset_is_utc():
+    assert Turn(content="x", at="2024-01-01T10:00").at.isoformat() == "2024-01-01T10:00:00+00:00"
+
+
+@given(st.dictionaries(st.sampled_from([*Turn.model_fields, "name", "tool_calls"]), JSON))
+def test_any_json_gives_a_storable_turn_or_a_named_error(fields):
+    with contextlib.suppress(InvalidInput):
+        turn = parsing.to_turn(parsing.parse_json(json.dumps({"content": "x"} | fields).encode()))
+        assert b"\\u0000" not in turn.model_dump_json().encode().replace(b"\\\\u0000", b"")
+
+
+@pytest.mark.parametrize(
+    ("raw", "reason"),
+    [(b"\xff", "not UTF-8"), (b"{", "not JSON"), (b"[" * 100_000, "too deeply"), (b"[]", "an?.* object")],
+)
+def test_bad_bytes_are_refused_with_the_cause(raw, reason):
+    with pytest.raises(InvalidInput, match=reason):
+        parsing.to_turn(parsing.parse_json(raw))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
+    text = newline.join(['{"content": "Zoë\u2028here"}', "", '{"content": "ok"}', '{"content": "ok"}'])
+    records = list(lines.read(io.BytesIO(text.encode(encoding))))
+    assert [(r.place, r.turn.content) for r in records] == [
+        ("line 1", "Zoë\u2028here"),
+        ("line 3", "ok"),
+        ("line 4", "ok"),
+    ]
+    assert len({record.turn.id for record in records}) == 3

@@ -1,0 +1,89 @@
+"""The Celery app: `celery -A turnkeep_workers.app worker`."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from celery import signals
+
+from turnkeep_infra import logs
+from turnkeep_infra.queues import Stage, celery_app, task_name
+from turnkeep_infra.stack.home import load_settings
+from turnkeep_schemas.errors import Conflict, SetupError, TurnkeepError, Unavailable
+from turnkeep_services.pipeline.consolidate import consolidate
+from turnkeep_services.pipeline.extract import extract
+from turnkeep_services.projection.project import project
+from turnkeep_services.runtime import Runtime
+from turnkeep_services.summaries.rewrite import summarize
+from turnkeep_services.upkeep import jobs
+
+# It opens nothing until a task uses it, which is after the fork.
+runtime = Runtime(load_settings())
+app = celery_app(runtime.settings.redis_url)
+
+log = logging.getLogger(__name__)
+
+_STAGES: dict[Stage, Callable[[Runtime, UUID], int]] = {
+    "extract": extract,
+    "consolidate": consolidate,
+    "summarize": summarize,
+    "project": project,
+}
+
+
+def _guarded(name: str, work: Callable[[], object]) -> object:
+    """Celery retries nothing: unfinished work is still in Postgres, and the sweep wakes it again."""
+    try:
+        return work()
+    except (Unavailable, SetupError, Conflict) as error:
+        log.warning("work must wait", extra={"fields": {"task": name, "reason": str(error)}})
+        return str(error)
+    except Exception as error:
+        log.exception("a task failed", extra={"fields": {"task": name}})
+        # Flower shows this, and the original message could quote a turn.
+        failure = TurnkeepError(logs.describe(error))
+    raise failure
+
+
+def _register_stage(stage: Stage, work: Callable[[Runtime, UUID], int]) -> None:
+    def run(user: str) -> object:
+        runtime.queues.woke(stage, UUID(user))
+        return _guarded(stage, lambda: work(runtime, UUID(user)))
+
+    app.task(name=task_name(stage))(run)
+
+
+def _register_job(name: str, definition: jobs.Definition) -> None:
+    def run() -> object:
+        return _guarded(name, lambda: jobs.run(runtime, name).result)
+
+    app.task(name=task_name(name))(run)
+    every = definition.every(runtime.settings)
+    app.conf.beat_schedule[name] = {"task": task_name(name), "schedule": every, "options": {"expires": max(60, every)}}
+
+
+app.conf.beat_schedule = {}
+for _stage, _work in _STAGES.items():
+    _register_stage(_stage, _work)
+for _name, _definition in jobs.JOBS.items():
+    _register_job(_name, _definition)
+
+
+@signals.setup_logging.connect
+def _setup_logging(**_: Any) -> None:
+    logs.configure(runtime.settings.log_level)
+
+
+@signals.beat_init.connect
+def _catch_up(**_: Any) -> None:
+    """Beat would wait a whole period first, so a system that restarts daily would never run a daily job."""
+    with suppress(Unavailable):
+        for name in jobs.due(runtime):
+            runtime.queues.send(name)
+
+
+@signals.worker_process_shutdown.connect
+def _close(**_: Any) -> None:
+    runtime.close()
