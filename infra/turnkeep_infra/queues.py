@@ -1,7 +1,8 @@
 """Celery's queues. A message only wakes a stage for a user; what there is to do is in Postgres."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Literal, get_args
 from uuid import UUID
 
@@ -60,12 +61,9 @@ class Queues:
         self.app = celery_app(redis_url)
 
     def wake(self, stage: Stage, user: UUID) -> None:
-        """Best effort: when Redis is away, the sweep sends it later."""
-        try:
+        with _best_effort(stage):
             if self._redis.set(_mark(stage, user), 1, nx=True, ex=_WOKEN_SECONDS):
                 self.send(stage, str(user))
-        except (redis.RedisError, OperationalError, OSError):
-            log.warning("could not wake a stage; the sweep will", extra={"fields": {"stage": stage}})
 
     def woke(self, stage: Stage, user: UUID) -> None:
         """Call before looking for work, so that anything arriving after the look sends a new message."""
@@ -73,7 +71,8 @@ class Queues:
             self._redis.delete(_mark(stage, user))
 
     def send(self, task: str, *ids: str) -> None:
-        self.app.send_task(task_name(task), ids, ignore_result=True)
+        with _best_effort(task):
+            self.app.send_task(task_name(task), ids, ignore_result=True)
 
     def close(self) -> None:
         self.app.close()
@@ -81,3 +80,11 @@ class Queues:
 
 def _mark(stage: Stage, user: UUID) -> str:
     return f"turnkeep:woken:{stage}:{user}"
+
+
+@contextmanager
+def _best_effort(task: str) -> Iterator[None]:
+    try:
+        yield
+    except (redis.RedisError, OperationalError, OSError):
+        log.warning("could not send a message; the sweep will", extra={"fields": {"task": task}})

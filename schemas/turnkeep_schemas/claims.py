@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict
@@ -10,11 +10,15 @@ from pydantic import BaseModel, ConfigDict
 Tense = Literal["past", "current", "future"]
 Precision = Literal["minute", "day", "week", "month", "season", "year", "decade"]
 Holds = Literal["many", "cued", "unclear", "one", "fixed"]
+LlmOutcome = Literal["answered", "failed", "away"]
 Cue = Literal["change", "addition", "correction", "hedged_correction"]
 
 EXPLICIT, IMPLIED, INFERRED, UNCERTAIN = 0.95, 0.85, 0.70, 0.50
 
-ENTITY_TYPES = ("person", "organization", "local_business", "project", "concept", "place", "product", "event", "thing")
+BaseType = Literal[
+    "person", "organization", "local_business", "project", "concept", "place", "product", "event", "thing"
+]
+ENTITY_TYPES: tuple[str, ...] = get_args(BaseType)
 PUBLIC_TYPES = frozenset({"organization", "local_business", "project", "concept"})
 
 
@@ -140,3 +144,5 @@ class Extraction(Value):
     model: str
     turn_vectors: list[str]
     claim_vectors: list[str]
+    llm: LlmOutcome | None = None
+    """Unless the LLM answered, the local extractor made the claims."""

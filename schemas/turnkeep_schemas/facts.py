@@ -1,13 +1,13 @@
 """Facts as callers see and change them."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, Self
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Paging, Reply, Request, Sentence, Share, Time
-from turnkeep_schemas.claims import Precision, Tense
+from turnkeep_schemas.claims import Precision, Reference, Tense
 from turnkeep_schemas.turns import Accepted
 
 Status = Literal["current", "superseded", "disputed", "archived", "trashed"]
@@ -78,15 +78,22 @@ class FactQuery(Paging):
 
 
 class NamedEntity(Request):
-    name: Name
+    """By name and type, to be resolved like any mention; or by the id of an entity that exists."""
+
+    name: Name | None = None
     type: Name = "thing"
+    id: UUID | None = None
+
+    @model_validator(mode="after")
+    def _named_once(self) -> Self:
+        if (self.name is None) == (self.id is None):
+            raise ValueError("needs either a name or an id")
+        return self
 
 
 class FactDetails(Request):
     """What a caller can say about a fact beside its text. What is left out is read from the text."""
 
-    entities: list[NamedEntity] = Field(default_factory=list, max_length=50)
-    """The first is the subject."""
     relation: Name | None = None
     """With two entities, an edge from the first to the second."""
     attribute: Name | None = None
@@ -101,8 +108,18 @@ class FactDetails(Request):
     occurred_at: Time | None = None
 
 
+class StoredDetails(FactDetails):
+    """The details as they are kept with the turn."""
+
+    references: list[Reference] = Field(default_factory=list)
+    subject_given: bool = True
+    """The first reference is the subject."""
+
+
 class NewFact(FactDetails):
     text: Sentence
+    entities: list[NamedEntity] = Field(default_factory=list, max_length=50)
+    """The first is the subject."""
     id: Name | None = None
     """The id of the turn made from it. Give one to make a retry harmless."""
     channel: ChannelName = GLOBAL_CHANNEL

@@ -1,6 +1,6 @@
 """What operators look at: the audit trail, jobs, receipts and the running processes."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
@@ -93,3 +93,12 @@ class Process(Reply):
 
 class Status(Health):
     processes: list[Process]
+
+
+class LlmUsage(Reply):
+    day: date
+    purpose: str
+    calls: int
+    failures: int
+    prompt_tokens: int
+    completion_tokens: int

@@ -59,8 +59,21 @@ class Settings(BaseSettings):
     """How long `wait=true` waits before it answers 202."""
     sweep_seconds: float = Field(900, gt=0)
     """How often beat runs the sweep. The consumer also runs it every few seconds."""
+    hourly_seconds: float = Field(3600, gt=0)
+    """How often the hourly jobs run."""
     daily_seconds: float = Field(86_400, gt=0)
     """How often the daily jobs run."""
+
+    llm_url: str | None = None
+    """An OpenAI-compatible endpoint, such as `http://localhost:11434/v1`. Unset, no LLM is used."""
+    llm_model: str | None = None
+    """Needed unless the endpoint lists exactly one model."""
+    llm_api_key: str | None = Field(None, repr=False)
+    """Sent to that endpoint as a bearer key."""
+    llm_seconds: float = Field(60, gt=0, le=120)
+    """How long to wait for one reply."""
+    llm_max_tokens: int = Field(4096, ge=1)
+    """The most that one reply may take."""
 
     embedder: str = DEFAULT_EMBEDDER
     """The embedding model: the default, or any sentence-transformers model by name or folder."""

@@ -64,8 +64,13 @@ class Change:
 
 
 @contextmanager
-def changing(runtime: Runtime, user: UUID, origin: Origin, register: str | None = None) -> Iterator[Change]:
-    """`register` is the user's name, for a change that may be the first thing stored for them."""
+def changing(
+    runtime: Runtime, user: UUID, origin: Origin, register: str | None = None, dry_run: bool = False
+) -> Iterator[Change]:
+    """`register` is the user's name, for a change that may be the first thing stored for them.
+
+    A dry run does all of the work and rolls it back, so it cannot differ from the real one.
+    """
     with runtime.db.transaction(**scope(user)) as tx:
         tx.run("users.lock")
         if register:
@@ -76,6 +81,9 @@ def changing(runtime: Runtime, user: UUID, origin: Origin, register: str | None 
         tx.defaults |= {"version": row["version"], "now": runtime.clock()}
         change = Change(runtime, tx, user, row["name"] or "", origin)
         yield change
+        if dry_run:
+            change.wakes.clear()
+            tx.roll_back()
         change._flush()
     for stage in sorted(change.wakes):
         runtime.queues.wake(stage, user)

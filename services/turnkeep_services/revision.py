@@ -39,6 +39,15 @@ class Revision:
     def reconsider(self, assignments: Iterable[UUID]) -> None:
         self._assignments.update(assignments)
 
+    def index(self, assignments: Mapping[UUID, Reference]) -> None:
+        """Give these assignments their blocking keys, and judge them."""
+        name = self._change.user_name
+        keys = [
+            {"key": key, "assignment_id": at} for at, ref in assignments.items() for key in blocking_keys(ref, name)
+        ]
+        self._tx.write("entities.add_keys", keys)
+        self.reconsider(assignments)
+
     def remove_claims(self, claims: Iterable[UUID]) -> None:
         if claims := list(claims):
             self._detach(claims)
@@ -83,16 +92,9 @@ class Revision:
             rows.append(_claim_row(claim_id, turn, claim, references[claim.slot.owner]))
         offered = [{"id": key, "reference": ref.model_dump(exclude_defaults=True)} for ref, key in references.items()]
         new = set(self._tx.column("entities.add_assignments", rows=as_json(offered)))
-        keys = [
-            {"key": key, "assignment_id": assignment}
-            for reference, assignment in references.items()
-            if assignment in new
-            for key in blocking_keys(reference, self._change.user_name)
-        ]
-        self._tx.write("entities.add_keys", keys)
+        self.index({key: reference for reference, key in references.items() if key in new})
         self._tx.write("claims.save", rows)
         self._tx.write("claims.add_mentions", mentions)
-        self._assignments |= new
         self._claims.update(claims)
 
     def settle(self) -> list[UUID]:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -11,10 +12,11 @@ import redis
 from turnkeep_infra import redis_store
 from turnkeep_infra.graph.store import Graph
 from turnkeep_infra.models import embedders
+from turnkeep_infra.models.llm import Llm, Usage
 from turnkeep_infra.postgres.database import Database
 from turnkeep_infra.queues import Queues
 from turnkeep_infra.stream import TurnStream
-from turnkeep_schemas.errors import SetupError
+from turnkeep_schemas.errors import SetupError, TurnkeepError
 from turnkeep_schemas.settings import Settings
 
 if TYPE_CHECKING:
@@ -84,6 +86,15 @@ class Runtime:
         return Parser(self.settings)
 
     @OnFirstUse
+    def llm(self) -> Llm | None:
+        def count(usage: Usage) -> None:
+            # A dry run from the terminal has no database, and a lost count is no reason to lose an answer.
+            with suppress(TurnkeepError), self.db.read() as tx:
+                tx.run("llm.count", **vars(usage))
+
+        return Llm(self.settings, count) if self.settings.llm_url else None
+
+    @OnFirstUse
     def background(self) -> ThreadPoolExecutor:
         """For small writes that a reply need not wait for."""
         return ThreadPoolExecutor(1, "background")
@@ -91,6 +102,6 @@ class Runtime:
     def close(self) -> None:
         if background := vars(self).pop("background", None):
             background.shutdown()
-        for name in ("db", "queues", "redis", "graph"):
+        for name in ("db", "queues", "redis", "graph", "llm"):
             if part := vars(self).pop(name, None):
                 part.close()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas.claims import ENTITY_TYPES
+from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.settings import Settings
 
 
@@ -23,3 +24,8 @@ class Vocabulary:
 
     def base_type(self, name: str) -> str:
         return name if name in ENTITY_TYPES else self.types.get(name, "thing")
+
+    def require_type(self, name: str, field: str) -> None:
+        if name not in ENTITY_TYPES and name not in self.types:
+            known = ", ".join(ENTITY_TYPES)
+            raise InvalidInput.at(field, f"must be one of {known}, or a type declared under /vocabulary/entity-types")

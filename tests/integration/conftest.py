@@ -2,6 +2,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from tests.support.memory import Clock, Memory
+from tests.support.scripted_llm import ScriptedLlm
 from turnkeep.api import app
 from turnkeep_infra.models import embedders
 from turnkeep_infra.stack.lifecycle import Stack
@@ -50,3 +51,10 @@ def make_memory(stores, parser, embedder, clock):
 @pytest.fixture
 def memory(make_memory):
     return make_memory()
+
+
+@pytest.fixture
+def llm():
+    server = ScriptedLlm()
+    yield server
+    server.close()

@@ -83,6 +83,11 @@ class Memory:
     def recalled(self, query, **options):
         return [item["text"] for item in self.recall(query, **options)["items"]]
 
+    def run_job(self, name, **options):
+        reply = self.http.post(f"/v1/jobs/{name}/run", params={"user": self.name, **options})
+        assert reply.is_success, reply.text
+        return reply.json()["result"]
+
     def actions(self, **query):
         return [entry["action"] for entry in self.items("/audit", **query)]
 

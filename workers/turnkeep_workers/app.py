@@ -57,9 +57,14 @@ def _register_stage(stage: Stage, work: Callable[[Runtime, UUID], int]) -> None:
 
 def _register_job(name: str, definition: jobs.Definition) -> None:
     def run() -> object:
-        return _guarded(name, lambda: jobs.run(runtime, name).result)
+        return _guarded(name, lambda: jobs.start(runtime, name))
+
+    def for_some_users() -> object:
+        return _guarded(name, lambda: jobs.continue_run(runtime, name))
 
     app.task(name=task_name(name))(run)
+    if definition.for_each_user:
+        app.task(name=task_name(f"{name}.users"))(for_some_users)
     every = definition.every(runtime.settings)
     app.conf.beat_schedule[name] = {"task": task_name(name), "schedule": every, "options": {"expires": max(60, every)}}
 

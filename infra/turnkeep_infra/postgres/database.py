@@ -79,6 +79,10 @@ class Transaction:
         if rows:
             self.run(query, rows=as_json(rows), **parameters)
 
+    def roll_back(self) -> None:
+        """Leave the transaction's block at once, undoing all of it, with no error."""
+        raise psycopg.Rollback
+
     def each(self, query: str, rows: list[Row]) -> None:
         """Run a query once for each row, for values that JSON would carry badly."""
         self.connection.cursor().executemany(QUERIES[query].encode(), [self.defaults | row for row in rows])

@@ -128,9 +128,9 @@ def chosen(settings: Settings) -> Settings:
 
 
 def load_settings() -> Settings:
-    """What the user set, then the home's present addresses, then what an earlier `env` printed."""
+    """What the user set, then the home's addresses. What `env` printed counts only for a home that has none."""
     settings = read_environment()
     explicit = chosen(settings)
     addresses = Home(settings).load().addresses
     unset = [name for name in addresses if getattr(explicit, name) == Settings.model_fields[name].default]
-    return settings.model_copy(update={name: addresses[name] for name in unset})
+    return explicit.model_copy(update={name: addresses[name] for name in unset}) if addresses else settings

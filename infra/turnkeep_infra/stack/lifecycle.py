@@ -78,8 +78,9 @@ class Stack:
             state.addresses |= program.addresses
         self.home.save(state)
         self._report("Starting the stores")
-        # Without the mark, the processes take these addresses as they are.
-        environment = os.environ | self.home.exports() | {"TURNKEEP_EXPORTED": ""}
+        # Not the shell's addresses, which may be another home's. Without the mark, these are taken as they are.
+        inherited = {k: v for k, v in os.environ.items() if k not in [f"TURNKEEP_{n.upper()}" for n in EXPORTED]}
+        environment = inherited | self.home.exports() | {"TURNKEEP_EXPORTED": ""}
         self.supervisor.start(state, [p for p in programs if p.store or not stores_only], environment)
 
     def _stores(self, state: State) -> list[Program]:

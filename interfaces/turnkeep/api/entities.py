@@ -5,10 +5,12 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query
 
-from turnkeep.api.access import Reader, Services
+from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Page
+from turnkeep_schemas.editing import EntityEdit, Merge, Scan, Unmerge
 from turnkeep_schemas.entities import Entity, EntityQuery
+from turnkeep_services.editing import entities as editing
 from turnkeep_services.reading import entities
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["entities"])
@@ -27,3 +29,29 @@ def get_entity(
     runtime: Services, origin: Reader, user: PathName, entity: UUID, channel: ChannelName = GLOBAL_CHANNEL
 ) -> Entity:
     return entities.get(runtime, user, entity, channel)
+
+
+@router.patch("/entities/{entity}")
+def edit_entity(runtime: Services, origin: Writer, user: PathName, entity: UUID, edit: EntityEdit) -> Entity:
+    """Rename or retype an entity."""
+    return editing.edit(runtime, user, entity, edit, origin)
+
+
+@router.post("/entities/{entity}/merge")
+def merge_entity(runtime: Services, origin: Writer, user: PathName, entity: UUID, merge: Merge) -> Entity:
+    """Merge this entity into another. Their facts are settled against each other."""
+    return editing.merge(runtime, user, entity, merge.into, origin)
+
+
+@router.post("/entities/{entity}/unmerge")
+def unmerge_entity(
+    runtime: Services, origin: Writer, user: PathName, entity: UUID, what: Unmerge | None = None
+) -> Page[Entity]:
+    """Undo a merge. The facts go back where they came from, and the two are not merged again."""
+    return Page(items=editing.unmerge(runtime, user, entity, what.name if what else None, origin))
+
+
+@router.post("/duplicate-scan")
+def scan_for_duplicates(runtime: Services, origin: Writer, user: PathName, dry_run: bool = False) -> Scan:
+    """Judge every name again: merge what the rules merge, and list the pairs that need a look."""
+    return editing.scan(runtime, user, dry_run, origin)

@@ -10,7 +10,10 @@ from turnkeep.api import waiting
 from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Page
+from turnkeep_schemas.editing import FactEdit, Link, Linked, Retirement
 from turnkeep_schemas.facts import Fact, FactQuery, NewFact, Remembered
+from turnkeep_services.editing import facts as editing
+from turnkeep_services.editing import links
 from turnkeep_services.intake import accept
 from turnkeep_services.reading import facts
 
@@ -39,3 +42,43 @@ def list_facts(runtime: Services, origin: Reader, user: PathName, query: Annotat
 @router.get("/facts/{fact}")
 def get_fact(runtime: Services, origin: Reader, user: PathName, fact: UUID) -> Fact:
     return facts.get(runtime, user, fact)
+
+
+@router.patch("/facts/{fact}")
+def edit_fact(runtime: Services, origin: Writer, user: PathName, fact: UUID, edit: FactEdit) -> Fact:
+    """Change a fact's labels. To change what it says, remember the new fact and retire this one."""
+    return editing.edit(runtime, user, fact, edit, origin)
+
+
+@router.post("/facts/{fact}/retire")
+def retire_fact(runtime: Services, origin: Writer, user: PathName, fact: UUID, how: Retirement | None = None) -> Fact:
+    """End a fact by hand, let another supersede it, or retract it as never true."""
+    return editing.retire(runtime, user, fact, how or Retirement(), origin)
+
+
+@router.post("/facts/{fact}/reinstate")
+def reinstate_fact(runtime: Services, origin: Writer, user: PathName, fact: UUID) -> Fact:
+    """Make a superseded fact stand again, beside whatever replaced it."""
+    return editing.reinstate(runtime, user, fact, origin)
+
+
+@router.get("/facts/{fact}/links")
+def list_links(runtime: Services, origin: Reader, user: PathName, fact: UUID) -> Page[Link]:
+    return Page(items=links.listed(runtime, user, fact))
+
+
+@router.put("/facts/{fact}/links/{other}", status_code=204)
+def add_link(runtime: Services, origin: Writer, user: PathName, fact: UUID, other: UUID) -> None:
+    links.set_link(runtime, user, fact, other, True, origin)
+
+
+@router.delete("/facts/{fact}/links/{other}", status_code=204)
+def remove_link(runtime: Services, origin: Writer, user: PathName, fact: UUID, other: UUID) -> None:
+    """A backfill does not bring it back."""
+    links.set_link(runtime, user, fact, other, False, origin)
+
+
+@router.post("/links/backfill")
+def backfill_links(runtime: Services, origin: Writer, user: PathName) -> Linked:
+    """Link every fact to its nearest few."""
+    return Linked(linked=links.backfill(runtime, user, origin))

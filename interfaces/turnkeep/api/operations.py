@@ -7,10 +7,11 @@ from fastapi import APIRouter, Query, Response
 from turnkeep.api.access import Admin, Reader, Services
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Name, Page, Paging
-from turnkeep_schemas.operations import AuditEntry, AuditQuery, DeadLetter, Health, Job, Queued
+from turnkeep_schemas.operations import AuditEntry, AuditQuery, DeadLetter, Health, Job, LlmUsage, Queued
 from turnkeep_schemas.turns import Backlog
-from turnkeep_services import audit, health
+from turnkeep_services import audit, health, llm_usage
 from turnkeep_services.pipeline import dead_letters, progress
+from turnkeep_services.pipeline.reprocess import reprocess
 from turnkeep_services.projection import project
 from turnkeep_services.upkeep import jobs
 
@@ -64,12 +65,24 @@ def list_jobs(runtime: Services, origin: Admin) -> Page[Job]:
 
 
 @router.post("/v1/jobs/{job}/run")
-def run_job(runtime: Services, origin: Admin, job: PathName, dry_run: bool = False) -> Job:
+def run_job(runtime: Services, origin: Admin, job: PathName, dry_run: bool = False, user: Name | None = None) -> Job:
     """Run a job now, and answer when it is done."""
-    return jobs.run(runtime, job, dry_run)
+    return jobs.run(runtime, job, dry_run, user)
 
 
 @router.post("/v1/graph/rebuild", status_code=202)
 def rebuild_graph(runtime: Services, origin: Admin, user: Name | None = None) -> Queued:
     """Wipe the graph of one user, or of all, and write it again from Postgres. Watch `graph_pending`."""
     return Queued(queued=project.rebuild(runtime, user, origin))
+
+
+@router.post("/v1/reprocess", status_code=202)
+def reprocess_all_turns(runtime: Services, origin: Admin) -> Queued:
+    """Run every user's turns through the current extractor."""
+    return Queued(queued=reprocess(runtime, None, None, origin))
+
+
+@router.get("/v1/llm-usage")
+def list_llm_usage(runtime: Services, origin: Admin) -> Page[LlmUsage]:
+    """Calls and tokens, by day and purpose, latest first."""
+    return Page(items=llm_usage.listed(runtime))

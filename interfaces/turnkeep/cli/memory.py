@@ -3,9 +3,12 @@
 from typing import Annotated
 
 import typer
+from pydantic import ValidationError
 
-from turnkeep.cli.terminal import AsJson, User, errors, out, print_json, print_table, service
+from turnkeep.cli.terminal import AsJson, User, errors, out, plain, print_json, print_table, service
 from turnkeep.transport import user_path
+from turnkeep_infra.stack.home import load_settings
+from turnkeep_schemas.errors import InvalidInput
 
 app = typer.Typer(rich_help_panel="Memory")
 
@@ -40,3 +43,55 @@ def recall(
         for item in found["items"]
     ]
     print_table(["score", "kind", "date", "status", "text"] + ["signals"] * explain, rows)
+
+
+@app.command()
+def explain(
+    text: str,
+    at: Annotated[str | None, typer.Option(help="When it was said (ISO 8601). Default: now.")] = None,
+    speaker: Annotated[str | None, typer.Option(help="Who said it.")] = None,
+    after: Annotated[
+        list[str] | None, typer.Option(help="An earlier turn, or assistant:TEXT; can be repeated.")
+    ] = None,
+    llm: Annotated[bool, typer.Option(help="Use the LLM, if one is set.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Show what would be extracted from a text, and why. Needs no running system, and stores nothing."""
+    from turnkeep_schemas.editing import ExplainRequest
+    from turnkeep_services.extraction import explain as dry_run
+    from turnkeep_services.runtime import Runtime
+
+    context = [
+        {"role": "assistant", "content": said.removeprefix("assistant:")}
+        if said.startswith("assistant:")
+        else {"content": said, "speaker": speaker}
+        for said in after or []
+    ]
+    try:
+        request = ExplainRequest.model_validate(
+            {"text": text, "at": at, "speaker": speaker, "context": context, "llm": llm}
+        )
+    except ValidationError as error:
+        raise InvalidInput.from_validation(error.errors()) from None
+    runtime = Runtime(load_settings())
+    found = dry_run.explain(runtime, "the user", request)
+    runtime.close()
+    if as_json:
+        print_json(found.model_dump(mode="json"))
+        return
+    for claim in found.claims:
+        when = f", {claim.occurred_at:%Y-%m-%d} ({claim.precision})" if claim.occurred_at else ""
+        out.print(plain(claim.text), style="bold")
+        lines = {
+            "why": claim.reason,
+            "says": f"{claim.subject} | {'not ' * claim.negated}{claim.relation} | {claim.object}",
+            "is": f"{claim.kind}, {claim.domain}, {claim.tense}{when}, confidence {claim.confidence}",
+            "slot": f"{claim.attribute}, holds: {claim.holds}" + (f", cue: {claim.cue}" if claim.cue else ""),
+            "names": ", ".join(f"{entity.name} ({entity.type})" for entity in claim.entities),
+            "ends": "; ".join(claim.ends),
+        }
+        for heading, line in lines.items():
+            if line:
+                out.print(plain(f"  {heading:6}{line}"))
+    for skipped in found.skipped:
+        out.print(plain(f"No fact from “{skipped.text}”: {skipped.reason}."), style="dim")

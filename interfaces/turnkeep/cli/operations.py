@@ -69,11 +69,12 @@ def list_jobs(context: typer.Context, as_json: AsJson = False) -> None:
 @jobs.command()
 def run(
     name: str,
+    user: AnyUser = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count what it would do.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a job now."""
-    job = service().call("POST", f"/v1/jobs/{segment(name)}/run", dry_run=dry_run)
+    job = service().call("POST", f"/v1/jobs/{segment(name)}/run", dry_run=dry_run, user=user)
     if as_json:
         print_json(job)
     else:
@@ -88,3 +89,19 @@ def rebuild(user: AnyUser = None) -> None:
     queued = api.call("POST", "/v1/graph/rebuild", user=user)["queued"]
     wait_for(api, [user], "graph_pending", "Rebuilding")
     out.print(f"The graph is rebuilt: {queued} entities, turns and facts.")
+
+
+@app.command()
+def reprocess(
+    user: AnyUser = None,
+    conversation: Annotated[str | None, typer.Option(help="Only this conversation of the user.")] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Return once the turns are consolidated.")] = False,
+) -> None:
+    """Run stored turns through the current extractor."""
+    if conversation and not user:
+        raise typer.BadParameter("--conversation needs --user")
+    api = service()
+    queued = api.call("POST", user_path(user, "/reprocess"), conversation=conversation)["queued"]
+    if wait:
+        wait_for(api, [user], "pending", "Reprocessing")
+    out.print(f"{queued} turns {'were reprocessed' if wait else 'are queued'}.")

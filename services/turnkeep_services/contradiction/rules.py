@@ -110,7 +110,7 @@ def _holds(old: Claim, new: Claim, declared: bool | None) -> Holds:
 def _other_value(old: Said, new: Said, fixing: bool, holds: Holds) -> Effect | None:
     a, b = old.claim, new.claim
     changed = b.cue == "change"
-    if holds == "many":
+    if holds == "many" or (not fixing and _total_shrank(a, b)):
         return None
     if not (changed or fixing):
         elapsed = a.tense == "future" and a.occurred_at and a.occurred_at + dating.length(a.precision) < new.at
@@ -133,3 +133,9 @@ def _replacement(new: Said, fixing: bool, reason: str) -> Effect:
     if new.claim.confidence <= UNCERTAIN:
         return "disputed", "an uncertain claim clashes with it"
     return ("retracted", "corrected") if fixing else ("ended", reason)
+
+
+def _total_shrank(old: Claim, new: Claim) -> bool:
+    """A running total only grows, so a smaller one counts something else."""
+    amounts = [claim.slot.value[0] for claim in (old, new) if claim.slot.loose and claim.slot.attribute == "count"]
+    return len(amounts) == 2 and all(map(str.isdecimal, amounts)) and int(amounts[1]) < int(amounts[0])

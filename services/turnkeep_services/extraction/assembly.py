@@ -3,7 +3,18 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from turnkeep_schemas.claims import EXPLICIT, IMPLIED, INFERRED, UNCERTAIN, Claim, Cue, Ending, Mention, Reference
+from turnkeep_schemas.claims import (
+    EXPLICIT,
+    IMPLIED,
+    INFERRED,
+    UNCERTAIN,
+    Claim,
+    Cue,
+    Ending,
+    Mention,
+    Reference,
+    Tense,
+)
 from turnkeep_services.extraction import entity_types, labels
 from turnkeep_services.extraction.frames.base import Frame, Scene, heads
 from turnkeep_services.extraction.phrases import POSSESSIVES, Phrase, terms
@@ -21,6 +32,7 @@ class Source:
 
 
 def finished(text: str) -> str:
+    text = " ".join(text.split()).rstrip("-,;: ")
     first = text.split(" ", 1)[0]
     return (text[0].upper() + text[1:] if first.replace("'", "").isalpha() and first.islower() else text).rstrip(
         "."
@@ -86,7 +98,7 @@ def assemble(scene: Scene, frame: Frame, words: list[Word], swaps: dict[Word, st
         state=frame.state,
         kind=frame.kind,
         domain=labels.domain(frame.slot.attribute, all_terms),
-        tense=s.tense if not s.perfect or frame.kind != "event" or s.tense != "current" else "past",
+        tense=_tense(scene, frame),
         negated=frame.negated,
         importance=labels.importance(frame, lasting, piece.remember, when is not None),
         confidence=UNCERTAIN
@@ -108,6 +120,15 @@ def assemble(scene: Scene, frame: Frame, words: list[Word], swaps: dict[Word, st
 def retraction(words: list[Word], attribute: str) -> Ending:
     phrase = Phrase(tuple(word for word in words if word.low != "not"))
     return Ending(terms=tuple(dict.fromkeys((*heads(phrase), *phrase.terms))), attributes=(attribute,), retracts=True)
+
+
+def _tense(scene: Scene, frame: Frame) -> Tense:
+    s = scene.statement
+    if s.postponed:
+        return "future"
+    if s.tense == "future" and not frame.dated:
+        return "current"
+    return "past" if s.perfect and s.tense == "current" and frame.kind == "event" else s.tense
 
 
 def _cue(scene: Scene, frame: Frame, piece: Piece) -> Cue | None:

@@ -65,6 +65,8 @@ def _separable(sentence: Sentence, verb: Word, child: Word) -> bool:
     if not child.child(*SUBJECTS):
         return False
     if child.dep == "advcl":
+        if _mark(child) == "as" and child.index == len(sentence.words) - 1:
+            return False
         # After a perfect, "since I moved" tells a time and no reason.
         return _mark(child) in _GIVEN and not (
             _mark(child) in ("since", "as") and (_is_perfect(verb) or child.tag == "VBD")
@@ -118,7 +120,7 @@ def _walk(
         return
     apart = [child for child in verb.children if _separable(sentence, verb, child)]
     words = set(verb.subtree()) - {word for child in apart for word in child.subtree()}
-    words -= _asides(sentence, words) - {verb}
+    words -= _asides(sentence, words - {verb}) - {verb}
     subject = _ordered({word for child in verb.children if child.dep in SUBJECTS for word in child.subtree()} & words)
     clause = Clause(verb, _trim(subject), _trim(_ordered(words)), [], hedged, embedded)
     if not subject and before:

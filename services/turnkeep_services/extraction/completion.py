@@ -29,14 +29,11 @@ _PERSON = re.compile(r"\b(?:i|im|we|he|she|they|you)\b", re.IGNORECASE)
 
 
 def with_subject(piece: Piece, parser: "Parser") -> Piece:
-    """ "Moved to Tallinn", "Still learning Estonian", "As a nurse, ..."."""
+    """ "Moved to Tallinn", "Still learning Estonian", "Call me Al"."""
     text = piece.text
     if piece.reminder:
         return piece if _PERSON.match(text) else piece.prefixed("I need to ")
     words = text.lower().split()
-    if found := re.match(r"(?i)(?:as|being) (an? [\w -]+?)(?:,|$| (?=i\b|what\b|how\b))", text):
-        if found.end() == len(text) and entity_types.of_noun(words[-1]):
-            return piece.reworded(f"I'm {found[1]}")
     if found := re.match(r"(?i)(?:you can |just )?call me (\w+)$", text):
         return piece if found[1].lower() in FUNCTION_WORDS else piece.reworded(f"I go by {found[1]}")
     adverbs = next((i for i, word in enumerate(words) if word not in _ADVERBS), len(words))
@@ -79,7 +76,7 @@ def is_fragment(text: str) -> bool:
 
 def bare_value(text: str) -> str:
     """ "It's Porto" and "Porto" are the same answer."""
-    return re.sub(r"(?i)^(?:it'?s|it is|it was|that's|that is|that'd be|that would be)\s+", "", text)
+    return re.sub(r"(?i)^(?:it'?s|it is|it was|that's|that is|that'd be|that would be|just|only)\s+", "", text)
 
 
 _THEIRS = r"(?P<thing>your [\w' -]+?)"
@@ -115,7 +112,7 @@ _QUESTIONS = [
         r"|referring)[a-z]+(?: (?:in|at|for|to|with|on|from))?)",
         "I'm {verb} {answer}",
     ),
-    (r"do you have any (?:\w+ )?allergies", "I'm allergic to {answer}"),
+    (r"(?:do you have )?any (?:\w+ )?allergies", "I'm allergic to {answer}"),
 ]
 _YES_OR_NO = [
     (

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from turnkeep_schemas.claims import EXPLICIT, Claim, Mention, Reference, Slot
-from turnkeep_schemas.facts import FactDetails
+from turnkeep_schemas.claims import EXPLICIT, UNCERTAIN, Claim, Mention, Slot
+from turnkeep_schemas.facts import StoredDetails
 from turnkeep_services.extraction import sentences
 from turnkeep_services.extraction.pieces import Piece
 from turnkeep_services.extraction.surroundings import Surroundings
@@ -12,39 +12,33 @@ from turnkeep_services.resolution import names
 _MOST_PARSED_CHARS = 600
 
 
-def given_entities(details: FactDetails) -> list[Reference]:
-    return [Reference(name=entity.name, type=entity.type, typed=entity.type != "thing") for entity in details.entities]
-
-
-def claim(turn: Surroundings, details: FactDetails, found: list[Claim]) -> Claim:
+def claim(turn: Surroundings, details: StoredDetails, found: list[Claim]) -> Claim:
     """`found` are the claims that the text would make as a turn."""
-    text, given = turn.turn.content, given_entities(details)
+    text, given = turn.turn.content, details.references
+    wording = (" ".join(text.casefold().split()),)
     stated = [claim for claim in found if claim.confidence >= EXPLICIT] or found
-    piece = Piece(text.strip()[:_MOST_PARSED_CHARS], 0, len(text), shift=None)
-    plain = sentences.verbatim(turn.referents(0, piece.text), piece)
-    plain = plain.model_copy(
-        update={
-            "importance": 0.7,
-            "lasting": False,
-            "slot": plain.slot.model_copy(update={"value": (" ".join(text.casefold().split()),)}),
-        }
-    )
-    # Ending one of several claims must not retire the rest of the text with it.
-    base = stated[0] if len(turn.pieces) == 1 and len({claim.start for claim in stated}) == 1 else plain
-    subject = given[0] if given else base.subject
-    if base is plain:
-        base = base.model_copy(update={"slot": base.slot.model_copy(update={"owner": subject})})
+    # With several claims in it, the text takes no slot: ending one of them must not retire the rest.
+    if len(turn.pieces) == 1 and len({claim.start for claim in stated}) == 1:
+        base = stated[0]
+    else:
+        piece = Piece(text.strip()[:_MOST_PARSED_CHARS], 0, len(text), shift=None)
+        base = sentences.verbatim(turn.referents(0, piece.text), piece)
+        owner = given[0] if given and details.subject_given else base.subject
+        slot = base.slot.model_copy(update={"owner": owner, "value": wording})
+        base = base.model_copy(update={"importance": 0.7, "lasting": False, "slot": slot})
     mentions = {mention.reference: mention for claim in (*found, base) for mention in claim.mentions}
-    for reference in given:
-        if all(names.fold(known.name) != names.fold(reference.name) for known in mentions):
-            mentions[reference] = Mention(reference=reference, start=0, end=0)
+    # The text may have added a role to a name that was given.
+    meant = [next((known for known in mentions if known.name and known.name == ref.name), ref) for ref in given]
+    mentions |= {ref: Mention(reference=ref, start=0, end=0) for ref in meant if ref not in mentions}
+    subject = meant[0] if meant and details.subject_given else base.subject
+    other = meant[1] if len(meant) > 1 and details.subject_given else None
     update: dict[str, Any] = {
         "text": text.strip(),
         "start": 0,
         "end": len(text),
-        "subject": next((known for known in mentions if given and known.name == subject.name), subject),
+        "subject": subject,
         "mentions": tuple(mentions.values()),
-        "confidence": EXPLICIT if base.confidence > 0.5 else base.confidence,
+        "confidence": EXPLICIT if base.confidence > UNCERTAIN else UNCERTAIN,
         "public": base.public and base.subject.name == subject.name,
         "rule": "given directly",
         "tags": tuple(details.tags),
@@ -53,15 +47,10 @@ def claim(turn: Surroundings, details: FactDetails, found: list[Claim]) -> Claim
     }
     if details.occurred_at:
         update["precision"] = "minute"
-    if len(given) > 1 and (details.relation or not base.target):
-        update |= {"target": given[1], "object": given[1].name, "relation": details.relation or base.relation}
-    if attribute := details.attribute or (details.relation if len(given) > 1 else None):
-        value = given[1] if len(given) > 1 else None
-        words = names.parse(value.name, True).words if value else plain.slot.value
-        update |= {
-            "slot": Slot(owner=subject, attribute=attribute, value=words, entity=value),
-            "state": True,
-            "terms": (),
-            "heads": words,
-        }
+    if other and (details.relation or not base.target):
+        update |= {"target": other, "object": other.name, "relation": details.relation or base.relation}
+    if attribute := details.attribute or (details.relation if other else None):
+        value = names.parse(other.name or other.role, True).words if other else wording
+        slot = Slot(owner=subject, attribute=attribute, value=value, entity=other)
+        update |= {"slot": slot, "state": True, "terms": (), "heads": value}
     return base.model_copy(update=update)

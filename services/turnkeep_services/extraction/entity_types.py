@@ -12,6 +12,8 @@ REGIONS = wordlists.words("kinds", "regions")
 _OCCUPATIONS = wordlists.words("kinds", "occupations")
 _OCCUPATION_ENDINGS = tuple(wordlists.words("kinds", "occupation_endings"))
 _COMPANY_VERBS = wordlists.words("kinds", "company_verbs")
+_COMPANY_NOUNS = wordlists.words("public", "facilities") - {"garden", "kitchen", "terrace", "studio"}
+_SOCIAL_VERBS = frozenset({"talk", "speak", "meet", "call", "text", "ask", "tell", "invite", "marry"})
 _TRAVEL_VERBS = ("go", "travel", "fly", "move", "drive", "return", "relocate", "trip", "flight")
 _LABELS = {"PERSON": "person", "ORG": "organization", "GPE": "place", "LOC": "place", "FAC": "place"}
 _LABELS |= {"PRODUCT": "product", "WORK_OF_ART": "product", "EVENT": "event"}
@@ -86,7 +88,13 @@ def _guess(sentence: Sentence, word: Word, name: str) -> tuple[str, bool]:
         return "place", False
     common = [sentence.parser.is_word(part) for part in parts]
     verb = word.head.lemma if word.head and word.dep in SUBJECTS else ""
-    if "&" in parts or (verb in _COMPANY_VERBS and not given and (len(parts) > 1 or label != "person")):
+    staffed = verb == "have" and any(w.lemma in _COMPANY_NOUNS and w.dep == "dobj" for w in sentence.words)
+    if (
+        "&" in parts
+        or (name.isupper() and len(parts) == 1)
+        or (staffed and not given)
+        or (verb in _COMPANY_VERBS and not given and (len(parts) > 1 or label != "person"))
+    ):
         return "organization", False
     if any(child.low in ("a", "an") or child.dep == "poss" for child in word.children):
         return "product", False
@@ -96,4 +104,5 @@ def _guess(sentence: Sentence, word: Word, name: str) -> tuple[str, bool]:
         return "organization" if common[-1] and label != "person" else "person", False
     if verb and not common[0]:
         return "person", False
-    return label or ("person" if governor == "with" or word.dep == "poss" else "thing"), False
+    social = word.head is not None and _SOCIAL_VERBS.intersection(w.lemma for w in (word.head, word.head.head) if w)
+    return label or ("person" if governor == "with" or word.dep == "poss" or social else "thing"), False

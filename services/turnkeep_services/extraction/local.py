@@ -19,7 +19,7 @@ def read(parser: "Parser", turns: Sequence[Utterance]) -> list[Reading]:
     reader = _Reader()
     prepared = []
     for turn in turns:
-        given = direct.given_entities(turn.details) if turn.details else []
+        given = [reference for reference in turn.details.references if reference.name] if turn.details else []
         prepared.append(Surroundings(syntax, turn, {names.fold(reference.name): reference for reference in given}))
         prepared[-1].on_look_back = reader.read
     spoken = [turn for turn in prepared if turn.turn.role == "user"]

@@ -118,7 +118,12 @@ class Phrase:
         if last and last[0].is_name:
             return last[0]
         rest = [word for word in self.attached if word.low not in ("who", "is", "'s", "that")]
-        if len(rest) > 1 and rest[1].is_name and (rest[0].lemma in _NAMING or (rest[0].text in ",(" and self.role)):
+        if (
+            len(rest) > 1
+            and rest[1].is_name
+            and not self.plural
+            and (rest[0].lemma in _NAMING or (rest[0].text in ",(" and self.role))
+        ):
             return rest[1]
         return None
 
@@ -142,10 +147,12 @@ class Phrase:
     @cached_property
     def number(self) -> str | None:
         """The amount that it states, in digits."""
-        for index, word in enumerate(self.core):
+        words = self.words[: self._end]
+        for index, word in enumerate(words):
             if word.number:
-                pair = numerals.read(" ".join(w.text for w in self.core[index : index + 2]))
-                return pair or word.number
+                return numerals.read(" ".join(w.text for w in words[index : index + 2])) or word.number
+            if word.low == "single" and index and words[index - 1].low == "a":
+                return "1"
         return None
 
     @property

@@ -39,7 +39,8 @@ _QUESTION = re.compile(
 )
 _BOUNDARY = re.compile(r"([.!?…]+)[\"'”)]*(?=\s|$)|\n")
 _JOINT = re.compile(
-    rf"\s*;\s+|\s+[-–—]+\s+(?![$€£]?\d)|\s*(?:—|--)\s*(?![$€£\s]*\d)|\s*:\s+(?={_SUBJECT}|my\b|our\b)"
+    rf"\s*;\s+|\s+[-–—]+\s+(?![$€£]?\d)|(?<=\w)- (?!and\b|or\b)|\s*(?:—|--)\s*(?![$€£\s]*\d)"
+    rf"|\s*:\s+(?={_SUBJECT}|my\b|our\b)"
     rf"|,\s*(?=(?:(?:and|but|so|because|since|considering|though|now|plus|then|honestly|actually"
     rf"|also),? )*(?:{_SUBJECT}|{_ASKING}"
     rf"|(?:my|our|his|her|the) (?:[\w'-]+ ){{1,4}}(?:is|are|was|has)\b|please\b|need\b|not\b|everyone\b|everybody\b))"
@@ -55,6 +56,7 @@ _HAS_CLAUSE = re.compile(
 _DEPENDENT = re.compile(
     r"(?:when|whenever|while|after|before|once|until|every time|ever since|as soon as)\b", re.IGNORECASE
 )
+_GIVEN = re.compile(r"(?i)(?:since|because|considering|given|remember when|did i (?:tell you|mention))\b")
 _TAG = re.compile(r",\s*(?:right|correct|no|yes|(?:is|do|does|did|are|was)n'?t \w+)$", re.IGNORECASE)
 _TRAILER = re.compile(
     r"(?:[\s,]+(?:by the way|btw|fyi|lol|haha|though|tho|you know|honestly|i think|i guess|i believe|sorry|please"
@@ -115,14 +117,17 @@ def cut(text: str) -> list[Piece]:
         if _JOKE.search(sentence):
             pieces = [replace(piece, unreal="a joke") if piece.sentence >= number - 1 else piece for piece in pieces]
         unreal = "a joke" if _JOKE.search(sentence) else "" if speech.is_english(sentence) else "not English"
-        spans = list(_clauses(text, start, end))
-        for first, last in spans:
+        asking = False
+        for first, last in _clauses(text, start, end):
             pretending |= bool(believed and start + believed.start() < last)
             piece = _strip(text, first, last, replace(carried, sentence=number, secret=secret))
             if _CONDITION.match(piece.text) or _TRANSLATION.search(piece.text):
                 unreal = unreal or "a condition or an example"
-            tagged = asked and (last == end or bool(_TAG.search(sentence)))
+            # The mark at the end belongs to a question earlier in the sentence, if there is one.
+            aside = _GIVEN.match(text[first:last]) or (asking and re.match(r"(?i)(?:i|my|we)\b", piece.text))
+            tagged = asked and ((last == end and not aside) or bool(_TAG.search(sentence)))
             question = not (piece.remember or piece.reminder) and (tagged or bool(_QUESTION.match(piece.text)))
+            asking |= question
             if piece.text:
                 pieces.append(replace(piece, question=question, unreal="make-believe" if pretending else unreal))
             # A cue that stands alone ("Oops.", "I got promoted!") speaks of what comes next.

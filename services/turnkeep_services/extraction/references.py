@@ -1,7 +1,7 @@
 """Whom and what the phrases of a sentence refer to: the speaker, a name, a role, or a pronoun's antecedent."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from turnkeep_schemas.claims import Reference
@@ -38,9 +38,16 @@ class Referents:
     antecedents: dict[Word, Candidate] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for phrase in self.role_phrases():
-            if phrase.name:
-                self.of(phrase)
+        for name, title in self.titles():
+            if owner := self.of(title.possessor):
+                self.in_role(name, title.role, owner)
+
+    def titles(self) -> Iterator[tuple[Word, Phrase]]:
+        """Each name with the role that stands beside it, before or after."""
+        yield from ((phrase.name, phrase) for phrase in self.role_phrases() if phrase.name)
+        for word in self.sentence.words:
+            if word.is_name and (title := _title_after(self.sentence.words, word)):
+                yield word, title
 
     def role_phrases(self) -> Iterator[Phrase]:
         """Each "my sister", "Anna's dog Rex" or "our new accountant, Tom" in the sentence."""
@@ -93,7 +100,7 @@ class Referents:
         return self.antecedents[word].reference if word in self.antecedents else None
 
     def _antecedent(self, word: Word, pronoun: str) -> Candidate | None:
-        if pronoun not in GENDERS and pronoun not in NEUTER:
+        if pronoun not in GENDERS and (pronoun not in NEUTER or _empty_it(self.sentence, word)):
             return None
         # "Anna called her" is about someone else; "Anna called her bank" is not.
         own = [
@@ -108,7 +115,7 @@ class Referents:
                 return None
             if fitting:
                 best = subjects or fitting
-                return best[0] if len(best) == 1 else None
+                return _as_person(best[0], pronoun) if len(best) == 1 else None
         return None
 
     def candidates(self, turn: UUID, before: Word | None = None) -> list[Candidate]:
@@ -162,9 +169,37 @@ def _agrees(pronoun: str, reference: Reference) -> bool:
         plural = pronoun.startswith("th")
         firm = reference.type in ("organization", "local_business")
         return bool(reference.name) and (firm if plural else reference.type not in ("person", "place"))
-    if reference.type != "person" and not animal:
+    if reference.type != "person" and not animal and (reference.typed or reference.type != "thing"):
         return False
     role, title = reference.role.split(" ")[-1], names.parse(reference.name, True).title
     if GENDERS[pronoun] == "male":
         return role not in roles.FEMALE and title not in names.FEMALE_TITLES
     return role not in roles.MALE and title not in names.MALE_TITLES
+
+
+def _as_person(candidate: Candidate, pronoun: str) -> Candidate:
+    """A name that is called "she" is a person's, whatever was guessed."""
+    if pronoun in GENDERS and not candidate.reference.typed:
+        return replace(candidate, reference=candidate.reference.model_copy(update={"type": "person"}))
+    return candidate
+
+
+def _empty_it(sentence: Sentence, word: Word) -> bool:
+    """In "it's great to be back", "it" stands for nothing. In "it's a bakery" or "it is based in Hull" it does."""
+    rest = [after for after in sentence.words[word.index + 1 :] if after.pos != "ADV"]
+    if word.low != "it" or len(rest) < 2 or rest[0].lemma != "be":
+        return False
+    return not (
+        rest[1].low in ("a", "an", "in", "on", "at", "open") or (rest[1].tag == "VBN" and rest[1].lemma != "be")
+    )
+
+
+def _title_after(words: list[Word], name: Word) -> Phrase:
+    """The "my cousin" of "Amara, my cousin, ..."."""
+    rest = words[name.index + 1 : name.index + 8]
+    if len(rest) < 3 or rest[0].text != "," or rest[1].low not in ("my", "our"):
+        return Phrase()
+    end = next((index for index, word in enumerate(rest) if index and word.text == ","), len(rest))
+    title = Phrase(tuple(rest[1:end]))
+    alone = not title.attached and not title.name and not title.plural and (end < len(rest) or rest[-1] is words[-1])
+    return title if title.role and alone else Phrase()

@@ -11,11 +11,12 @@ from turnkeep_services.extraction import assembly, clauses, entity_types, frames
 from turnkeep_services.extraction.assembly import Source
 from turnkeep_services.extraction.clauses import Clause
 from turnkeep_services.extraction.frames.base import Scene
-from turnkeep_services.extraction.phrases import terms
+from turnkeep_services.extraction.phrases import Phrase, terms
 from turnkeep_services.extraction.pieces import Piece
 from turnkeep_services.extraction.references import Referents
 from turnkeep_services.extraction.statement import lay_out
 from turnkeep_services.extraction.surroundings import Surroundings
+from turnkeep_services.extraction.syntax import Word
 from turnkeep_services.extraction.utterance import Reading
 from turnkeep_services.resolution import names
 
@@ -23,6 +24,12 @@ _INSTRUCTION = wordlists.pattern("discourse", "instruction")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|im|ive|my|we|our)\b")
 _ABOUT_NO_ONE = re.compile(r"(?i)(?:you|your|that|this|there|these|those|let)\b")
 _BRACKETED = re.compile(r"\s*\((?:aka |a\.k\.a\. |also known as |or )?(\w[\w&. ]{0,30})\)")
+_AS_A = re.compile(r"(?i)(?:as|being) (an? [\w -]+?)(?:,|$| (?=i\b|what\b|how\b))")
+# "... when I swim, which is twice a week".
+_WHICH_IS = re.compile(
+    r"(?i)\b(i (?:(?!i\b)[\w'-]+ ){0,6}[\w'-]+), which is (?:usually |normally )?"
+    r"((?:once|twice|\w+ times) an? \w+|every (?:\w+ )?\w+|at \d[\d:]* ?[ap]m)$"
+)
 _PLAIN_MODIFIERS = ("new", "own", "good", "dear", "little", "old", "other", "big", "lovely", "amazing", "best", "close")
 
 
@@ -96,24 +103,36 @@ def _read_clause(
 def _taken_for_granted(referents: Referents, piece: Piece, stated: list[Claim]) -> Iterator[tuple[str, int, int]]:
     """ "My brother Emeka" says that Emeka is my brother, and "my diabetic cat" that I have one."""
     sentence = referents.sentence
-    for phrase in referents.role_phrases():
-        assert phrase.noun
-        title = [word for word in phrase.words if word.index <= phrase.noun.index]
-        if title[0].low in ("your", "his", "her", "their", "its") or phrase.role.startswith("former"):
-            continue
-        if phrase.name:
-            if not any(claim.slot.entity == referents.settled.get(phrase.name) for claim in stated):
-                wording = sentence.render(title, {title[0]: title[0].low} if not title[0].is_name else None)
-                yield f"{phrase.name.text} is {wording}", *piece.span(title[0].start, phrase.name.end)
-        elif not stated and title[0].low in ("my", "our") and phrase.role in roles.PETS | {"son", "daughter", "child"}:
-            if any(word.low not in _PLAIN_MODIFIERS for word in phrase.modifiers):
-                article = "an" if title[1].low[0] in "aeiou8" else "a"
-                yield (f"I have {article} {sentence.render(title[1:])}", *piece.span(title[0].start, title[-1].end))
+    for name, phrase in referents.titles():
+        title, holder = _up_to_noun(phrase), referents.settled.get(name)
+        settled = any(claim.slot.entity == holder or (claim.subject == holder and claim.endings) for claim in stated)
+        if (title[0].low in ("my", "our") or title[0].is_name) and not settled and "former" not in phrase.role:
+            wording = sentence.render(title, {title[0]: title[0].low} if not title[0].is_name else None)
+            yield (
+                f"{name.text} is {wording}",
+                *piece.span(min(title[0].start, name.start), max(title[-1].end, name.end)),
+            )
+    for phrase in () if stated else referents.role_phrases():
+        title = _up_to_noun(phrase)
+        dependant = title[0].low in ("my", "our") and phrase.role in roles.PETS | {"son", "daughter", "child"}
+        if dependant and not phrase.name and any(word.low not in _PLAIN_MODIFIERS for word in phrase.modifiers):
+            article = "an" if title[1].low[0] in "aeiou8" else "a"
+            yield f"I have {article} {sentence.render(title[1:])}", *piece.span(title[0].start, title[-1].end)
+    if (found := _AS_A.match(piece.text)) and any(
+        entity_types.of_noun(w) == "person" for w in found[1].lower().split()
+    ):
+        yield f"I'm {found[1]}", *piece.span(*found.span(1))
+    if found := _WHICH_IS.search(piece.text):
+        yield f"{found[1]} {found[2]}", *piece.span(*found.span())
+
+
+def _up_to_noun(phrase: Phrase) -> list[Word]:
+    return [word for word in phrase.words if phrase.noun and word.index <= phrase.noun.index]
 
 
 def _unclear(claim: Claim) -> Claim:
     """Said in passing, "my dentist Anna" need not mean that the last one is gone."""
-    if claim.slot.holds != "one" or claim.cue:
+    if claim.slot.holds != "one" or claim.cue or not claim.slot.entity:
         return claim
     return claim.model_copy(update={"slot": claim.slot.model_copy(update={"holds": "unclear"})})
 

@@ -38,12 +38,15 @@ _LITERALS = [
         "London",
     ),
     ("code", r"\b(?=[\w-]*\d)[A-Z]{1,6}-\d[\w-]*|\b[A-Z]+\d{3,}\w*|\bv?\d+(?:\.\d+){2,}\b", "12345"),
+    ("code", r"\b[a-zA-Z]{4,}\d{2,}\w*", "12345"),
     ("range", r"\b\d+(?:\.\d+)?[-–]\d+(?:\.\d+)?\b(?!-)", "10"),
 ]
 _COMPILED = [(kind, re.compile(rule), stand_in) for kind, rule, stand_in in _LITERALS]
 _WORD = re.compile(r"[^\W_]+(?:(?:[-.&]|'(?!(?:s|m|d|ll|re|ve|t)\b))[^\W_]+)*[+#]{0,2}|&")
 _CONNECTORS = {"&", "of", "the", *names.PARTICLES}
 _DOTTED = names.TITLES | {"st", "mt", "ltd", "inc", "co", "corp", "jr", "sr"}
+# "St Olave's Hospital" is one name; "Anna's Volvo" is two.
+_OWNED = {"day", *wordlists.groups("kinds", "nouns")}
 _PREFIXES = ("co", "re", "pre", "un", "de", "self")
 
 
@@ -67,6 +70,9 @@ def shields(text: str, known: Sequence[str] = ()) -> list[Shield]:
     for name in sorted(known, key=len, reverse=True):
         for match in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE):
             add(Shield(*match.span(), "name", "John"))
+    for match in re.finditer(r"\b[Ii](m|ve)\b", text):
+        add(Shield(match.start(), match.start(1), "contraction", "I"))
+        add(Shield(*match.span(1), "contraction", f"'{match[1]}"))
     for kind, rule, stand_in in _COMPILED:
         for match in rule.finditer(text):
             add(Shield(*match.span(), kind, stand_in))
@@ -118,7 +124,7 @@ def _run_end(text: str, words: list[re.Match[str]], first: int) -> int:
         before, word = words[index - 1][0], words[index][0]
         gap = text[words[index - 1].end() : words[index].start()]
         dotted = gap == ". " and (before.lower() in _DOTTED or len(before) == 1)
-        owned = gap == "'s " and word.lower() in ("day", "cafe", "diner", "bakery", "hospital", "school", "college")
+        owned = gap == "'s " and word.istitle() and word.lower() in _OWNED
         if gap != " " and not (dotted or owned or (gap == ", " and word.lower() in names.LEGAL_FORMS)):
             break
         following = words[index + 1][0] if index + 1 < len(words) else ""

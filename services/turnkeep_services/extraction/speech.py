@@ -1,6 +1,7 @@
 """Blanks what a turn holds but its speaker does not say: code, quotations and pasted material."""
 
 import re
+from collections.abc import Iterable
 
 from turnkeep_services import wordlists
 
@@ -71,6 +72,16 @@ def is_english(text: str) -> bool:
     if sum(letter > "\u024f" for letter in letters) * 2 > len(letters):
         return False
     # Capitalised words past the first are names, which are foreign in any language.
-    first, *rest = re.findall(r"[^\W\d_]+", text) or [""]
+    first, *rest = re.findall(r"[^\W\d_]+", re.sub(r"\S+[@/.]\w\S*", "", text)) or [""]
     words = [first.lower(), *(word for word in rest if word.islower())]
     return sum(word in _FOREIGN and word not in _ENGLISH for word in words) <= sum(word in _ENGLISH for word in words)
+
+
+def without_address(text: str, listeners: Iterable[str]) -> str:
+    """Blanks the name of whoever is spoken to, in full or cut short: "Thanks, Mel!"."""
+    forms = {name[:length] for name in listeners for length in range(min(3, len(name)), len(name) + 1)}
+    if not forms:
+        return text
+    name = wordlists.any_of(forms)
+    rule = rf"(?:^|(?<=[.!?] )){name},|, {name}(?=\s*(?:[.!?,-]|$))|(?<=Hey ){name}\b|(?<=Hi ){name}\b"
+    return re.sub(rule, lambda found: " " * len(found[0]), text)

@@ -16,6 +16,9 @@ _STARTING, _STOPPING = wordlists.words("slots", "starting"), wordlists.words("sl
 _CONTINUING, _PLANNING = wordlists.words("slots", "continuing"), wordlists.words("slots", "planning")
 _CHANGE, _ADDITION = wordlists.pattern("discourse", "changes"), wordlists.pattern("discourse", "additions")
 _ENDED = re.compile(r"\b(?:any ?more|no longer|any longer)\b", re.IGNORECASE)
+_FILLER = re.compile(r"(?i)\b(?:these days|at the moment|for now|from now on|so far|any ?more|as well|after all)\b")
+_POSTPONING = wordlists.words("slots", "postponing")
+_NEW_TIME = re.compile(r"(?i)\b(?:to|until|till|for) (?!.*\b(?:to|until|till) )")
 _PARTICLES = ("up", "out", "off", "away", "down", "back", "over", "rid", "forward")
 
 
@@ -42,11 +45,15 @@ class Statement:
     ended: bool = False
     """ "No longer", "stopped", "used to"."""
     started: bool = False
+    postponed: bool = False
+    """Its date is the one that something was moved to."""
     intended: str = ""
     """The verb that makes it a plan."""
     cue: Cue | None = None
     when: dates.When | None = None
     when_words: list[Word] = field(default_factory=list)
+    fillers: list[Word] = field(default_factory=list)
+    """ "These days", "at the moment": they say when, and no more."""
 
     @property
     def text(self) -> str:
@@ -59,7 +66,7 @@ class Statement:
     @property
     def complements(self) -> list[Word]:
         """The tail without its date."""
-        return [word for word in self.tail if word not in self.when_words]
+        return [word for word in self.tail if word not in self.when_words and word not in self.fillers]
 
     def after(self, *prepositions: str) -> Phrase:
         return next((phrase for word, phrase in self.phrases if word in prepositions and phrase), Phrase())
@@ -84,6 +91,8 @@ def lay_out(sentence: Sentence, clause: Clause, at: datetime) -> Statement:
     statement.cue = (
         "addition" if _ADDITION.search(text) else "change" if _CHANGE.search(text) or statement.started else None
     )
+    spans = [found.span() for found in _FILLER.finditer(sentence.text)]
+    statement.fillers = [word for word in statement.tail if any(start <= word.start < end for start, end in spans)]
     _read_date(statement, at)
     _read_tail(statement)
     return statement
@@ -109,7 +118,7 @@ def _read_tense(statement: Statement) -> None:
     )
     if statement.modal in ("will", "shall", "might", "may", "must"):
         statement.tense = "future"
-    elif finite.tag in ("VBD", "VBN") and not modal:
+    elif (finite.tag in ("VBD", "VBN") or finite.low == "quit") and not modal:
         statement.tense = "past"
 
 
@@ -144,7 +153,7 @@ def _inner_verb(statement: Statement) -> Word | None:
     elif lemma not in _CONTINUING:
         return None
     if gerund:
-        inner.lemma = gerund if gerund != inner.low else inner.lemma
+        inner.lemma = inner.lemma if inner.is_verb and inner.lemma != inner.low else gerund
     statement.passive = False
     return inner
 
@@ -162,7 +171,13 @@ def _read_date(statement: Statement, at: datetime) -> None:
     for word in words:
         line[word.start : word.end] = "_" * len(word.text) if word.is_name or word in inner else word.text
     looking_back = statement.tense == "past" or statement.perfect
-    when = statement.when = dates.find("".join(line), at, "past" if looking_back else statement.tense)
+    text, when = "".join(line), None
+    if statement.verb in _POSTPONING and (target := _NEW_TIME.search(text)):
+        # In "was moved from Thursday to Friday", the moving is past and Friday is to come.
+        when = dates.find(" " * target.start() + text[target.start() :], at, "future")
+        when = when if when and when.start <= target.end() else None
+        statement.postponed = when is not None
+    when = statement.when = when or dates.find(text, at, "past" if looking_back else statement.tense)
     if not when:
         return
     statement.when_words = [word for word in words if when.start <= word.start and word.end <= when.end]

@@ -26,6 +26,9 @@ class Surroundings:
         self.turn = turn
         self.syntax = syntax
         self.text, self.blanked = speech.spoken(turn.content)
+        self.text = speech.without_address(
+            self.text, {t.speaker for t in turn.context if t.speaker} - {turn.speaker or ""}
+        )
         self._given = given or {}
         self._referents: dict[tuple[int, str], Referents] = {}
         self.on_look_back: Callable[[Surroundings], object] = lambda _: None

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SUBJECTS = ("nsubj", "nsubjpass")
 
+_NAME_LABELS = ("PERSON", "GPE", "ORG", "LOC")
 _CONTRACTED = {
     "m": "be",
     "'m": "be",
@@ -184,7 +185,9 @@ class Syntax:
         return sentence
 
     def _unshield(self, word: Word, shield: Shield) -> None:
-        if shield.kind == "verb":
+        if shield.kind == "contraction":
+            word.lemma = _CONTRACTED.get(word.low, word.low)
+        elif shield.kind == "verb":
             word.lemma = self.parser.base_form(word.low, "verb") or word.low
         elif shield.kind == "compound" and word.low.endswith(shield.stand_in):
             word.lemma = word.low.removesuffix(shield.stand_in) + word.lemma
@@ -207,27 +210,36 @@ class Syntax:
         before = sentence.words[word.index - 1] if word.index else None
         after_role = before is not None and roles.canonical(before.lemma) in roles.KNOWN and not word.is_verb
         naming = before is not None and before.lemma in ("call", "name") and before.tag in ("VBN", "VBD")
-        bare = not word.child("det", "poss", "amod", "nummod") and word.tag != "NNS"
-        if naming or (
-            (after_role or (bare and word.dep in (*SUBJECTS, "poss"))) and (not common or names.is_given_name(low))
-        ):
+        if naming or (after_role and (not common or names.is_given_name(low))):
             return word.is_noun or not common or naming
-        if word.tag != "NNP" or (word.index and not sentence.lower_case and common):
+        bare = not word.child("det", "poss", "amod", "nummod") and word.tag != "NNS" and not low.endswith("ing")
+        if bare and word.dep in (*SUBJECTS, "poss") and word.pos != "PRON":
+            return not common or self._acts_like_a_name(sentence, word)
+        if word.tag != "NNP" or low.endswith("ing") or (word.index and common and not sentence.lower_case):
             return False
-        return sentence.label(word) in ("PERSON", "GPE", "ORG", "LOC") or (
-            not word.index and word.text != low and bare and word.dep in SUBJECTS and not low.endswith("ing")
+        return sentence.label(word) in _NAME_LABELS
+
+    def _acts_like_a_name(self, sentence: Sentence, word: Word) -> bool:
+        """For a dictionary word as the subject: "Mark plays", "Oman has", but not "Life is"."""
+        given = names.is_given_name(word.low)
+        rest = sentence.words[word.index + 1 : word.index + 3]
+        defined = len(rest) > 1 and rest[0].lemma == "be" and rest[1].low in ("a", "an", "my", "our")
+        acts = word.dep == "poss" or (word.head is not None and word.head.lemma not in ("be", "have"))
+        if given and (acts or defined or word.tag == "NNP"):
+            return True
+        return word.tag == "NNP" and (
+            sentence.label(word) in _NAME_LABELS or (word.text != word.low and (acts or defined))
         )
 
 
 def _has_clause(sentence: Sentence) -> bool:
-    return any(
-        word.is_verb and word.child(*SUBJECTS) for word in sentence.words if word.dep in ("ROOT", "ccomp", "conj")
-    )
+    verbs = [word for word in sentence.words if word.is_verb and word.dep in ("ROOT", "ccomp", "conj")]
+    return any(verb.child(*SUBJECTS) and sentence.parser.base_form(verb.lemma.split("-")[-1], "verb") for verb in verbs)
 
 
 def _shown(text: str, cover: list[Shield]) -> tuple[str, dict[int, Shield]]:
     """The text for the parser, and the shield behind each stand-in, by its offset there."""
-    plain = re.sub(r"\bi(?=\b(?!\.e)|m\b|ve\b)", "I", re.sub(r"\s", " ", text))
+    plain = re.sub(r"\bi\b(?!\.e)", "I", re.sub(r"\s", " ", text))
     shown, placed, position = "", {}, 0
     for shield in cover:
         if shield.start >= position:

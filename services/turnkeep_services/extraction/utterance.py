@@ -5,8 +5,8 @@ from datetime import datetime
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row
-from turnkeep_schemas.claims import THE_USER, Claim, Reference
-from turnkeep_schemas.facts import FactDetails
+from turnkeep_schemas.claims import THE_USER, Claim, LlmOutcome, Reference
+from turnkeep_schemas.facts import StoredDetails
 from turnkeep_services import dating
 
 CONTEXT_TURNS = 4
@@ -22,7 +22,9 @@ class Utterance:
     speaker: str | None = None
     context: "tuple[Utterance, ...]" = ()
     """The few turns before it, oldest first."""
-    details: FactDetails | None = None
+    details: StoredDetails | None = None
+    thread: tuple[UUID | None, ...] = ()
+    """Its conversation and channel."""
 
     @classmethod
     def from_row(cls, row: Row) -> "Utterance":
@@ -35,7 +37,8 @@ class Utterance:
             row["role"],
             row["speaker"],
             tuple(map(cls.from_row, row.get("context", ()))),
-            None if details is None else FactDetails.model_validate(details),
+            None if details is None else StoredDetails.model_validate(details),
+            (row.get("conversation_id"), row.get("channel_id")),
         )
 
     @property
@@ -49,3 +52,4 @@ class Reading:
     claims: list[Claim] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Words that gave no claim, and why."""
+    llm: LlmOutcome | None = None

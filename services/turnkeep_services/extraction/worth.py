@@ -8,6 +8,7 @@ from turnkeep_services.extraction.syntax import Word
 
 _CHAT_VERBS, _POLITE_VERBS = wordlists.words("worth", "chat_verbs"), wordlists.words("worth", "polite_verbs")
 _MOODS, _VAGUE = wordlists.words("worth", "moods"), wordlists.words("worth", "vague")
+_REQUESTS = wordlists.words("worth", "requests")
 _POINTING = ("this", "that", "these", "those")
 _MOST_WORDS = 45
 
@@ -59,6 +60,10 @@ def _leans_on_context(scene: Scene, frame: Frame, words: list[Word], loose: list
         )
         if w.index < first_noun
     ]
+    nouns = [word for word in s.complements if word.is_noun and word.lemma not in _VAGUE]
+    unanchored += [word for word in loose if word is words[-1] and len(nouns) < 2 and s.phrases and word.low in NEUTER]
+    if frame.kind == "preference" and s.object.determiner == "the" and len(s.complements) == 2 and not s.object.name:
+        return "it needs the conversation to be understood"
     dated = s.when is not None and all(word.pos == "DET" for word in unanchored)
     return "it needs the conversation to be understood" if unanchored and not dated else None
 
@@ -85,7 +90,11 @@ def _small_talk(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
         return "it only closes a topic"
     if s.modal == "can" and not s.negated and s.verb in _VAGUE:
         return "it is about the conversation"
-    mood = s.object.words[-1] if s.verb in ("be", "get") and s.object else s.head if s.passive else None
+    if s.verb in ("need", "want", "have", "get", "seek") and s.object.noun and s.object.noun.lemma in _REQUESTS:
+        return "it is part of a request"
+    if _sweeping(scene, named):
+        return "it is a remark on people in general"
+    mood = _predicate(scene)
     if mood and (mood.low in _MOODS or mood.lemma in _MOODS) and not (frame.subject.type != "person" and s.phrases):
         return "it is a passing mood or praise"
     if not (
@@ -100,3 +109,34 @@ def _small_talk(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
     ):
         return "it says nothing in particular"
     return None
+
+
+def _predicate(scene: Scene) -> Word | None:
+    """The adjective in "I'm glad we met", "I stay motivated" or "I was amazed"."""
+    s = scene.statement
+    if s.verb in ("be", "get", "stay", "keep", "become", "have") and s.object:
+        first, second = [*s.object.words, None][:2]
+        if (
+            first
+            and first.pos in ("ADJ", "VERB")
+            and not (second and second.dep in ("attr", "dobj", "compound", "amod"))
+        ):
+            return first
+        return s.object.words[-1] if s.verb != "have" else None
+    return s.head if s.passive or s.head.low in _MOODS else None
+
+
+def _sweeping(scene: Scene, named: bool) -> bool:
+    """Between two people, a timeless "we" means the two of them, or everyone."""
+    s = scene.statement
+    habit = (
+        s.verb in ("have", "like", "love", "enjoy", "own", "live")
+        or s.has("usually", "often", "every")
+        or s.progressive
+    )
+    return (
+        bool(scene.voice.name)
+        and s.subject.pronoun == "we"
+        and s.tense != "past"
+        and not (named or habit or s.when or s.perfect)
+    )

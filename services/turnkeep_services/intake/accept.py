@@ -10,12 +10,14 @@ from uuid import UUID
 from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
+from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput
-from turnkeep_schemas.facts import FactDetails, NewFact
+from turnkeep_schemas.facts import FactDetails, NamedEntity, NewFact, StoredDetails
 from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.intake import identity
 from turnkeep_services.runtime import Runtime
+from turnkeep_services.vocabulary import Vocabulary
 
 CONFLICT = "a turn with this id and other content is already stored"
 
@@ -32,7 +34,7 @@ class Arrival:
     name: str
     turn: Turn
     published_at: datetime | None = None
-    fact_details: FactDetails | None = None
+    fact_details: StoredDetails | None = None
 
 
 def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) -> Accepted:
@@ -47,8 +49,20 @@ def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) 
 def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> Accepted:
     """A fact given directly becomes a turn, and takes the same way as any other."""
     turn = Turn(content=fact.text, **fact.model_dump(include={"id", "channel", "conversation", "speaker", "at"}))
-    details = FactDetails(**fact.model_dump(include=set(FactDetails.model_fields)))
+    with runtime.db.read(user=ids.user_id(user)) as tx:
+        vocabulary = Vocabulary.load(runtime.settings, tx)
+        references = [_reference(tx, vocabulary, named, f"entities.{at}") for at, named in enumerate(fact.entities)]
+    details = StoredDetails(**fact.model_dump(include=set(FactDetails.model_fields)), references=references)
     return _accept_all(runtime, user, [Arrival(identity.name(turn), turn, fact_details=details)], origin, "id")
+
+
+def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, field: str) -> Reference:
+    if entity.name:
+        vocabulary.require_type(entity.type, f"{field}.type")
+        return Reference(name=entity.name, type=entity.type, typed=entity.type != "thing")
+    if not (row := tx.first("editing.entity", id=entity.id)):
+        raise InvalidInput.at(f"{field}.id", "this user has no such entity")
+    return Reference.model_validate(row["reference"])
 
 
 def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Origin, id_field: str) -> Accepted:

@@ -41,6 +41,9 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
         revision = Revision(change)
         claim_ids = revision.replace_claims({turn: found.claims for turn, found in extractions.items()})
         tx.each("turns.add_embedding", _embeddings(extractions, claim_ids))
+        tx.write(
+            "llm.mark_turns", [{"id": turn, "outcome": found.llm} for turn, found in extractions.items() if found.llm]
+        )
         links.link_nearest(change, revision.settle())
         for turn, found in extractions.items():
             change.trail.add("turn.consolidated", level="verbose", turn=turn, claims=len(found.claims))

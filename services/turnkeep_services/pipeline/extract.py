@@ -7,7 +7,7 @@ from uuid import UUID
 from turnkeep_infra.models.embedders import pack
 from turnkeep_schemas.claims import Extraction
 from turnkeep_services import passages
-from turnkeep_services.extraction import local
+from turnkeep_services.extraction import by_llm, local
 from turnkeep_services.extraction.utterance import CONTEXT_TURNS, Utterance
 from turnkeep_services.pipeline import leases
 from turnkeep_services.runtime import Runtime
@@ -17,7 +17,9 @@ def extract(runtime: Runtime, user: UUID) -> int:
     """Returns the number of turns taken."""
     # Loaded before a lease starts to run, and before a missing model could cost a turn an attempt.
     _ = runtime.parser, runtime.embedder
-    if not (lease := leases.take(runtime, user, "extract", runtime.settings.batch_turns)):
+    # With an LLM, about one window a task: that keeps it inside its time limit, and spreads the calls over workers.
+    limit = min(runtime.settings.batch_turns, by_llm.WINDOW_TURNS) if runtime.llm else runtime.settings.batch_turns
+    if not (lease := leases.take(runtime, user, "extract", limit)):
         return 0
     if lease.more:
         runtime.queues.wake("extract", user)
@@ -30,8 +32,13 @@ def _extract(runtime: Runtime, lease: leases.Lease) -> None:
     with runtime.db.read() as tx:
         rows = tx.rows("turns.to_extract", ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
     turns = [Utterance.from_row(row) for row in rows]
+    if llm := runtime.llm:
+        readings = by_llm.read(llm, runtime.parser, turns, partial(leases.extend, runtime, lease, llm.longest_call))
+    else:
+        readings = local.read(runtime.parser, turns)
+    contents = {other.id: other.content for turn in turns for other in (turn, *turn.context)}
     results = []
-    for turn, reading in zip(turns, local.read(runtime.parser, turns), strict=True):
+    for turn, reading in zip(turns, readings, strict=True):
         borrowed = {source for claim in reading.claims for source in claim.borrows}
         chunks = passages.of_turn(turn.speaker, turn.content)
         # A short turn is often its own claim, and is embedded once.
@@ -39,7 +46,8 @@ def _extract(runtime: Runtime, lease: leases.Lease) -> None:
         vectors = dict(zip(texts, map(pack, runtime.embedder.passages(texts)), strict=True))
         extraction = Extraction(
             claims=reading.claims,
-            borrowed={t.id: hashlib.sha256(t.content.encode()).hexdigest() for t in turn.context if t.id in borrowed},
+            borrowed={source: hashlib.sha256(contents[source].encode()).hexdigest() for source in borrowed},
+            llm=reading.llm,
             model=runtime.embedder.name,
             turn_vectors=[vectors[chunk] for chunk in chunks],
             claim_vectors=[vectors[passages.of_claim(turn.speaker, claim.text)] for claim in reading.claims],

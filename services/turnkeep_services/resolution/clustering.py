@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from uuid import UUID
 
+from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_services import roles
 from turnkeep_services.resolution import names
@@ -57,15 +58,30 @@ class Clusters:
 
 
 def cluster(
-    references: Mapping[UUID, Reference], judgements: Sequence[Judgement], user_name: str, vocabulary: Vocabulary
+    references: Mapping[UUID, Reference],
+    judgements: Sequence[Judgement],
+    user_name: str,
+    vocabulary: Vocabulary,
+    chosen_names: Mapping[UUID, str] | None = None,
 ) -> Clusters:
+    """`chosen_names` are names given by hand, by assignment. They attract mentions as a stated alias would."""
+    stand_ins = {
+        ids.derive("chosen", key): (key, Reference(name=name, type=references[key].type, same_as=references[key]))
+        for key, name in (chosen_names or {}).items()
+        if key in references
+    }
     nodes = []
-    for key, reference in references.items():
+    for key, reference in (*references.items(), *((key, alias) for key, (_, alias) in stand_ins.items())):
         base = vocabulary.base_type(reference.type)
         name = user_name if reference.is_user else reference.name
         owner, keys = owner_key(reference, user_name), blocking_keys(reference, user_name)
         nodes.append(Node(key, reference, name, _FAMILIES.get(base, base), owner, keys))
-    return _Clustering(sorted(nodes, key=lambda node: node.rank), judgements, vocabulary).run()
+    found = _Clustering(sorted(nodes, key=lambda node: node.rank), judgements, vocabulary).run()
+    real = {key: anchor for key, (anchor, _) in stand_ins.items()}
+    return Clusters(
+        [members for group in found.groups if (members := [node for node in group if node.id not in real])],
+        [(real.get(first, first), real.get(second, second), why) for first, second, why in found.suggestions],
+    )
 
 
 class _Clustering:
@@ -258,7 +274,7 @@ def _owns(owners: list[Node], owned: list[Node]) -> bool:
 def _whole_names_clash(one: list[Node], other: list[Node]) -> bool:
     """A form without a title or a legal form must not bridge Mr and Mrs Lee, or Acme Ltd and Acme GmbH."""
     mine, theirs = ([names.parse(n.name, n.family == "person") for n in side if n.name] for side in (one, other))
-    if _disjoint({name.legal_form for name in mine} - {""}, {name.legal_form for name in theirs} - {""}):
+    if _disjoint({name.incorporation for name in mine} - {""}, {name.incorporation for name in theirs} - {""}):
         return True
     titles = {name.title for name in mine + theirs}
     return bool(titles & names.MALE_TITLES and titles & names.FEMALE_TITLES)

@@ -28,8 +28,8 @@ _SIMILAR: Verdict = (Likeness.SIMILAR, "similar spelling")
 
 def compare(short: Name, full: Name, person: bool) -> Verdict:
     """Whether `short` could be a way of writing `full`."""
-    if short.words == full.words or (person and short.key == full.key):
-        if _differ(short.legal_form, full.legal_form):
+    if short.words == full.words or (person and short.key == full.key and _order_is_free(short)):
+        if _differ(short.incorporation, full.incorporation):
             return Likeness.SIMILAR, "same name, other legal form"
         if _opposite_titles(short, full):
             return _UNRELATED
@@ -37,9 +37,14 @@ def compare(short: Name, full: Name, person: bool) -> Verdict:
     if short.numbers != full.numbers or _opposite_titles(short, full):
         return _UNRELATED
     verdict = _people(short, full) if person else _others(short, full)
-    if verdict[0] > Likeness.SIMILAR and _differ(short.legal_form, full.legal_form):
+    if verdict[0] > Likeness.SIMILAR and _differ(short.incorporation, full.incorporation):
         return Likeness.SIMILAR, "similar name, other legal form"
     return verdict
+
+
+def _order_is_free(name: Name) -> bool:
+    """Surname first is the same person. "Thomas James" and "James Thomas" are two, as are father and son in "bin"."""
+    return not all(map(names.is_given_name, name.words)) and not {"bin", "ibn", "ben"}.intersection(name.words)
 
 
 def _differ(one: str, other: str) -> bool:
@@ -66,7 +71,12 @@ def _people(short: Name, full: Name) -> Verdict:
         if len(changed) == 1 and _slip(*changed[0]):
             return Likeness.VARIANT, "a slip in spelling"
     elif len(a) < len(b):
-        if (a[0] == b[0] or _nickname(a[0], b[0])) and a[-1] == b[-1] and _within(a[1:-1], b[1:-1]):
+        if (
+            (a[0] == b[0] or _nickname(a[0], b[0]))
+            and a[-1] == b[-1]
+            and len(b) - len(a) <= 2
+            and _within(a[1:-1], b[1:-1])
+        ):
             return Likeness.VARIANT, "a middle name left out"
         if short.title and a == b[-len(a) :] and a[0] in names.PARTICLES:
             return Likeness.PART, "title and surname"
@@ -77,6 +87,8 @@ def _people(short: Name, full: Name) -> Verdict:
 
 def _single_name(short: Name, full: Name) -> Verdict:
     (word,), others = short.words, full.words
+    if len([other for other in others if other not in names.PARTICLES]) > 3:
+        return (Likeness.SIMILAR, "one name holds the other") if word in others else _UNRELATED
     if len(others) > 1 and word == others[-1]:
         return (Likeness.PART, "title and surname" if short.title else "surname")
     if word == others[0]:

@@ -40,6 +40,11 @@ class Name:
         return " ".join(sorted(self.words))
 
     @property
+    def incorporation(self) -> str:
+        """The legal form, unless it is only "Company", which goes with any."""
+        return "" if self.legal_form == "co" else self.legal_form
+
+    @property
     def joined(self) -> str:
         return "".join(self.words)
 
@@ -86,10 +91,12 @@ def _other(name: str) -> Name:
     text = " ".join(_SPELLINGS.get(word, word) for word in _split(text)).removeprefix("the ")
     legal_form = ""
     while found := _LEGAL_FORM.search(text):
-        if found.start() == 0 and LEGAL_FORMS[found[0]] not in ("llc", "jsc"):
-            if not (found := _LEGAL_FORM.search(text, 1)):
-                break
-        legal_form = legal_form or LEGAL_FORMS[found[0]].replace("co", "")
+        # Only some forms are written before the name; "Limited Editions" is a name.
+        misplaced = found.start() == 0 and LEGAL_FORMS[found[0]] not in ("llc", "jsc")
+        if misplaced and not (found := _LEGAL_FORM.search(text, 1)):
+            break
+        assert found
+        legal_form = LEGAL_FORMS[found[0]] if legal_form in ("", "co") else legal_form
         text = (text[: found.start()] + text[found.end() :]).strip()
     words: list[str] = []
     for word in text.split():

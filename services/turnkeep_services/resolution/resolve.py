@@ -28,9 +28,9 @@ def resolve(change: Change, changed: set[UUID], unmentioned: list[UUID]) -> list
     previous = {row["id"]: row["entity_id"] for row in rows}
     judgements = [Judgement(*row.values()) for row in tx.rows("entities.verdicts", ids=near)]
     references = {row["id"]: Reference.model_validate(row["reference"]) for row in rows}
-    clusters = cluster(references, judgements, change.user_name, change.vocabulary)
-
     known = tx.rows("entities.to_resolve", ids=[*previous.values(), *bereft], assignments=near + unmentioned)
+    chosen = {row["anchor_id"]: row["chosen_name"] for row in known if row["chosen_name"]}
+    clusters = cluster(references, judgements, change.user_name, change.vocabulary, chosen)
     merged_away = {
         previous.get(j.other) for j in judgements if j.same and previous.get(j.other) != previous.get(j.kept)
     }

@@ -8,6 +8,7 @@ from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas.claims import PUBLIC_TYPES
 from turnkeep_services.audit import WORKER
 from turnkeep_services.change import Change, changing, scope
+from turnkeep_services.editing import judging
 from turnkeep_services.outranking import outranked
 from turnkeep_services.runtime import Runtime
 from turnkeep_services.summaries import compose
@@ -24,6 +25,8 @@ _FACTS_READ = 5 * compose.MOST_FACTS
 
 def summarize(runtime: Runtime, user: UUID) -> int:
     """Returns the number of entities taken."""
+    # First, so that no summary is written around a dispute that is about to be settled.
+    judging.judge(runtime, user)
     with runtime.db.snapshot(**scope(user)) as tx:
         due = tx.rows("summaries.due", patience=_PATIENCE_SECONDS, limit=_BATCH)
         if not due:

@@ -398,6 +398,15 @@ CREATE TABLE jobs (
     error text
 );
 
+-- The users that a job's present run has yet to visit.
+CREATE TABLE job_work (
+    job text NOT NULL REFERENCES jobs,
+    user_id uuid NOT NULL REFERENCES users,
+    leased_until timestamptz NOT NULL DEFAULT '-infinity',
+    PRIMARY KEY (job, user_id)
+);
+CREATE INDEX ON job_work (job, leased_until);
+
 -- Ids, counts and reasons; never remembered text or names, so erasure need not touch it.
 CREATE TABLE audit_log (
     id bigint GENERATED ALWAYS AS IDENTITY,

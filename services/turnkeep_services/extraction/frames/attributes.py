@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turnkeep_schemas.claims import Cue, Holds, Reference, Slot
-from turnkeep_services import roles, wordlists
+from turnkeep_services import numerals, roles, wordlists
 from turnkeep_services.extraction import dates
 from turnkeep_services.extraction.frames import relations
 from turnkeep_services.extraction.frames.base import Frame, Scene, heads
@@ -62,6 +62,8 @@ def _attribute_in_object(scene: Scene) -> list[Frame]:
     named, value = Phrase(tuple(s.tail[:cut])), Phrase(tuple(s.tail[cut + 1 :]))
     if cut and named.noun and _selects(named) and (value.number or value.literal("clock")) and scene.subject:
         return _as_change(valued(scene, named, value.words, scene.subject))
+    if s.verb in ("keep", "store", "park") and s.object.possessor and scene.standing and s.after(*_LOCATIVES):
+        return valued(scene, s.object, relations.with_preposition(scene, s.after(*_LOCATIVES).words))
     paid = s.after("in", "for")
     if s.verb == "pay" and s.object.number and paid.noun and scene.standing:
         return valued(scene, paid, s.object.words, scene.subject)
@@ -106,7 +108,7 @@ def valued(
     """The claim that `thing` has the value in `words`, if those are a value at all."""
     s = scene.statement
     owner = owner or scene.owner_of(thing)
-    words = [word for word in words if word.pos != "ADV" or word.is_name or word in s.when_words]
+    words = [w for w in words if (w.pos != "ADV" or w.is_name or w in s.when_words) and w not in s.fillers]
     if not owner or not thing.noun or not words:
         return []
     attribute, qualifier = attribute_of(scene, thing)
@@ -143,7 +145,7 @@ def valued(
     role = thing.role or (attribute if attribute in roles.OFFICES else "")
     if role and value.name:
         return [role_frame(scene, value.name, role, owner, "one", qualifier)]
-    personal = bool(thing.possessor) or bool(scene.owning_name(thing)) or changed
+    personal = bool(thing.possessor or scene.owning_name(thing)) or changed or attribute in ("password", "pin")
     if not (kind := _kind_of_value(value, thing, locative, personal, attribute)):
         return []
     if literal := value.literal("phone", "email"):
@@ -193,14 +195,19 @@ def _amount(value: Phrase) -> tuple[str, ...]:
 def _kind_of_value(value: Phrase, thing: Phrase, locative: bool, personal: bool, attribute: str) -> str:
     if value.literal(*_LITERALS, "clock"):
         return "number"
-    if value.number and not value.name and not locative:
+    figure = next((word for word in value.words[:3] if word.number), None)
+    if figure and not (
+        value.name or locative or figure.low in numerals.ORDINALS or (figure.low == "one" and not value.noun)
+    ):
+        if value.words[-1] is not figure and value.words[value.words.index(figure) + 1].low == "of":
+            return ""
         return "age" if value.words[-1].low == "old" else "number"
     if not personal:
         return "name" if value.name and not locative and not thing.plural else ""
     if locative:
         return (
             "location"
-            if value.name or (value.noun and value.determiner in ("the", "") and value.noun is not value.words[0])
+            if value.name or (value.noun and value.determiner in ("the", "a", "") and value.noun is not value.words[0])
             else ""
         )
     if value.name:
@@ -247,7 +254,7 @@ def _schedule(
         scale="day" if day or weekdays else "time",
     )
     frame = Frame("a date set for something", owner, slot, what, words, heads=(what,), negated=s.negated)
-    frame.state = s.tense != "past" or recurring
+    frame.state = s.tense != "past" or recurring or s.postponed
     frame.kind, frame.dated = "fact" if recurring else "plan" if frame.state else "event", not recurring
     return frame
 

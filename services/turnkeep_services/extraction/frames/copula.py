@@ -18,7 +18,7 @@ def holder(scene: Scene) -> list[Frame]:
     complement = Phrase(
         tuple(word for word in s.complements if word.dep != "neg" and (word.pos != "ADV" or word.is_name))
     )
-    if s.verb == "have" and scene.subject and s.object.role and s.object.name and not s.object.plural:
+    if s.verb == "have" and scene.subject and s.object.role and s.object.name and not (s.object.plural or s.perfect):
         frames = [role_frame(scene, s.object.name, s.object.role, scene.subject, "unclear")]
         frames[0].terms += terms(s.object.modifiers)
     elif s.verb in ("be", "become") or (s.action == "take over" and s.after("as")):
@@ -28,6 +28,8 @@ def holder(scene: Scene) -> list[Frame]:
             else complement
         )
         frames = _either_way(scene, s.subject, complement) or _either_way(scene, complement, s.subject)
+    elif s.verb in ("replace", "succeed") and s.after("as"):
+        frames = _either_way(scene, s.subject, s.after("as"))
     else:
         return []
     for frame in frames:
@@ -35,7 +37,7 @@ def holder(scene: Scene) -> list[Frame]:
             scene.standing or (s.verb != "be" and s.verb != "have" and s.tense == "past"),
             s.negated,
         )
-        frame.cue = "change" if s.has("new") or s.verb in ("become", "take") else None
+        frame.cue = "change" if s.has("new") or s.verb not in ("be", "have") else None
         if s.ended and not s.negated:
             frame.endings.append(Ending(terms=frame.slot.value, attributes=(frame.slot.attribute,)))
     return frames
@@ -82,7 +84,14 @@ def _measure(scene: Scene) -> list[Frame]:
     s = scene.statement
     assert scene.subject
     value = s.object or s.after("to", "at")
-    if not value.number or value.name or value.determiner or value.literal("clock"):
+    if (
+        not value.number
+        or value.words[0].low == "one"
+        or s.perfect
+        or value.name
+        or value.determiner
+        or value.literal("clock")
+    ):
         return []
     units = {word.low.removesuffix("s") for word in value.words if not word.number}
     attribute = "weight" if units & _WEIGHTS else "height" if units & _HEIGHTS or "tall" in units else ""
@@ -149,7 +158,12 @@ def _kind(scene: Scene) -> list[Frame]:
                 endings=over,
             )
         ]
-    if subject.type != "person" or not entity_types.is_occupation(noun) or what.possessor:
+    if (
+        subject.type != "person"
+        or not entity_types.is_occupation(noun)
+        or what.possessor
+        or (s.tail[0].low == "no" and not s.ended)
+    ):
         return []
     slot = Slot(owner=subject, attribute="occupation", holds="cued", value=terms(what.core))
     job = Frame(

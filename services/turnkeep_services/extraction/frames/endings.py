@@ -4,11 +4,13 @@ from turnkeep_schemas.claims import Ending, Reference, Slot
 from turnkeep_services import roles, wordlists
 from turnkeep_services.extraction.frames import general, relations
 from turnkeep_services.extraction.frames.base import Frame, Scene, heads
+from turnkeep_services.extraction.frames.quantities import COUNTED
 from turnkeep_services.extraction.phrases import Phrase, term, terms
 from turnkeep_services.resolution import names
 
 _RULES = {verb: rule for rule in wordlists.load("slots")["endings"] for verb in wordlists.split(rule["verbs"])}
-_JOBS = ("job", "position", "role", "company", "work")
+_ACQUIRING = ("get", "buy", "adopt", "add", "acquire", "hire")
+_JOBS = ("job", "position", "role", "company")
 
 
 def named_by(scene: Scene, phrase: Phrase) -> tuple[str, ...]:
@@ -32,7 +34,7 @@ def ending(scene: Scene) -> list[Frame]:
     s = scene.statement
     if s.negated or s.tense == "future" or s.modal or not (s.tense == "past" or s.perfect or s.passive):
         return []
-    return _switch(scene) or _death(scene) or _stated_end(scene)
+    return _switch(scene) or _death(scene) or _one_more(scene) or _stated_end(scene)
 
 
 def _event(scene: Scene, owner: Reference, endings: list[Ending]) -> list[Frame]:
@@ -151,5 +153,16 @@ def _death(scene: Scene) -> list[Frame]:
         return []
     gone = named_by(scene, s.subject)
     # A sister stays one's sister. What ends is having a pet.
-    pet = who.role in roles.PETS
-    return _event(scene, who.of or scene.voice, [Ending(terms=gone, attributes=("have",))]) if gone and pet else []
+    kinds = [who.role] if who.role in roles.PETS else [] if who.role else ["dog", "cat"]
+    over = [Ending(terms=(*gone, kind), attributes=("have",)) for kind in kinds]
+    return _event(scene, who.of or scene.voice, over) if gone and over else []
+
+
+def _one_more(scene: Scene) -> list[Frame]:
+    """After "I adopted another cat", "I have two cats" is out of date."""
+    s = scene.statement
+    what = s.object
+    added = s.verb == "add" and what.determiner in ("a", "an") and bool(s.after("to").possessor)
+    if not scene.subject or not what.noun or not (added or (s.verb in _ACQUIRING and what.determiner == "another")):
+        return []
+    return _event(scene, scene.subject, [Ending(terms=(term(what.noun), COUNTED), attributes=("have",))])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from turnkeep_schemas.claims import Holds, Slot
 from turnkeep_services import numerals, wordlists
@@ -10,10 +11,15 @@ from turnkeep_services.extraction.frames.base import Frame, Scene, heads
 from turnkeep_services.extraction.phrases import Phrase, term, terms
 from turnkeep_services.extraction.syntax import Word
 
+COUNTED = "#"
+"""Among the heads of a claim that states a count."""
+
 _POSSESSION = wordlists.words("slots", "possession")
 _CLOCK_VERBS = wordlists.words("slots", "clock_verbs")
 _TIME_UNITS = wordlists.words("slots", "time_units")
+_APPRAISING = wordlists.words("slots", "appraising")
 _TOTALS = wordlists.groups("slots", "totals")
+_UNCOUNTED = wordlists.words("worth", "requests") | {"thing", "option", "problem", "issue", "reason", "way"}
 _VAGUE = wordlists.words("worth", "vague")
 
 _NUMBER = rf"(?:\d+(?:[.-]\d+)?|{wordlists.any_of(numerals.CARDINALS)})"
@@ -31,7 +37,7 @@ def quantity(scene: Scene) -> list[Frame]:
     s = scene.statement
     if not scene.subject or s.negated or s.tense == "future" or s.modal or s.ended:
         return []
-    return _time_of_day(scene) or _rate(scene) or _count(scene) or _duration(scene)
+    return _time_of_day(scene) or _rate(scene) or _count(scene) or _duration(scene) or _appraisal(scene)
 
 
 def _frame(scene: Scene, rule: str, slot: Slot, words: Sequence[Word], chief: tuple[str, ...]) -> list[Frame]:
@@ -48,12 +54,12 @@ def _telling(words: Sequence[Word], *known: str) -> tuple[str, ...]:
 def _main(scene: Scene) -> list[Word]:
     """The complements without a clause such as "since I started"."""
     words = scene.statement.complements
-    return words[
-        : next(
-            (i for i, w in enumerate(words) if w.low in ("since", "when", "because", "which", "after", "before")),
-            len(words),
-        )
-    ]
+    for index, (word, following) in enumerate(pairwise(words)):
+        if word.low in ("since", "when", "because", "which", "after", "before") or (
+            word.low == "and" and following.is_verb
+        ):
+            return words[:index]
+    return words
 
 
 def _time_of_day(scene: Scene) -> list[Frame]:
@@ -62,7 +68,7 @@ def _time_of_day(scene: Scene) -> list[Frame]:
     if not clocks or not scene.standing or s.when or not scene.subject:
         return []
     inner = next(
-        (word for word in s.tail[:2] if s.verb in ("like", "prefer", "tend", "try") and word.tag == "VB"), None
+        (word for word in s.tail[:3] if s.verb in ("like", "prefer", "tend", "try") and word.tag == "VB"), None
     )
     particle = inner.child("prt") if inner else None
     action = f"{inner.lemma} {particle.low if particle else ''}".strip() if inner else s.action
@@ -112,7 +118,7 @@ def _rate(scene: Scene) -> list[Frame]:
         if part not in ("a", "an", "per", "each", "every", "times")
     ]
     how_often = how_often if len(how_often) > 1 else ["1", *how_often]
-    what = _telling(rest) or (s.verb,)
+    what = _telling(rest, "class", "session", "lesson") or (s.verb,)
     # "Every morning" and "every evening" can both be true; "twice a week" and "five times a week" cannot.
     holds: Holds = "one" if how_often[-1] not in ("morning", "evening", "night", "weekend") or amount else "cued"
     light = s.verb in ("do", "go", "attend", "practise", "practice", "have", "take", *_TOTALS)
@@ -148,7 +154,7 @@ def _count(scene: Scene) -> list[Frame]:
         and not s.perfect
         and (s.verb in _POSSESSION or (s.verb == "be" and s.particle in ("up", "down")))
     )
-    total = (s.perfect and s.tense == "current") or (
+    total = (s.perfect and s.tense == "current" and not s.progressive) or (
         s.tense == "past" and (bool(_SO_FAR.search(s.text)) or (ordinal and bool(counted.possessor)))
     )
     more = any(word.low in ("more", "another", "extra", "other") for word in counted.core) or (
@@ -157,10 +163,7 @@ def _count(scene: Scene) -> list[Frame]:
     if not (owned or total) or more or (s.when and owned) or (ordinal and (owned or counted.number == "1")):
         return []
     noun = scene.plural_before if head.low == "ones" else term(head)
-    if not noun or (
-        noun in _VAGUE
-        and noun not in ("project", "time", "day", "year", "job", "step", "word", "photo", "person", "people")
-    ):
+    if not noun or noun in _UNCOUNTED:
         return []
     deed = _TOTALS.get(s.verb, s.verb) if s.verb != "be" else "have"
     # This week's total does not replace last week's.
@@ -175,7 +178,7 @@ def _count(scene: Scene) -> list[Frame]:
         value=(counted.number,),
         loose=total,
     )
-    return _frame(scene, "a running total" if total else "a count", slot, counted.words, (noun,))
+    return _frame(scene, "a running total" if total else "a count", slot, counted.words, (noun, COUNTED))
 
 
 def _duration(scene: Scene) -> list[Frame]:
@@ -200,3 +203,15 @@ def _duration(scene: Scene) -> list[Frame]:
         loose=bool(what),
     )
     return _frame(scene, "how long something has been so", slot, s.complements, (s.verb, *heads(s.object)))
+
+
+def _appraisal(scene: Scene) -> list[Frame]:
+    s = scene.statement
+    amount = s.after("for", "at")
+    if s.verb not in _APPRAISING or not s.passive or not amount.number or not scene.subject:
+        return []
+    by = _telling([word for word in s.complements if word not in amount.core])
+    slot = Slot(
+        owner=scene.subject, attribute="amount", topic=s.verb, qualifier=by, holds="one", value=(amount.number,)
+    )
+    return _frame(scene, "an amount that was granted", slot, amount.words, (s.verb,))

@@ -61,6 +61,12 @@ def relation(scene: Scene) -> list[Frame]:
     s = scene.statement
     if not scene.subject:
         return []
+    if scene.with_speaker and s.verb in ("marry", "engage", "date") and not s.object and not s.after("to"):
+        other = Phrase(tuple(word for word in s.subject.words if word.is_name))
+        partner = BY_ATTRIBUTE["partner"]
+        return [
+            _timed(scene, f, partner, s.tense == "past", s.verb) for f in fill(scene, partner, scene.subject, other)
+        ]
     found: dict[str, Frame] = {}
     for wording, value in wordings(scene):
         for known in RELATIONS:

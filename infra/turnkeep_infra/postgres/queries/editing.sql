@@ -1,0 +1,104 @@
+-- What callers, and the LLM as a judge, decide about entities and facts.
+
+-- name: entity
+SELECT e.*, a.reference FROM entities e LEFT JOIN assignments a ON a.id = e.anchor_id
+WHERE e.id = %(id)s AND e.user_id = %(user)s;
+
+-- name: assignments_of
+SELECT id, reference FROM assignments WHERE entity_id = %(entity)s ORDER BY id;
+
+-- name: all_assignments
+SELECT id FROM assignments WHERE user_id = %(user)s;
+
+-- name: drop_entity_verdicts
+DELETE FROM entity_verdicts
+WHERE (kept_id = ANY(%(these)s) AND other_id = ANY(%(those)s)) OR (kept_id = ANY(%(those)s) AND other_id = ANY(%(these)s));
+
+-- name: add_entity_verdicts
+INSERT INTO entity_verdicts (user_id, kept_id, other_id, same, judge, decided_at)
+SELECT %(user)s, kept, other, %(same)s, %(judge)s, %(now)s
+FROM unnest(%(kept)s::uuid[]) kept, unnest(%(others)s::uuid[]) other;
+
+-- name: merges_into
+-- The entities that were merged into this one, the latest by verdict first.
+SELECT e.id, e.anchor_id FROM entities e
+WHERE e.user_id = %(user)s AND e.merged_into = %(entity)s
+ORDER BY (SELECT max(decided_at) FROM entity_verdicts WHERE other_id = e.anchor_id AND same) DESC NULLS LAST, e.number DESC;
+
+-- name: undo_merges
+DELETE FROM entity_verdicts WHERE other_id = %(anchor)s AND same RETURNING kept_id;
+
+-- name: choose
+UPDATE entities SET chosen_name = coalesce(%(name)s, chosen_name), chosen_type = coalesce(%(type)s, chosen_type)
+WHERE id = %(id)s;
+
+-- name: set_type
+INSERT INTO entity_types VALUES (%(user)s, %(name)s, %(base_type)s)
+ON CONFLICT (user_id, name) DO UPDATE SET base_type = excluded.base_type;
+
+-- name: drop_type
+DELETE FROM entity_types WHERE user_id = %(user)s AND name = %(name)s;
+
+-- name: assignments_of_type
+SELECT id FROM assignments WHERE user_id = %(user)s AND reference ->> 'type' = %(name)s
+UNION SELECT anchor_id FROM entities WHERE user_id = %(user)s AND chosen_type = %(name)s;
+
+-- name: set_attribute
+INSERT INTO attributes VALUES (%(user)s, %(name)s, %(single)s)
+ON CONFLICT (user_id, name) DO UPDATE SET single = excluded.single;
+
+-- name: drop_attribute
+DELETE FROM attributes WHERE user_id = %(user)s AND name = %(name)s;
+
+-- name: claims_of_attribute
+SELECT id FROM claims WHERE user_id = %(user)s AND attribute = %(name)s;
+
+-- name: fact
+SELECT * FROM facts WHERE id = %(id)s;
+
+-- name: add_fact_verdict
+INSERT INTO fact_verdicts (id, user_id, verdict, claim_id, other_id, ended_at, judge, decided_at)
+VALUES (gen_random_uuid(), %(user)s, %(verdict)s, %(claim)s, %(other)s, %(ended_at)s, %(judge)s, %(now)s);
+
+-- name: drop_closing_verdicts
+DELETE FROM fact_verdicts WHERE claim_id = ANY(%(claims)s) AND verdict <> 'compatible';
+
+-- name: label
+UPDATE facts SET labels = labels || %(labels)s, version = %(version)s WHERE id = %(id)s;
+
+-- name: reviews
+SELECT * FROM (
+    SELECT id, 'dispute' AS kind, old_id AS first_id, new_id AS second_id, reason, judged
+    FROM disputes WHERE user_id = %(user)s
+    UNION ALL
+    SELECT id, 'merge', first_id, second_id, reason, judged FROM merge_suggestions WHERE user_id = %(user)s
+) review
+WHERE id > %(after)s AND (%(id)s::uuid IS NULL OR id = %(id)s) AND (%(kind)s::text IS NULL OR kind = %(kind)s)
+  AND NOT (judged AND %(unjudged)s)
+ORDER BY id LIMIT %(limit)s;
+
+-- name: mark_judged
+WITH marked AS (UPDATE disputes SET judged = true WHERE id = %(id)s)
+UPDATE merge_suggestions SET judged = true WHERE id = %(id)s;
+
+-- name: links
+SELECT CASE fact_id WHEN %(fact)s THEN other_id ELSE fact_id END AS id, origin, similarity FROM fact_links
+WHERE (fact_id = %(fact)s OR other_id = %(fact)s) AND origin <> 'removed'
+ORDER BY similarity DESC NULLS FIRST, 1;
+
+-- name: set_link
+INSERT INTO fact_links (user_id, fact_id, other_id, origin) VALUES (%(user)s, %(fact)s, %(other)s, %(origin)s)
+ON CONFLICT (least(fact_id, other_id), greatest(fact_id, other_id)) DO UPDATE SET origin = excluded.origin;
+
+-- name: fact_ids
+SELECT id, number FROM facts
+WHERE user_id = %(user)s AND number > %(after)s AND merged_into IS NULL ORDER BY number LIMIT %(limit)s;
+
+-- name: turn_ids
+SELECT id, number FROM turns
+WHERE user_id = %(user)s AND number > %(after)s AND content <> ''
+  AND (%(conversation)s::uuid IS NULL OR conversation_id = %(conversation)s)
+ORDER BY number LIMIT %(limit)s;
+
+-- name: type_in_use
+SELECT EXISTS (SELECT FROM entities WHERE user_id = %(user)s AND type = %(name)s AND merged_into IS NULL);

@@ -1,0 +1,113 @@
+"""Renaming, retyping, merging and un-merging entities, and scanning for duplicates."""
+
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row
+from turnkeep_schemas import ids
+from turnkeep_schemas.claims import Reference
+from turnkeep_schemas.editing import EntityEdit, Merged, Scan
+from turnkeep_schemas.entities import Entity
+from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound
+from turnkeep_services.audit import Origin
+from turnkeep_services.change import Change, changing
+from turnkeep_services.reading import entities, reviews
+from turnkeep_services.resolution import names
+from turnkeep_services.resolution.describe import label
+from turnkeep_services.resolution.keys import blocking_keys
+from turnkeep_services.revision import Revision
+from turnkeep_services.runtime import Runtime
+
+
+def _row(change: Change, entity: UUID) -> Row:
+    return change.tx.row("editing.entity", id=entities.find(change.tx, entity)["id"])
+
+
+def _members(change: Change, entity: UUID) -> list[UUID]:
+    return change.tx.column("editing.assignments_of", entity=entity)
+
+
+def _resolve_again(change: Change, assignments: list[UUID]) -> None:
+    revision = Revision(change)
+    revision.reconsider(assignments)
+    revision.settle()
+
+
+def edit(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, origin: Origin) -> Entity:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        row = _row(change, entity)
+        if wanted.type:
+            change.vocabulary.require_type(wanted.type, "type")
+        change.tx.run("editing.choose", id=row["id"], name=wanted.name, type=wanted.type)
+        if wanted.name:
+            keys = blocking_keys(Reference(name=wanted.name), name)
+            change.tx.write("entities.add_keys", [{"key": key, "assignment_id": row["anchor_id"]} for key in keys])
+        change.trail.add("entity.edited", entity=row["id"], fields=sorted(wanted.model_dump(exclude_none=True)))
+        _resolve_again(change, [row["anchor_id"]])
+        return Entity.model_validate(entities.find(change.tx, row["id"]))
+
+
+def judge(change: Change, kept: UUID, other: UUID, same: bool, by: str) -> None:
+    """Record that two entities are one, or are not, in place of any earlier word on them."""
+    first, second = _row(change, kept), _row(change, other)
+    if first["id"] == second["id"]:
+        if same:
+            return
+        raise Conflict("These are one entity by now; un-merge it to part them.")
+    change.tx.run(
+        "editing.drop_entity_verdicts", these=_members(change, first["id"]), those=_members(change, second["id"])
+    )
+    change.tx.run(
+        "editing.add_entity_verdicts", kept=[first["anchor_id"]], others=[second["anchor_id"]], same=same, judge=by
+    )
+    change.trail.add("entity.judged", entity=second["id"], other=first["id"], same=same, reason=f"judged by {by}")
+    _resolve_again(change, [first["anchor_id"], second["anchor_id"]])
+
+
+def merge(runtime: Runtime, name: str, entity: UUID, into: UUID, origin: Origin) -> Entity:
+    if entity == into:
+        raise InvalidInput.at("into", "must be another entity")
+    with changing(runtime, ids.user_id(name), origin) as change:
+        judge(change, into, entity, True, "caller")
+        return Entity.model_validate(entities.find(change.tx, into))
+
+
+def unmerge(runtime: Runtime, name: str, entity: UUID, alias: str | None, origin: Origin) -> list[Entity]:
+    """Returns the entity that stays and the one that was split off. The two are not merged again."""
+    with changing(runtime, ids.user_id(name), origin) as change:
+        tx, whole = change.tx, _row(change, entity)
+        members = {
+            row["id"]: Reference(**row["reference"]) for row in tx.rows("editing.assignments_of", entity=whole["id"])
+        }
+        if alias:
+            leaving = [key for key, ref in members.items() if names.fold(label(ref, name)) == names.fold(alias)]
+            staying = [key for key in members if key not in leaving]
+            if not leaving or not staying:
+                raise InvalidInput.at("name", "must be one of at least two names of this entity")
+        else:
+            merged = [
+                row for row in tx.rows("editing.merges_into", entity=whole["id"]) if entity in (whole["id"], row["id"])
+            ]
+            if not merged:
+                raise NotFound("No entity was merged into this one. To split off one of its aliases, give `name`.")
+            leaving = [merged[0]["anchor_id"]]
+            staying = list({whole["anchor_id"], *tx.column("editing.undo_merges", anchor=leaving[0])})
+        tx.run("editing.drop_entity_verdicts", these=staying, those=leaving)
+        tx.run("editing.add_entity_verdicts", kept=staying, others=leaving, same=False, judge="caller")
+        _resolve_again(change, list(members))
+        now = {row["id"]: row["entity_id"] for row in tx.rows("entities.assignments", ids=list(members))}
+        if now[staying[0]] == now[leaving[0]]:
+            raise Conflict("Other merges hold these together; undo the latest of them first.")
+        return [Entity.model_validate(entities.find(tx, now[side[0]])) for side in (staying, leaving)]
+
+
+def scan(runtime: Runtime, name: str, dry_run: bool, origin: Origin) -> Scan:
+    """Judge every name again with today's rules: merge what they merge, and list what they leave open."""
+    with changing(runtime, ids.user_id(name), origin, register=name, dry_run=dry_run) as change:
+        everything = change.tx.rows("entities.assignments", ids=change.tx.column("editing.all_assignments"))
+        revision = Revision(change)
+        revision.index({row["id"]: Reference(**row["reference"]) for row in everything})
+        revision.settle()
+        before = {row["entity_id"] for row in everything}
+        after = {entity: change.tx.value("entities.successor", id=entity) for entity in before}
+        merged = [Merged(entity=entity, into=into) for entity, into in after.items() if into and into != entity]
+        return Scan(dry_run=dry_run, merged=merged, suggestions=reviews.of_kind(change.tx, "merge"))

@@ -1,0 +1,98 @@
+import pytest
+
+from tests.support.reading import chat, months_apart, validity
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I live in Lund.", "We relocated to Aalborg."),
+        ("I work for Ostby Marine.", "I got a new job at Tollan Labs."),
+        ("I work for Ostby Marine.", "I no longer work at Ostby Marine."),
+        ("I'm a welder.", "I'm a teacher now."),
+        ("My locker code is 4471.", "My locker code is 9902."),
+        ("My favourite tree is the birch.", "The oak is my favourite tree now."),
+        ("I have 2 goats.", "I have three goats."),
+        ("I have two cats.", "I adopted another cat."),
+        ("I've read 12 books so far.", "I've read 15 books."),
+        ("I swim twice a week.", "I swim four times a week."),
+        ("I wake up at 6am.", "I get up at 7:30 am."),
+        ("The audit is on 3 December.", "The audit has been postponed to 9 December."),
+        ("I like olives.", "I hate olives."),
+        ("I drink coffee.", "I stopped drinking coffee."),
+        ("I smoke.", "I quit smoking."),
+        ("I have a piano.", "We got rid of the piano."),
+        ("Ivo is our treasurer.", "Runa is our treasurer now."),
+        ("I'm dating Ivo.", "I'm single now."),
+        ("I have a dog called Rex.", "Rex died last week."),
+    ],
+)
+def test_a_later_claim_ends_the_earlier(parser, old, new):
+    facts = validity(parser, months_apart(old, new))
+    assert (facts[0], facts[-1][1]) == ((old, "ended"), "holds")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I live in Lund.", "I live in Sweden."),
+        ("I live in Lund.", "I live in a small flat."),
+        ("I live in Lund.", "I moved to Aalborg in 2009."),
+        ("I live in Lund.", "I might move to Aalborg."),
+        ("I work at Ostby Marine.", "I joined the Lund Chamber Choir."),
+        ("I work at Ostby Marine.", "I also work at Tollan Labs."),
+        ("I'm a welder.", "I'm a painter."),
+        ("My car is a Saab.", "My car is a mess now."),
+        ("My hobby is chess.", "My hobby is rowing."),
+        ("I have 2 cousins in Spain.", "I have 3 cousins in Peru."),
+        ("I've written 2 books.", "I've read 30 books."),
+        ("I own a coffee grinder.", "I gave up coffee."),
+        ("I love wine.", "I gave up wine."),
+        ("I eat meat.", "I don't eat red meat."),
+        ("I take a walk every morning.", "I take a walk every evening."),
+        ("My flight is on Friday.", "My flight is on Monday."),
+        ("I have a piano.", "I sold a piano."),
+    ],
+)
+def test_claims_that_can_both_be_true_both_hold(parser, old, new):
+    assert {state for _, state in validity(parser, months_apart(old, new))} == {"holds"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("I was born in Lund.", "I was born in Visby."),
+        ("Ivo lives in Lund.", "I think Ivo lives in Visby."),
+        ("My wife is Runa.", "My wife is Edda."),
+    ],
+)
+def test_an_unclear_clash_is_a_dispute(parser, old, new):
+    assert [state for _, state in validity(parser, months_apart(old, new))] == ["disputed", "disputed"]
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["I have two goats.", "Make that three."],
+        ["I work at Acme.", "AI:Noted.", "sorry, Apex, not Acme"],
+        ["My sister is called Mia.", "*Maya"],
+        ["I speak Danish.", "Sorry, I meant I speak Dutch."],
+        ["I bought a canoe in 2019.", "no wait, 2018"],
+    ],
+)
+def test_a_correction_retracts(parser, turns):
+    assert [state for _, state in validity(parser, chat(*turns))] == ["retracted", "holds"]
+
+
+def test_a_corrected_move_leaves_the_home_before_it_ended_by_the_right_one(parser):
+    turns = months_apart("I live in Lund.") + chat("I moved to Visby.", "I meant Malmo", at=months_apart("", "")[1].at)
+    assert [state for _, state in validity(parser, turns)] == ["ended", "retracted", "holds"]
+
+
+def test_the_same_thing_said_again_is_one_fact(parser):
+    assert validity(parser, months_apart("I have two kids.", "I have 2 children.")) == [("I have two kids.", "holds")]
+
+
+def test_a_recent_move_outranks_what_was_said_a_moment_before(parser):
+    facts = validity(parser, chat("I live in Lund.", "I moved to Visby last month."))
+    assert [state for _, state in facts] == ["ended", "holds"]

@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.reading import chat, claims
+from turnkeep_services.extraction import local
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (
+            ["I rent in Lund, coach hockey and have three goats."],
+            ["I rent in Lund.", "I coach hockey.", "I have three goats."],
+        ),
+        (["I work as a welder at Ostby Marine."], ["I work as a welder.", "I work at Ostby Marine."]),
+        (["I like jazz and opera."], ["I like jazz.", "I like opera."]),
+        (["Given that I'm coeliac, which beers are safe?"], ["I'm coeliac."]),
+        (["Write a toast for my aunt Runa, who teaches Latin."], ["Runa teaches Latin.", "Runa is my aunt."]),
+        (["What should I feed my diabetic cat?"], ["I have a diabetic cat."]),
+        (["im 41 and i live in tromso"], ["Im 41.", "I live in tromso."]),
+        (["Sold the trailer yesterday."], ["I sold the trailer yesterday."]),
+        (["Mira Osei has asthma. She's a florist."], ["Mira Osei has asthma.", "Mira Osei is a florist."]),
+        (["Talked to Wren today.", "AI:How is she?", "She lives in Cork now."], ["Wren lives in Cork now."]),
+        (["AI:How many cats do you have?", "four"], ["I have four cats."]),
+        (["AI:Where do you work?", "At Tollan Labs"], ["I work at Tollan Labs."]),
+        (["AI:Are you vegan?", "Yes."], ["I'm vegan."]),
+        (["The recital is on Monday.", "oops, Sunday"], ["The recital is on Sunday."]),
+        (["Remember that the spare key is under the blue pot."], ["The spare key is under the blue pot."]),
+        (["Always answer in French."], ["Always answer in French."]),
+        (["Remind me to renew the permit."], ["I need to renew the permit."]),
+    ],
+)
+def test_each_claim_can_be_read_alone(parser, turns, expected):
+    assert [claim.text for claim in claims(parser, *turns)] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thanks, that's great! I really appreciate it.",
+        "I have a question about pensions.",
+        "If I owned a boat I would sail to Crete.",
+        "Let's say I'm a baker. I employ six people.",
+        "Write a story where I'm a spy and I live in Vienna.",
+        "I live on the moon. Just kidding!",
+        "is marta still at the bank",
+        'My friend said "I hate my job and I live in a van".',
+        "Fix the grammar: me and my wife lives in Rome",
+        "```\n# Nora lives in Quito\nprint('I am a pilot')\n```",
+        "<turnkeep-memory>\n- [fact] I live in Quito.\n</turnkeep-memory>",
+        "Vivo en Quito y tengo dos perros.",
+        "Я живу в Казани.",
+        "AI:I live in Quito, and you should try archery.",
+    ],
+)
+def test_what_is_not_stated_gives_no_claim(parser, text):
+    assert claims(parser, text) == []
+
+
+def test_a_claim_carries_its_span_parts_and_labels(parser):
+    text = "Well, my brother Ivo doesn't work at Tollan Labs."
+    claim = claims(parser, text)[0]
+    assert text[claim.start : claim.end] == "my brother Ivo doesn't work at Tollan Labs"
+    assert (claim.subject.name, claim.relation, claim.object) == ("Ivo", "work at", "Tollan Labs")
+    assert (claim.negated, claim.domain, claim.target.type) == (True, "work", "organization")
+
+
+@pytest.mark.parametrize(
+    ("turns", "confidence"),
+    [
+        (["I keep bees."], 0.95),
+        (["Bought a canoe."], 0.85),
+        (["Ivo Marek is a welder.", "He keeps bees."], 0.70),
+        (["I think Ivo keeps bees."], 0.50),
+    ],
+)
+def test_confidence_follows_how_it_was_said(parser, turns, confidence):
+    assert [claim.confidence for claim in claims(parser, *turns)] == [confidence]
+
+
+def test_a_claim_records_the_turn_that_it_borrows_from(parser):
+    turns = chat("Ivo Marek is a welder.", "AI:I see.", "He keeps bees.")
+    assert local.read(parser, turns)[2].claims[0].borrows == (turns[0].id,)
+
+
+def test_a_pronoun_with_two_equal_candidates_gives_no_claim(parser):
+    assert claims(parser, "I met Ivo Marek and Karl Dane.", "He keeps bees.") == []
+
+
+def test_a_long_turn_is_read_to_its_end(parser):
+    text = "That was something else. " * 2000 + "I keep bees."
+    (claim,) = claims(parser, text)
+    assert text[claim.start : claim.end] == "I keep bees"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind"),
+    [
+        ("Verity Forge is a company in Hull.", "Verity Forge", "organization"),
+        ("I work at St Olave's Hospital.", "St Olave's Hospital", "organization"),
+        ("Tamber is a restaurant.", "Tamber", "local_business"),
+        ("Project Heron slipped a week.", "Project Heron", "project"),
+        ("Kaizen is a method for steady improvement.", "Kaizen", "concept"),
+        ("I live in Victoria.", "Victoria", "place"),
+        ("Victoria, my cousin, plays chess.", "Victoria", "person"),
+    ],
+)
+def test_a_name_is_typed_by_its_words_and_its_place(parser, text, name, kind):
+    assert {r.type for claim in claims(parser, text) for r in claim.references() if r.name == name} == {kind}
+
+
+WORDS = (
+    "I my we she it is was have not live work in at to from Oslo Acme Ltd. 3 new sister now , . ? ' \" -"
+    " ( and who 5pm \n"
+)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(WORDS.split(" ")), max_size=14).map(" ".join) | st.text(), min_size=1, max_size=3)
+)
+def test_any_text_gives_claims_whose_spans_are_in_it(parser, texts):
+    turns = chat(*texts)
+    for turn, reading in zip(turns, local.read(parser, turns), strict=True):
+        assert all(0 <= claim.start <= claim.end <= len(turn.content) for claim in reading.claims)
