@@ -9,7 +9,7 @@ from pydantic import Field
 from turnkeep_schemas.base import Name, Paging, Reply, Request, Sentence, Share, Time
 from turnkeep_schemas.claims import BaseType, Precision, Tense
 from turnkeep_schemas.entities import Entity
-from turnkeep_schemas.facts import Fact
+from turnkeep_schemas.facts import Fact, Privacy
 from turnkeep_schemas.turns import Turn
 
 Decision = Literal["keep_old", "keep_new", "keep_both", "merge", "separate"]
@@ -76,6 +76,13 @@ class FactEdit(Request):
     files: list[Sentence] | None = Field(None, max_length=50)
     importance: Share | None = None
     confidence: Share | None = None
+    privacy: Privacy | None = None
+    """`public` lets it into public summaries; `private` keeps it out of them and out of `_global`. Null undoes that."""
+    pinned: bool | None = None
+    """A pinned fact does not fade."""
+    archived: bool | None = None
+    weight: Share | Literal["boost", "decay"] | None = None
+    """A new weight; `boost` adds 0.25 to the present one, and `decay` halves it."""
 
 
 class Link(Reply):

@@ -85,6 +85,22 @@ class Settings(BaseSettings):
     """Attributes that hold one value for every user, as JSON: `["ward"]`."""
     half_life_days: float = Field(90, gt=0)
     """Days unused in which the weight of an ordinary fact halves."""
+    archive_below: float = Field(0.10, ge=0, le=1)
+    """The weight under which a fact is archived."""
+    promotion_recalls: int = Field(5, ge=1)
+    """Recalls after which a channel's fact moves to `_global`."""
+    promotion_conversations: int = Field(3, ge=1)
+    """Or conversations in which it was said."""
+    promotion_confidence: float = Field(0.85, ge=0, le=1)
+    """Its confidence from then on."""
+    insight_facts: int = Field(3, ge=2)
+    """Facts, and conversations, that make a theme an insight."""
+    pin_days: float = Field(7, gt=0)
+    """How long a summary's hand-set wording stays."""
+    idle_days: float = Field(90, gt=0)
+    """Days without a new turn after which a conversation is archived."""
+    trash_days: float = Field(30, ge=0)
+    """Days in the trash before erasure."""
     context_tokens: int = Field(2000, ge=1)
     """The budget for `context` when a recall names none."""
 

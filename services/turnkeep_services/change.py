@@ -44,6 +44,13 @@ class Change:
     def project(self, kind: Node, items: Iterable[UUID]) -> None:
         self._outbox |= dict.fromkeys(items, kind)
 
+    def channel(self, name: str) -> UUID:
+        """The id of a channel, which is created if need be."""
+        self.tx.write(
+            "users.add_channels", [{"id": ids.channel_id(self.user, n), "name": n} for n in {name, GLOBAL_CHANNEL}]
+        )
+        return ids.channel_id(self.user, name)
+
     def requeue(self, turns: Iterable[UUID]) -> None:
         """Send turns through the pipeline again."""
         if self.tx.run("work.requeue", ids=list(turns)):

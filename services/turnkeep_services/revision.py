@@ -48,6 +48,10 @@ class Revision:
         self._tx.write("entities.add_keys", keys)
         self.reconsider(assignments)
 
+    def restamp(self, turns: Iterable[UUID]) -> None:
+        """These turns changed, so search indexes and the graph must hear of them."""
+        self._turns.update(turns)
+
     def remove_claims(self, claims: Iterable[UUID]) -> None:
         if claims := list(claims):
             self._detach(claims)

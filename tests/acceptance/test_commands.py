@@ -7,6 +7,9 @@ import psutil
 import pytest
 
 from tests.support.system import System, eventually
+from turnkeep_infra.stack.home import cache_folder
+from turnkeep_schemas.settings import Settings
+from turnkeep_services.upkeep.jobs import JOBS
 
 
 def test_the_demo_shows_what_the_pipeline_made(system):
@@ -67,6 +70,38 @@ def test_beat_has_run_every_job_and_one_can_be_run_now(system):
     assert "The jobs are: sweep" in system.run("jobs", "run", "nonsense").stderr
 
 
+def test_beat_fires_each_pass_through_a_worker_on_its_schedule(system):
+    system.api.call("POST", "/v1/users/beaten/turns", {"turns": [{"content": "I grow dahlias."}]}, wait=True)
+    seen = {}
+
+    def each_has_run_twice_more():
+        for job in system.api.call("GET", "/v1/jobs")["items"]:
+            if job["ok"]:
+                seen.setdefault(job["name"], set()).add(job["started_at"])
+        return len(seen) == len(JOBS) and all(len(runs) >= 3 for runs in seen.values())
+
+    hurried = {f"TURNKEEP_{cadence}_SECONDS": "3" for cadence in ("SWEEP", "HOURLY", "DAILY")}
+    beat = psutil.Popen(system.command("beat"), env=system.environment | hurried)
+    try:
+        eventually(each_has_run_twice_more, 120)
+    finally:
+        beat.terminate()
+        beat.wait(30)
+    assert not any("dahlias" in log.read_text() for log in (system.home / "logs").glob("*.log"))
+
+
+def test_forget_shows_what_it_would_erase_and_export_shows_what_is_left(system):
+    system.api.call("POST", "/v1/users/gone/turns", {"turns": [{"content": "I keep bees. I play chess."}]}, wait=True)
+    assert "I keep bees." in system.run("forget", "bees", "--user", "gone", "--permanent", "--yes").stdout
+    assert [fact["text"] for fact in json.loads(system.run("export", "--user", "gone").stdout)["facts"]] == [
+        "I play chess."
+    ]
+
+
+def test_explain_says_what_and_why(system):
+    assert "the home of its subject" in system.run("explain", "Porto", "--after", "assistant:Where do you live?").stdout
+
+
 def test_the_graph_is_rebuilt_from_the_command_line(system):
     system.api.call("POST", "/v1/users/rebuilt/turns", {"turns": [{"content": "I live in Oslo."}]}, wait=True)
     assert "rebuilt: 4 " in system.run("graph", "rebuild", "--user", "rebuilt").stdout
@@ -93,9 +128,6 @@ def test_a_killed_process_comes_back_and_work_goes_on(system, name):
 
 
 def test_a_second_home_runs_without_neo4j_and_ctrl_c_leaves_nothing(system, tmp_path, closed_port):
-    from turnkeep_infra.stack.home import cache_folder
-    from turnkeep_schemas.settings import Settings
-
     cache = tmp_path / "cache"
     cache.mkdir()
     for installed in cache_folder(Settings()).iterdir():

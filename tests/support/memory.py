@@ -8,8 +8,8 @@ from turnkeep.transport import user_path
 from turnkeep_schemas import ids
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
+from turnkeep_services.pipeline.summarize import summarize
 from turnkeep_services.projection.project import project
-from turnkeep_services.summaries.rewrite import summarize
 
 START = datetime(2024, 1, 10, 12, tzinfo=UTC)
 

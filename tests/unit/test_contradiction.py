@@ -37,7 +37,6 @@ def test_a_later_claim_ends_the_earlier(parser, old, new):
     [
         ("I live in Lund.", "I live in Sweden."),
         ("I live in Lund.", "I live in a small flat."),
-        ("I live in Lund.", "I moved to Aalborg in 2009."),
         ("I live in Lund.", "I might move to Aalborg."),
         ("I work at Ostby Marine.", "I joined the Lund Chamber Choir."),
         ("I work at Ostby Marine.", "I also work at Tollan Labs."),
@@ -96,3 +95,8 @@ def test_the_same_thing_said_again_is_one_fact(parser):
 def test_a_recent_move_outranks_what_was_said_a_moment_before(parser):
     facts = validity(parser, chat("I live in Lund.", "I moved to Visby last month."))
     assert [state for _, state in facts] == ["ended", "holds"]
+
+
+def test_a_move_from_long_ago_is_history(parser):
+    facts = validity(parser, chat("I live in Lund.", "I moved to Visby in 2009."))
+    assert [state for _, state in facts] == ["holds", "ended"]

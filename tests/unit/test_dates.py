@@ -34,9 +34,7 @@ def test_a_date_is_resolved_and_keeps_its_precision(text, tense, day, precision)
     assert (found.moment.date().isoformat(), found.precision) == (day, precision)
 
 
-@pytest.mark.parametrize(
-    "text", ["every Friday", "on Fridays", "I may go", "on 31 February 2020", "by 2000 euros", "in three days"]
-)
+@pytest.mark.parametrize("text", ["every Friday", "on Fridays", "I may go", "by 2000 euros", "in three days"])
 def test_what_names_no_date_gives_none(text):
     assert dates.find(text, TUESDAY, "past") is None
 

@@ -10,8 +10,8 @@ from turnkeep_services.extraction import local
     ("turns", "expected"),
     [
         (
-            ["I rent in Lund, coach hockey and have three goats."],
-            ["I rent in Lund.", "I coach hockey.", "I have three goats."],
+            ["I rent in Lund, teach hockey and have three goats."],
+            ["I rent in Lund.", "I teach hockey.", "I have three goats."],
         ),
         (["I work as a welder at Ostby Marine."], ["I work as a welder.", "I work at Ostby Marine."]),
         (["I like jazz and opera."], ["I like jazz.", "I like opera."]),

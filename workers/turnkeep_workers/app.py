@@ -14,9 +14,9 @@ from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import Conflict, SetupError, TurnkeepError, Unavailable
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
+from turnkeep_services.pipeline.summarize import summarize
 from turnkeep_services.projection.project import project
 from turnkeep_services.runtime import Runtime
-from turnkeep_services.summaries.rewrite import summarize
 from turnkeep_services.upkeep import jobs
 
 # It opens nothing until a task uses it, which is after the fork.

@@ -1,15 +1,17 @@
-"""Who is calling, and whether they may."""
+"""Who is calling, and whether they may. Every route but the health checks takes one of these."""
 
-import hmac
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.concurrency import run_in_threadpool
 
 from turnkeep.api import paths
 from turnkeep.transport import DOOR_HEADER
 from turnkeep_schemas.errors import Unauthorized
-from turnkeep_services import audit
+from turnkeep_schemas.keys import Scope
+from turnkeep_services import audit, keys
 from turnkeep_services.audit import Origin
 from turnkeep_services.runtime import Runtime
 
@@ -22,28 +24,26 @@ async def _runtime(request: Request) -> Runtime:
 
 
 Services = Annotated[Runtime, Depends(_runtime)]
+_Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-async def _caller(
-    request: Request, runtime: Services, credentials: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
-) -> Origin:
-    if not credentials or not hmac.compare_digest(
-        credentials.credentials.encode(), runtime.required("api_key").encode()
-    ):
-        raise Unauthorized("Send a valid key as `Authorization: Bearer KEY`.")
-    return Origin("cli" if request.headers.get(DOOR_HEADER) == "cli" else "http", "root")
+def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origin]]:
+    async def caller(request: Request, runtime: Services, sent: _Credentials) -> Origin:
+        if not sent:
+            raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
+        grant = keys.root(runtime, sent.credentials) or await run_in_threadpool(keys.grant, runtime, sent.credentials)
+        grant.require(scope, user := paths.user_of(request))
+        origin = Origin("cli" if request.headers.get(DOOR_HEADER) == "cli" else "http", grant.name)
+        if audited and runtime.settings.audit_level in ("reads", "verbose"):
+            await run_in_threadpool(audit.record_read, runtime, user, origin, "read", route=request.scope["route"].name)
+        return origin
+
+    return caller
 
 
-def _audited_reader(request: Request, runtime: Services, origin: Annotated[Origin, Depends(_caller)]) -> Origin:
-    route = request.scope["route"].name
-    # Polling the backlog reads no memory.
-    if route != "get_backlog":
-        audit.record_read(runtime, paths.user_of(request), origin, "read", route=route)
-    return origin
-
-
-Reader = Annotated[Origin, Depends(_audited_reader)]
-Recaller = Annotated[Origin, Depends(_caller)]
-"""A reader whose service writes its own, more telling audit row."""
-Writer = Annotated[Origin, Depends(_caller)]
-Admin = Annotated[Origin, Depends(_caller)]
+Visitor = Annotated[Origin, Depends(_needs("public", audited=True))]
+Reader = Annotated[Origin, Depends(_needs("read", audited=True))]
+QuietReader = Annotated[Origin, Depends(_needs("read"))]
+"""For a route that reads no memory, or whose service writes a more telling audit row."""
+Writer = Annotated[Origin, Depends(_needs("write"))]
+Admin = Annotated[Origin, Depends(_needs("admin"))]

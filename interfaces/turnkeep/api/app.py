@@ -9,7 +9,19 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 import turnkeep
-from turnkeep.api import entities, facts, forgetting, operations, problems, recall, turns, understanding
+from turnkeep.api import (
+    entities,
+    facts,
+    forgetting,
+    keys,
+    operations,
+    problems,
+    recall,
+    summaries,
+    turns,
+    understanding,
+    upkeep,
+)
 from turnkeep.api.paths import KeepEncodedSlashes
 from turnkeep_infra.stack.home import DEFAULT_API_PORT
 from turnkeep_services.runtime import Runtime
@@ -41,7 +53,7 @@ def create(runtime: Runtime) -> FastAPI:
     app.state.runtime = runtime
     app.add_middleware(KeepEncodedSlashes)
     problems.install(app)
-    for routes in (turns, facts, entities, recall, understanding, forgetting, operations):
+    for routes in (turns, facts, entities, summaries, recall, understanding, upkeep, forgetting, keys, operations):
         app.include_router(routes.router)
     spec: dict[str, Any] = app.openapi()
     problem = problems.Problem.model_json_schema(ref_template="#/components/schemas/{model}")

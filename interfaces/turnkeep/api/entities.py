@@ -24,31 +24,31 @@ def list_entities(
     return entities.listed(runtime, user, query)
 
 
-@router.get("/entities/{entity}")
+@router.get("/entities/{id}")
 def get_entity(
-    runtime: Services, origin: Reader, user: PathName, entity: UUID, channel: ChannelName = GLOBAL_CHANNEL
+    runtime: Services, origin: Reader, user: PathName, id: UUID, channel: ChannelName = GLOBAL_CHANNEL
 ) -> Entity:
-    return entities.get(runtime, user, entity, channel)
+    return entities.get(runtime, user, id, channel)
 
 
-@router.patch("/entities/{entity}")
-def edit_entity(runtime: Services, origin: Writer, user: PathName, entity: UUID, edit: EntityEdit) -> Entity:
+@router.patch("/entities/{id}")
+def edit_entity(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: EntityEdit) -> Entity:
     """Rename or retype an entity."""
-    return editing.edit(runtime, user, entity, edit, origin)
+    return editing.edit(runtime, user, id, edit, origin)
 
 
-@router.post("/entities/{entity}/merge")
-def merge_entity(runtime: Services, origin: Writer, user: PathName, entity: UUID, merge: Merge) -> Entity:
+@router.post("/entities/{id}/merge")
+def merge_entity(runtime: Services, origin: Writer, user: PathName, id: UUID, merge: Merge) -> Entity:
     """Merge this entity into another. Their facts are settled against each other."""
-    return editing.merge(runtime, user, entity, merge.into, origin)
+    return editing.merge(runtime, user, id, merge.into, origin)
 
 
-@router.post("/entities/{entity}/unmerge")
+@router.post("/entities/{id}/unmerge")
 def unmerge_entity(
-    runtime: Services, origin: Writer, user: PathName, entity: UUID, what: Unmerge | None = None
+    runtime: Services, origin: Writer, user: PathName, id: UUID, what: Unmerge | None = None
 ) -> Page[Entity]:
     """Undo a merge. The facts go back where they came from, and the two are not merged again."""
-    return Page(items=editing.unmerge(runtime, user, entity, what.name if what else None, origin))
+    return Page(items=editing.unmerge(runtime, user, id, what.name if what else None, origin))
 
 
 @router.post("/duplicate-scan")

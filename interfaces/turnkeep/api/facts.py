@@ -39,43 +39,43 @@ def list_facts(runtime: Services, origin: Reader, user: PathName, query: Annotat
     return facts.listed(runtime, user, query)
 
 
-@router.get("/facts/{fact}")
-def get_fact(runtime: Services, origin: Reader, user: PathName, fact: UUID) -> Fact:
-    return facts.get(runtime, user, fact)
+@router.get("/facts/{id}")
+def get_fact(runtime: Services, origin: Reader, user: PathName, id: UUID) -> Fact:
+    return facts.get(runtime, user, id)
 
 
-@router.patch("/facts/{fact}")
-def edit_fact(runtime: Services, origin: Writer, user: PathName, fact: UUID, edit: FactEdit) -> Fact:
+@router.patch("/facts/{id}")
+def edit_fact(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: FactEdit) -> Fact:
     """Change a fact's labels. To change what it says, remember the new fact and retire this one."""
-    return editing.edit(runtime, user, fact, edit, origin)
+    return editing.edit(runtime, user, id, edit, origin)
 
 
-@router.post("/facts/{fact}/retire")
-def retire_fact(runtime: Services, origin: Writer, user: PathName, fact: UUID, how: Retirement | None = None) -> Fact:
+@router.post("/facts/{id}/retire")
+def retire_fact(runtime: Services, origin: Writer, user: PathName, id: UUID, how: Retirement | None = None) -> Fact:
     """End a fact by hand, let another supersede it, or retract it as never true."""
-    return editing.retire(runtime, user, fact, how or Retirement(), origin)
+    return editing.retire(runtime, user, id, how or Retirement(), origin)
 
 
-@router.post("/facts/{fact}/reinstate")
-def reinstate_fact(runtime: Services, origin: Writer, user: PathName, fact: UUID) -> Fact:
+@router.post("/facts/{id}/reinstate")
+def reinstate_fact(runtime: Services, origin: Writer, user: PathName, id: UUID) -> Fact:
     """Make a superseded fact stand again, beside whatever replaced it."""
-    return editing.reinstate(runtime, user, fact, origin)
+    return editing.reinstate(runtime, user, id, origin)
 
 
-@router.get("/facts/{fact}/links")
-def list_links(runtime: Services, origin: Reader, user: PathName, fact: UUID) -> Page[Link]:
-    return Page(items=links.listed(runtime, user, fact))
+@router.get("/facts/{id}/links")
+def list_links(runtime: Services, origin: Reader, user: PathName, id: UUID) -> Page[Link]:
+    return Page(items=links.listed(runtime, user, id))
 
 
-@router.put("/facts/{fact}/links/{other}", status_code=204)
-def add_link(runtime: Services, origin: Writer, user: PathName, fact: UUID, other: UUID) -> None:
-    links.set_link(runtime, user, fact, other, True, origin)
+@router.put("/facts/{id}/links/{other}", status_code=204)
+def add_link(runtime: Services, origin: Writer, user: PathName, id: UUID, other: UUID) -> None:
+    links.set_link(runtime, user, id, other, True, origin)
 
 
-@router.delete("/facts/{fact}/links/{other}", status_code=204)
-def remove_link(runtime: Services, origin: Writer, user: PathName, fact: UUID, other: UUID) -> None:
+@router.delete("/facts/{id}/links/{other}", status_code=204)
+def remove_link(runtime: Services, origin: Writer, user: PathName, id: UUID, other: UUID) -> None:
     """A backfill does not bring it back."""
-    links.set_link(runtime, user, fact, other, False, origin)
+    links.set_link(runtime, user, id, other, False, origin)
 
 
 @router.post("/links/backfill")

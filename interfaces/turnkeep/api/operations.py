@@ -6,14 +6,16 @@ from fastapi import APIRouter, Query, Response
 
 from turnkeep.api.access import Admin, Reader, Services
 from turnkeep.api.paths import PathName
+from turnkeep_schemas import ids
 from turnkeep_schemas.base import Name, Page, Paging
 from turnkeep_schemas.operations import AuditEntry, AuditQuery, DeadLetter, Health, Job, LlmUsage, Queued
 from turnkeep_schemas.turns import Backlog
+from turnkeep_schemas.upkeep import GraphHealth
 from turnkeep_services import audit, health, llm_usage
 from turnkeep_services.pipeline import dead_letters, progress
 from turnkeep_services.pipeline.reprocess import reprocess
 from turnkeep_services.projection import project
-from turnkeep_services.upkeep import jobs
+from turnkeep_services.upkeep import graph_health, jobs
 
 router = APIRouter(tags=["operations"])
 
@@ -73,7 +75,7 @@ def run_job(runtime: Services, origin: Admin, job: PathName, dry_run: bool = Fal
 @router.post("/v1/graph/rebuild", status_code=202)
 def rebuild_graph(runtime: Services, origin: Admin, user: Name | None = None) -> Queued:
     """Wipe the graph of one user, or of all, and write it again from Postgres. Watch `graph_pending`."""
-    return Queued(queued=project.rebuild(runtime, user, origin))
+    return Queued(queued=project.rebuild(runtime, ids.user_id(user) if user else None, origin))
 
 
 @router.post("/v1/reprocess", status_code=202)
@@ -86,3 +88,9 @@ def reprocess_all_turns(runtime: Services, origin: Admin) -> Queued:
 def list_llm_usage(runtime: Services, origin: Admin) -> Page[LlmUsage]:
     """Calls and tokens, by day and purpose, latest first."""
     return Page(items=llm_usage.listed(runtime))
+
+
+@router.get("/v1/graph/health")
+def list_graph_health(runtime: Services, origin: Admin) -> Page[GraphHealth]:
+    """What the hourly comparison of Neo4j with Postgres found, latest first."""
+    return Page(items=graph_health.trend(runtime))

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 from starlette.concurrency import run_in_threadpool
 
 from turnkeep.api import waiting
-from turnkeep.api.access import Reader, Services, Writer
+from turnkeep.api.access import QuietReader, Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.turns import Accepted, Backlog, StoredTurn, TurnBatch, TurnQuery
@@ -37,6 +37,6 @@ def list_turns(
 
 
 @router.get("/backlog")
-def get_backlog(runtime: Services, origin: Reader, user: PathName) -> Backlog:
+def get_backlog(runtime: Services, origin: QuietReader, user: PathName) -> Backlog:
     """The work that is still to be done for this user."""
     return progress.backlog(runtime, user)

@@ -143,7 +143,7 @@ class _Replay:
         repeated = len(own.claims) > 1
         if repeated and said.claim.cue in (None, "addition"):
             return
-        corrected = False
+        corrected = any(run.validity == "retracted" and run.ended_by == said.id for run in self._standing)
         for run in sorted(self._rivals(said, own), key=lambda run: run.claims[-1].order, reverse=True):
             effect = rules.clash(run.claims[-1], said, self._declared)
             if not effect or self._excused(run, own.claims):

@@ -13,6 +13,9 @@ from turnkeep_services.change import Change, changing
 from turnkeep_services.reading import facts
 from turnkeep_services.revision import Revision
 from turnkeep_services.runtime import Runtime
+from turnkeep_services.summaries import rewrite
+from turnkeep_services.upkeep import promotion
+from turnkeep_services.upkeep.decay import reweigh
 
 
 def stored(change: Change, fact: UUID) -> Row:
@@ -72,10 +75,38 @@ def reinstate(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> Fact:
 
 
 def edit(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin: Origin) -> Fact:
+    if wanted.archived and wanted.pinned:
+        raise InvalidInput.at("archived", "a pinned fact cannot be archived")
     with changing(runtime, ids.user_id(name), origin) as change:
-        row, labels = stored(change, fact), wanted.model_dump(exclude_none=True)
+        row = stored(change, fact)
+        labels = wanted.model_dump(exclude_none=True, exclude={"privacy", "pinned", "archived", "weight"})
         change.tx.run("editing.label", id=row["id"], labels=as_json(labels))
-        change.trail.add("fact.edited", fact=row["id"], fields=sorted(labels))
+        marks = {"privacy": wanted.privacy, "set_privacy": "privacy" in wanted.model_fields_set}
+        change.tx.run("upkeep.mark", id=row["id"], pinned=False if wanted.archived else wanted.pinned, **marks)
+        _reweigh(change, row, wanted)
+        change.trail.add("fact.edited", fact=row["id"], fields=sorted(wanted.model_fields_set))
         change.project("fact", [row["id"]])
-        derive_again(change, row)
+        change.stale_summaries.update(row["entity_ids"])
+        if wanted.privacy == "private":
+            # Back out of `_global` if it was promoted, and out of public wording before the reply.
+            promotion.move(change, [row], None)
+            change.tx.run("summaries.unpin_public", entities=row["entity_ids"], fact=row["id"])
+            rewrite.at_once(change)
+        else:
+            derive_again(change, row)
         return Fact.model_validate(facts.find(change.tx, row["id"]))
+
+
+def _reweigh(change: Change, row: Row, wanted: FactEdit) -> None:
+    if wanted.archived:
+        reweigh(change, [row["id"]], to=change.runtime.settings.archive_below / 2)
+    elif wanted.weight == "boost":
+        reweigh(change, [row["id"]], gain=0.25)
+    elif wanted.weight == "decay":
+        reweigh(change, [row["id"]], factor=0.5)
+    elif wanted.weight is not None:
+        reweigh(change, [row["id"]], to=wanted.weight)
+    elif (
+        wanted.pinned or (wanted.archived is False and row["archived_at"]) or (wanted.pinned is False and row["pinned"])
+    ):
+        reweigh(change, [row["id"]], to=1)

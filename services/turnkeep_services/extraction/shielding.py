@@ -42,7 +42,7 @@ _LITERALS = [
     ("range", r"\b\d+(?:\.\d+)?[-–]\d+(?:\.\d+)?\b(?!-)", "10"),
 ]
 _COMPILED = [(kind, re.compile(rule), stand_in) for kind, rule, stand_in in _LITERALS]
-_WORD = re.compile(r"[^\W_]+(?:(?:[-.&]|'(?!(?:s|m|d|ll|re|ve|t)\b))[^\W_]+)*[+#]{0,2}|&")
+_WORD = re.compile(r"(?<![^\W_])(?<![^\W_]')[^\W_]+(?:(?:[-.&]|'(?!(?:s|m|d|ll|re|ve|t)\b))[^\W_]+)*[+#]{0,2}|&")
 _CONNECTORS = {"&", "of", "the", *names.PARTICLES}
 _DOTTED = names.TITLES | {"st", "mt", "ltd", "inc", "co", "corp", "jr", "sr"}
 # "St Olave's Hospital" is one name; "Anna's Volvo" is two.

@@ -158,7 +158,7 @@ class Syntax:
         for index, token in enumerate(tokens):
             shield = placed.get(token.start)
             start, end = (shield.start, shield.end) if shield else (token.start + drift, token.end + drift)
-            drift = end - token.end
+            drift, end = end - token.end, min(end, len(text))
             word = Word(index, text[start:end], start, end, token.lemma, token.pos, token.tag, token.dep)
             if shield:
                 self._unshield(word, shield)

@@ -100,6 +100,7 @@ def _small_talk(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
     if not (
         named
         or concrete
+        or (specific_verb and frame.subject.name and not frame.subject.speaker)
         or (
             specific_verb
             and not s.complements

@@ -45,3 +45,9 @@ def guess_field(raw: bytes, field: str) -> str | None:
         with suppress(InvalidInput, ValidationError):
             return _NAME.validate_python(parse_json(found[1]) if found[1] else found[2] or found[3])
     return None
+
+
+def unescaped(raw: bytes) -> str:
+    """Bytes that may not parse, with JSON's escapes undone."""
+    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda found: chr(int(found[1], 16)), raw.decode(errors="replace"))
+    return re.sub(r"\\[nrt]", " ", text)

@@ -5,7 +5,6 @@ from functools import cache
 from uuid import UUID
 
 from turnkeep_infra.graph.store import Graph
-from turnkeep_schemas import ids
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.change import scope
 from turnkeep_services.projection.statements import Batch
@@ -49,14 +48,15 @@ def project(runtime: Runtime, user: UUID) -> int:
     return len(batch.numbers) if batch else 1
 
 
-def rebuild(runtime: Runtime, name: str | None, origin: Origin) -> int:
-    """Queue a user's graph, or everyone's, to be wiped and written again. Returns the rows queued."""
+def rebuild(runtime: Runtime, only: UUID | None, origin: Origin) -> int:
+    """Queue one user's graph, or everyone's, to be wiped and written again. Returns the rows queued."""
     runtime.graph.ensure_schema()
-    fences = {UUID(row["id"]): row["version"] for row in runtime.graph.read("read.fences")}
+    found = runtime.graph.read("read.fence", user=str(only)) if only else runtime.graph.read("read.fences")
+    fences = {UUID(row["id"]): row["version"] for row in found}
     with runtime.db.read() as tx:
-        users = {*tx.column("graph.all_users"), *fences}
+        users = {*tx.column("graph.users", user=only), *fences}
     queued = 0
-    for user in users & {ids.user_id(name)} if name else users:
+    for user in users:
         with runtime.db.transaction(user=user) as tx:
             tx.run("users.lock")
             tx.run("graph.lift_version", fence=fences.get(user, 0))

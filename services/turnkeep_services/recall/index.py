@@ -68,8 +68,8 @@ class Index:
             self._clear(model)
         if self.version == user["version"]:
             return
-        for kind in ("turn", "fact"):
-            for row in tx.rows(f"recall.{kind}s_since", since=self.version, model=model):
+        for kind, plural in (("turn", "turns"), ("fact", "facts"), ("strategy", "strategies"), ("insight", "insights")):
+            for row in tx.rows(f"recall.{plural}_since", since=self.version, model=model):
                 self._put(row | {"kind": kind})
                 vars(self).pop("columns", None)
         for row in tx.rows("recall.entities_since", since=self.version):

@@ -68,11 +68,8 @@ def _entities(signals: Signals, index: Index, question: Question, named: list[UU
 
 def _validity(signals: Signals, index: Index, view: View, question: Question) -> None:
     """Whatever a replaced fact matched, the fact that replaced it answers; the past is asked for in words."""
-    c = index.columns
-    outdated = view.replaced.copy()
-    outdated[c.turn_of_pair[view.replaced[c.fact_of_pair]]] = True
     total = signals.total
-    change = signals.parts["validity"] = np.where(outdated, 1.5 if question.past else -0.5, 0.0)
+    change = signals.parts["validity"] = np.where(view.outdated, 1.5 if question.past else -0.5, 0.0)
     for old in () if question.past else np.flatnonzero(view.replaced & signals.relevant):
         new, seen = view.successor[old], {old}
         while new >= 0 and view.replaced[new] and new not in seen:

@@ -23,6 +23,8 @@ class View:
     """Also within the times asked for."""
     replaced: Mask
     """Facts that no longer held at the time asked about."""
+    outdated: Mask
+    """Those, and the turns that they came from."""
     successor: NDArray[np.intp]
     believed: dict[UUID, Row]
     """For `known_at`: the earlier state of each fact that has changed since."""
@@ -63,4 +65,7 @@ def of(tx: Transaction, index: Index, request: RecallRequest) -> View:
         moment = request.as_of.timestamp()
         replaced = retracted | (ended & (ended_at <= moment))
         visible &= (valid_from <= moment) & ~replaced
-    return View(scope, visible, replaced & scope, successor, believed)
+    replaced &= scope
+    outdated = replaced.copy()
+    outdated[c.turn_of_pair[replaced[c.fact_of_pair]]] = True
+    return View(scope, visible, replaced, outdated, successor, believed)

@@ -1,44 +1,66 @@
-"""The summarize stage: an entity's private and public summaries are rewritten together."""
+"""An entity's private and public summaries are rewritten together."""
 
 from collections import defaultdict
 from collections.abc import Collection
+from datetime import datetime
 from uuid import UUID
 
+from turnkeep_infra.models.llm import Llm
 from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas.claims import PUBLIC_TYPES
 from turnkeep_services.audit import WORKER
 from turnkeep_services.change import Change, changing, scope
-from turnkeep_services.editing import judging
 from turnkeep_services.outranking import outranked
 from turnkeep_services.runtime import Runtime
-from turnkeep_services.summaries import compose
+from turnkeep_services.summaries import by_llm, compose
 from turnkeep_services.summaries.compose import Draft
 
 Key = tuple[UUID, UUID, str]
 """Entity, channel and audience."""
 
 _BATCH = 200
+_LLM_BATCH = 2
 _PATIENCE_SECONDS = 60
 # More than a summary holds, since the public one draws on only some of them.
 _FACTS_READ = 5 * compose.MOST_FACTS
 
 
-def summarize(runtime: Runtime, user: UUID) -> int:
+def queued(runtime: Runtime, user: UUID) -> int:
     """Returns the number of entities taken."""
-    # First, so that no summary is written around a dispute that is about to be settled.
-    judging.judge(runtime, user)
+    limit = _LLM_BATCH if runtime.llm else _BATCH
     with runtime.db.snapshot(**scope(user)) as tx:
-        due = tx.rows("summaries.due", patience=_PATIENCE_SECONDS, limit=_BATCH)
+        due = tx.rows("summaries.due", patience=_PATIENCE_SECONDS, limit=limit)
         if not due:
             return 0
-        drafts = draft(tx, [row["entity_id"] for row in due])
+        entities = [row["entity_id"] for row in due]
+        drafts = draft(tx, entities)
+        stored = {_key(row): row for row in tx.rows("summaries.of_entities", ids=entities)} if runtime.llm else {}
+    if llm := runtime.llm:
+        drafts = {key: _by_llm(llm, key, new, stored.get(key, {}), runtime.clock()) for key, new in drafts.items()}
     with changing(runtime, user, WORKER) as change:
         # An entity that changed while its drafts were written stays in the queue.
         done = set(change.tx.column("summaries.finish", rows=as_json(due)))
         save(change, done, drafts)
-        if len(done) < len(due) or len(due) == _BATCH:
+        if len(done) < len(due) or len(due) == limit:
             change.wakes.add("summarize")
     return len(due)
+
+
+def _by_llm(llm: Llm, key: Key, new: Draft, old: Row, now: datetime) -> Draft:
+    """No call for a lone fact, which is prose already, nor for wording that is pinned."""
+    if len(new.cites) < 2 or (old.get("pinned_until") or now) > now:
+        return new
+    return by_llm.reworded(llm, new, key[2])
+
+
+def at_once(change: Change) -> None:
+    """Rewrite the change's stale summaries inside it, by rule: no model is called while a transaction is open."""
+    entities = set(change.stale_summaries)
+    save(change, entities, draft(change.tx, entities))
+    # With an LLM they are queued all the same, to be reworded. That also voids a draft from before the change.
+    if not change.runtime.settings.llm_url:
+        change.tx.run("summaries.unqueue", ids=list(entities))
+        change.stale_summaries.clear()
 
 
 def draft(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Draft]:
@@ -62,6 +84,17 @@ def draft(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Draft]:
 def save(change: Change, entities: Collection[UUID], drafts: dict[Key, Draft]) -> None:
     stored = {_key(row): row for row in change.tx.rows("summaries.of_entities", ids=list(entities))}
     pinned = {key for key, row in stored.items() if row["pinned_until"] and row["pinned_until"] > change.tx.now}
+    # No pin keeps a public summary on something that has been retyped to a person.
+    public = (
+        {
+            row["id"]
+            for row in change.tx.rows("summaries.subjects", ids=[key[0] for key in pinned])
+            if row["base_type"] in PUBLIC_TYPES
+        }
+        if pinned
+        else set()
+    )
+    pinned = {key for key in pinned if key[2] == "private" or key[0] in public}
     written: list[Row] = []
     for key, new in drafts.items():
         old = stored.get(key, {})

@@ -21,10 +21,11 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound, Unavailable
 from turnkeep_schemas.operations import Job
 from turnkeep_schemas.settings import Settings
-from turnkeep_services import users
+from turnkeep_services import embedding, users
 from turnkeep_services.pipeline import progress, reprocess
 from turnkeep_services.runtime import Runtime
-from turnkeep_services.upkeep import audit_partitions
+from turnkeep_services.summaries.editing import refresh_expired
+from turnkeep_services.upkeep import audit_partitions, cleanup, decay, graph_health, patterns, promotion
 
 Counts = dict[str, int]
 
@@ -57,6 +58,13 @@ def _sweep(runtime: Runtime, dry_run: bool) -> Counts:
 JOBS = {
     "sweep": Definition("Wake stranded work", "sweep", once=_sweep),
     "llm-retry": Definition("Ask the LLM again where it failed", "hourly", for_each_user=reprocess.retry_with_llm),
+    "patterns": Definition("Learn strategies and insights", "hourly", for_each_user=patterns.learn),
+    "promotion": Definition("Move well-used facts to _global", "hourly", for_each_user=promotion.promote),
+    "graph-health": Definition("Compare Neo4j with Postgres, and repair", "hourly", for_each_user=graph_health.check),
+    "summary-pins": Definition("Refresh summaries whose pin ran out", "hourly", for_each_user=refresh_expired),
+    "decay": Definition("Archive facts that have faded", "daily", for_each_user=decay.fade),
+    "cleanup": Definition("Archive idle conversations and empty the trash", "daily", for_each_user=cleanup.clean),
+    "reembed": Definition("Make missing vectors", "daily", for_each_user=embedding.catch_up),
     "audit-partitions": Definition("Create and drop audit partitions", "daily", once=audit_partitions.maintain),
 }
 

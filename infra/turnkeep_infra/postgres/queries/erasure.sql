@@ -5,6 +5,7 @@ WITH
     facts AS (DELETE FROM facts WHERE user_id = %(user)s RETURNING merged_into),
     entities AS (DELETE FROM entities WHERE user_id = %(user)s RETURNING merged_into),
     dead_letters AS (DELETE FROM dead_letters WHERE user_id = %(user)s RETURNING 1),
+    insights AS (DELETE FROM insights WHERE user_id = %(user)s RETURNING 1),
     tombstones AS (DELETE FROM tombstones WHERE user_id = %(user)s),
     entity_types AS (DELETE FROM entity_types WHERE user_id = %(user)s),
     attributes AS (DELETE FROM attributes WHERE user_id = %(user)s)
@@ -12,6 +13,7 @@ SELECT
     (SELECT count(*) FROM turns) AS turns,
     (SELECT count(*) FROM facts WHERE merged_into IS NULL) AS facts,
     (SELECT count(*) FROM entities WHERE merged_into IS NULL) AS entities,
+    (SELECT count(*) FROM insights) AS insights,
     (SELECT count(*) FROM dead_letters) AS dead_letters;
 
 -- name: user_containers
@@ -22,3 +24,146 @@ WITH
     channels AS (DELETE FROM channels WHERE user_id = %(user)s RETURNING 1),
     marked AS (UPDATE users SET name = NULL, erased_at = clock_timestamp() WHERE id = %(user)s)
 SELECT (SELECT count(*) FROM conversations) AS conversations, (SELECT count(*) FROM channels) AS channels;
+
+-- name: claims
+SELECT c.id, c.turn_id, c.fact_id, c.span_start, c.span_end, c.body ->> 'text' AS text,
+    coalesce(c.body ->> 'object', '') AS object
+FROM claims c
+WHERE c.id = ANY(ARRAY(
+    SELECT id FROM claims WHERE turn_id = ANY(%(turns)s) UNION SELECT id FROM claims WHERE fact_id = ANY(%(facts)s)
+));
+
+-- name: borrowers
+SELECT c.id, c.turn_id, c.fact_id, c.borrows, c.body::text AS body FROM claims c WHERE c.borrows && %(turns)s::uuid[];
+
+-- name: waiting_borrowers
+SELECT turn_id FROM turn_work
+WHERE user_id = %(user)s AND stage = 'extracted' AND extraction -> 'borrowed' ?| %(turns)s::uuid[]::text[];
+
+-- name: contents
+SELECT t.id, t.content, t.fact_details IS NOT NULL AS direct,
+    EXISTS (SELECT FROM turn_work WHERE turn_id = t.id) AND NOT EXISTS (SELECT FROM embeddings WHERE turn_id = t.id)
+        AND NOT t.blanked AS waiting
+FROM turns t WHERE t.id = ANY(%(ids)s);
+
+-- name: blank
+-- A turn that has yet to be consolidated for the first time is simply read as it now is.
+WITH blanked AS (
+    UPDATE turns t SET content = r.content, blanked = NOT r.waiting, llm_failures = 0
+    FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, content text, waiting boolean) WHERE t.id = r.id
+    RETURNING t.id
+), vectors AS (
+    DELETE FROM embeddings WHERE item_id IN (SELECT id FROM blanked)
+)
+DELETE FROM turn_work WHERE turn_id IN (SELECT id FROM blanked);
+
+-- name: stamped_by
+SELECT id FROM entities WHERE turn_id = ANY(%(turns)s);
+
+-- name: turns
+WITH gone AS (
+    DELETE FROM turns WHERE id = ANY(%(ids)s) RETURNING id, fingerprint, conversation_id, channel_id
+), marked AS (
+    INSERT INTO tombstones SELECT %(user)s, id, fingerprint FROM gone ON CONFLICT DO NOTHING
+)
+SELECT id, conversation_id, channel_id FROM gone;
+
+-- name: empty_conversations
+DELETE FROM conversations v
+WHERE user_id = %(user)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s))
+  AND NOT EXISTS (SELECT FROM turns WHERE conversation_id = v.id)
+RETURNING id;
+
+-- name: empty_channels
+-- One that has opted out of promotion stays, so that its next turn does not find it opted in.
+DELETE FROM channels c
+WHERE id = ANY(%(ids)s) AND id <> %(global)s AND NOT EXISTS (SELECT FROM turns WHERE channel_id = c.id)
+  AND (id = ANY(%(named)s) OR (
+      promotes AND NOT EXISTS (SELECT FROM insights WHERE channel_id = c.id AND origin = 'caller')
+  ))
+RETURNING id;
+
+-- name: channel_notes
+WITH summaries AS (DELETE FROM summaries WHERE channel_id = ANY(%(ids)s) AND pinned_until IS NOT NULL RETURNING entity_id),
+    revisions AS (DELETE FROM summary_revisions WHERE channel_id = ANY(%(ids)s)),
+    insights AS (DELETE FROM insights WHERE channel_id = ANY(%(ids)s))
+SELECT entity_id FROM summaries;
+
+-- name: summaries
+-- Hand-written wording cannot be taken apart, so it goes whole where its entity lost something.
+WITH revisions AS (
+    DELETE FROM summary_revisions
+    WHERE user_id = %(user)s AND (
+        cites && %(facts)s::uuid[] OR entity_id = ANY(%(renamed)s) OR (author = 'caller' AND entity_id = ANY(%(entities)s))
+    )
+    RETURNING 1
+), summaries AS (
+    DELETE FROM summaries
+    WHERE user_id = %(user)s AND (
+        cites && %(facts)s::uuid[] OR entity_id = ANY(%(renamed)s) OR (author = 'caller' AND entity_id = ANY(%(entities)s))
+    )
+    RETURNING entity_id
+)
+SELECT (SELECT count(*) FROM revisions) AS revisions, ARRAY(SELECT entity_id FROM summaries) AS entities;
+
+-- name: insights
+DELETE FROM insights WHERE user_id = %(user)s AND cites && %(facts)s::uuid[] AND (%(all)s OR origin = 'pattern');
+
+-- name: notes
+-- Text that callers wrote outside any turn.
+SELECT 'insight' AS kind, id::text AS key, text FROM insights WHERE user_id = %(user)s
+UNION ALL SELECT 'summary', entity_id::text, text FROM summaries WHERE user_id = %(user)s AND author = 'caller'
+UNION ALL SELECT 'summary', entity_id::text, text FROM summary_revisions WHERE user_id = %(user)s AND author = 'caller';
+
+-- name: delete_insights
+DELETE FROM insights WHERE id = ANY(%(ids)s) AND user_id = %(user)s;
+
+-- name: dead_letters
+SELECT id, turn_id, raw FROM dead_letters WHERE user_id = %(user)s;
+
+-- name: delete_dead_letters
+DELETE FROM dead_letters WHERE id = ANY(%(ids)s);
+
+-- name: entity_names
+SELECT id, name, aliases, is_user FROM entities WHERE user_id = %(user)s AND merged_into IS NULL;
+
+-- name: changed_entities
+SELECT id FROM entities WHERE user_id = %(user)s AND version = %(version)s;
+
+-- name: forget_chosen_names
+UPDATE entities SET chosen_name = NULL WHERE id = ANY(%(ids)s) OR merged_into = ANY(%(ids)s);
+
+-- name: turn_texts
+SELECT id, number, name, content, speaker, concat(metadata, ' ', tools, ' ', fact_details) AS extras
+FROM turns WHERE user_id = %(user)s AND number > %(after)s ORDER BY number LIMIT %(limit)s;
+
+-- name: claim_texts
+SELECT c.fact_id, c.body ->> 'text' AS text, (SELECT labels::text FROM facts WHERE id = c.fact_id) AS labels
+FROM claims c WHERE c.user_id = %(user)s;
+
+-- name: filtered
+-- The fixed filters of a bulk cleanup. What is pinned never matches.
+SELECT kind, id, text FROM (
+    SELECT 'fact' AS kind, d.id, d.text, d.learned_at AS since,
+        CASE %(filter)s::text
+            WHEN 'superseded_facts' THEN d.status = 'superseded'
+            WHEN 'archived_facts' THEN d.status = 'archived'
+            WHEN 'uncertain_facts' THEN d.confidence <= 0.5 AND d.status <> 'trashed'
+        END AND NOT d.pinned AS matches
+    FROM fact_details d WHERE d.user_id = %(user)s AND %(filter)s LIKE '%%_facts' AND %(filter)s NOT LIKE 'turns%%'
+    UNION ALL
+    SELECT 'turn', t.id, left(t.content, 200), t.accepted_at,
+        t.trashed_at IS NULL AND t.tools = '[]' AND t.outcome IS NULL
+        AND NOT EXISTS (SELECT FROM claims WHERE turn_id = t.id)
+        AND NOT EXISTS (SELECT FROM claims WHERE borrows && ARRAY[t.id])
+        AND NOT EXISTS (SELECT FROM turn_work WHERE turn_id = t.id)
+    FROM turns t WHERE t.user_id = %(user)s AND %(filter)s = 'turns_without_facts'
+    UNION ALL
+    SELECT 'conversation', v.id, v.name, v.created_at, v.archived_at IS NOT NULL AND v.trashed_at IS NULL
+        AND NOT EXISTS (
+            SELECT FROM turns t JOIN claims c ON c.turn_id = t.id JOIN facts f ON f.id = c.fact_id
+            WHERE t.conversation_id = v.id AND f.pinned
+        )
+    FROM conversations v WHERE v.user_id = %(user)s AND %(filter)s = 'archived_conversations'
+) candidates
+WHERE matches AND since <= %(before)s ORDER BY since, id LIMIT %(limit)s;

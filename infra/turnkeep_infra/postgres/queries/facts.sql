@@ -1,5 +1,5 @@
 -- name: to_derive
-SELECT * FROM facts WHERE id = ANY(%(ids)s) UNION SELECT * FROM facts WHERE anchor_id = ANY(%(claims)s);
+SELECT * FROM facts WHERE id = ANY(%(ids)s) OR merged_into = ANY(%(ids)s) OR anchor_id = ANY(%(claims)s);
 
 -- name: save
 INSERT INTO facts (

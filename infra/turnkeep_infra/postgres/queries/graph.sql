@@ -24,8 +24,8 @@ ON CONFLICT (id) DO UPDATE
 SET version = greatest(users.version + 1, excluded.version),
     purged_version = greatest(users.version + 1, excluded.version);
 
--- name: all_users
-SELECT id FROM users;
+-- name: users
+SELECT id FROM users WHERE %(user)s::uuid IS NULL OR id = %(user)s;
 
 -- name: try_lock
 SELECT pg_try_advisory_xact_lock(hashtextextended(%(user)s::text, 3));

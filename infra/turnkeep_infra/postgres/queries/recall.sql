@@ -33,3 +33,14 @@ WHERE user_id = %(user)s AND known_from <= %(moment)s AND %(moment)s < known_to;
 -- A fact that a change holds right now is skipped: one recall more or less is not worth a wait.
 UPDATE facts SET recall_count = recall_count + 1, used_at = %(now)s, strength = 1
 WHERE id IN (SELECT id FROM facts WHERE id = ANY(%(ids)s) AND user_id = %(user)s FOR NO KEY UPDATE SKIP LOCKED);
+
+-- name: strategies_since
+SELECT s.id, concat(left(t.content, 800), ' ', array_to_string(s.tools, ' ')) AS text, s.channel_id, s.last_at AS at,
+    s.created_at AS learned_at,
+    ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s AND chunk = 0) AS vectors
+FROM strategies s JOIN turns t ON t.id = s.task_id WHERE s.user_id = %(user)s AND s.version > %(since)s;
+
+-- name: insights_since
+SELECT id, text, channel_id, created_at AS at, created_at AS learned_at,
+    ARRAY(SELECT vector_send(vector) WHERE model = %(model)s) AS vectors
+FROM insights WHERE user_id = %(user)s AND version > %(since)s;

@@ -55,3 +55,51 @@ SELECT entity_id, channel_id, audience, user_id, text, cites, author, written_at
 -- name: delete
 DELETE FROM summaries s USING jsonb_populate_recordset(NULL::summaries, %(rows)s) AS r
 WHERE (s.entity_id, s.channel_id, s.audience) = (r.entity_id, r.channel_id, r.audience);
+
+-- name: in_view
+-- The channel's own summaries if it has any, else the global ones.
+SELECT s.*, c.name AS channel FROM summaries s JOIN channels c ON c.id = s.channel_id
+WHERE s.entity_id = %(entity)s AND s.channel_id IN (%(channel)s, %(global)s)
+ORDER BY s.channel_id = %(global)s DESC;
+
+-- name: revisions
+SELECT r.*, c.name AS channel FROM summary_revisions r JOIN channels c ON c.id = r.channel_id
+WHERE r.entity_id = %(entity)s AND r.channel_id IN (%(channel)s, %(global)s) ORDER BY r.number DESC LIMIT %(limit)s;
+
+-- name: trim_revisions
+DELETE FROM summary_revisions WHERE number = ANY(ARRAY(
+    SELECT number FROM (
+        SELECT number, row_number() OVER (PARTITION BY entity_id, channel_id, audience ORDER BY number DESC) AS age
+        FROM summary_revisions WHERE user_id = %(user)s
+    ) aged WHERE age > %(keep)s
+));
+
+-- name: unpin
+UPDATE summaries SET pinned_until = %(now)s
+WHERE entity_id = %(entity)s AND channel_id = %(channel)s AND audience = %(audience)s AND pinned_until IS NOT NULL;
+
+-- name: expired_pins
+SELECT DISTINCT entity_id FROM summaries WHERE user_id = %(user)s AND pinned_until <= %(now)s;
+
+-- name: public
+SELECT e.id, e.number, e.name, e.type, s.text AS public_summary
+FROM entities e, LATERAL (
+    SELECT text FROM summaries
+    WHERE entity_id = e.id AND audience = 'public' AND channel_id IN (%(channel)s, %(global)s)
+    ORDER BY channel_id = %(global)s LIMIT 1
+) s
+WHERE e.user_id = %(user)s AND e.number > %(after)s AND e.merged_into IS NULL AND e.trashed_at IS NULL
+  AND e.base_type = ANY(%(types)s) AND s.text <> ''
+ORDER BY e.number LIMIT %(limit)s;
+
+-- name: timeline
+SELECT id FROM facts
+WHERE entity_ids @> ARRAY[%(entity)s::uuid] AND NOT hidden AND channel_id IN (%(channel)s, %(global)s)
+ORDER BY occurred_at DESC, number DESC LIMIT %(limit)s;
+
+-- name: unpin_public
+UPDATE summaries SET pinned_until = %(now)s
+WHERE entity_id = ANY(%(entities)s) AND audience = 'public' AND pinned_until IS NOT NULL AND %(fact)s = ANY(cites);
+
+-- name: unqueue
+DELETE FROM summary_work WHERE entity_id = ANY(%(ids)s);

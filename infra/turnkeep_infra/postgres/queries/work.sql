@@ -53,7 +53,8 @@ RETURNING turn_id, ticket, extraction;
 
 -- name: requeue
 -- The new ticket voids whatever a worker is computing for the turn right now.
-INSERT INTO turn_work (turn_id, user_id) SELECT id, user_id FROM turns WHERE id = ANY(%(ids)s) ORDER BY number
+INSERT INTO turn_work (turn_id, user_id)
+SELECT id, user_id FROM turns WHERE id = ANY(%(ids)s) AND NOT blanked ORDER BY number
 ON CONFLICT (turn_id) DO UPDATE
 SET ticket = excluded.ticket, stage = 'accepted', attempts = 0, error = NULL, extraction = NULL,
     next_attempt_at = now();

@@ -43,10 +43,14 @@ def stated_value(scene: Scene) -> list[Frame]:
         return valued(scene, s.subject, s.object.words)
     if s.verb != "be" and not (s.verb in ("schedule", "set", "book", "plan") and s.passive):
         return _attribute_in_object(scene)
-    if s.subject.noun and not scene.subject:
+    if (
+        s.subject.noun
+        and not scene.subject
+        and (s.subject.possessor or not (s.object.possessor and _selects(s.object)))
+    ):
         return valued(scene, s.subject, [word for word in s.tail if word.dep != "neg"])
     # "Velvet Almanac is my favourite band" says the same as the other way round.
-    backwards = s.subject.name or (s.subject.noun and not s.subject.possessor and not s.subject.determiner)
+    backwards = s.subject.name or (s.subject.noun and not s.subject.possessor)
     if backwards and s.object.possessor and s.object.noun and (s.subject.name or _selects(s.object)):
         return valued(scene, Phrase(tuple(s.complements)), s.subject.words)
     return []

@@ -1,0 +1,35 @@
+-- name: conversations
+SELECT v.id AS key, v.name AS id, v.created_at, v.archived_at, v.trashed_at, t.*
+FROM conversations v, LATERAL (
+    SELECT count(*) AS turns, min(at) AS first_at, max(at) AS last_at FROM turns
+    WHERE conversation_id = v.id AND content <> '' AND (trashed_at IS NULL OR v.trashed_at IS NOT NULL)
+) t
+WHERE v.user_id = %(user)s AND v.id > %(after)s AND v.trashed_at IS NULL
+  AND (%(archived)s::boolean IS NULL OR %(archived)s = (v.archived_at IS NOT NULL))
+ORDER BY v.id LIMIT %(limit)s;
+
+-- name: channels
+SELECT c.name, c.promotes,
+    (SELECT count(*) FROM turns WHERE channel_id = c.id AND content <> '' AND trashed_at IS NULL) AS turns,
+    (SELECT count(*) FROM facts
+     WHERE user_id = c.user_id AND channel_id = c.id AND merged_into IS NULL AND NOT hidden) AS facts
+FROM channels c WHERE c.user_id = %(user)s ORDER BY c.name;
+
+-- name: set_promotes
+UPDATE channels SET promotes = %(promotes)s WHERE id = %(channel)s;
+
+-- name: conversation
+SELECT * FROM conversations WHERE id = %(id)s AND user_id = %(user)s;
+
+-- name: channel
+SELECT * FROM channels WHERE id = %(id)s AND user_id = %(user)s;
+
+-- name: turn
+SELECT * FROM turns WHERE id = %(id)s AND user_id = %(user)s;
+
+-- name: turns_in
+SELECT id FROM turns WHERE conversation_id = ANY(%(ids)s) UNION SELECT id FROM turns WHERE channel_id = ANY(%(ids)s);
+
+-- name: latest_channel
+SELECT c.name FROM turns t JOIN channels c ON c.id = t.channel_id
+WHERE t.conversation_id = %(id)s ORDER BY t.at DESC, t.position DESC, t.number DESC LIMIT 1;

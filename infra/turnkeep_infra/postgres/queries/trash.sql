@@ -1,0 +1,52 @@
+-- What goes to the trash together bears one time, and that is how it comes back together.
+-- `moment` is that time, or null to restore; `was` picks the rows to restore.
+
+-- name: turns
+UPDATE turns SET trashed_at = %(moment)s
+WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
+
+-- name: conversations
+UPDATE conversations SET trashed_at = %(moment)s
+WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
+
+-- name: facts
+UPDATE facts SET trashed_at = %(moment)s
+WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
+
+-- name: entities
+UPDATE entities SET trashed_at = %(moment)s, version = %(version)s
+WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
+
+-- name: claims
+SELECT id FROM claims WHERE turn_id = ANY(%(turns)s) UNION SELECT id FROM claims WHERE fact_id = ANY(%(facts)s);
+
+-- name: facts_of_entities
+SELECT DISTINCT c.fact_id FROM assignments a JOIN mentions m ON m.assignment_id = a.id JOIN claims c ON c.id = m.claim_id
+WHERE a.entity_id = ANY(%(ids)s);
+
+-- name: page
+-- A turn that went with its conversation, or a fact with its entity, is not listed on its own.
+SELECT * FROM (
+    SELECT 'conversation' AS kind, id AS key, name AS id, name AS text, trashed_at FROM conversations
+    WHERE user_id = %(user)s AND trashed_at IS NOT NULL
+    UNION ALL
+    SELECT 'turn', t.id, t.name, left(t.content, 200), t.trashed_at FROM turns t
+    WHERE t.user_id = %(user)s AND t.trashed_at IS NOT NULL
+      AND NOT EXISTS (SELECT FROM conversations WHERE id = t.conversation_id AND trashed_at = t.trashed_at)
+    UNION ALL
+    SELECT 'entity', id, id::text, name, trashed_at FROM entities
+    WHERE user_id = %(user)s AND trashed_at IS NOT NULL AND merged_into IS NULL
+    UNION ALL
+    SELECT 'fact', f.id, f.id::text, (SELECT body ->> 'text' FROM claims WHERE id = f.claim_id), f.trashed_at
+    FROM facts f
+    WHERE f.user_id = %(user)s AND f.trashed_at IS NOT NULL AND f.merged_into IS NULL
+      AND NOT EXISTS (SELECT FROM entities WHERE id = ANY(f.entity_ids) AND trashed_at = f.trashed_at)
+) trash
+WHERE (trashed_at, key) > (%(at)s::timestamptz, %(key)s::uuid) AND trashed_at <= coalesce(%(before)s::timestamptz, 'infinity')
+ORDER BY trashed_at, key LIMIT %(limit)s;
+
+-- name: entities_of_facts
+SELECT DISTINCT unnest(entity_ids) FROM facts WHERE id = ANY(%(ids)s);
+
+-- name: just_hidden
+SELECT id FROM facts WHERE user_id = %(user)s AND version = %(version)s AND hidden;

@@ -1,0 +1,28 @@
+"""Routes for API keys."""
+
+from uuid import UUID
+
+from fastapi import APIRouter
+
+from turnkeep.api.access import Admin, Services
+from turnkeep_schemas.base import Page
+from turnkeep_schemas.keys import IssuedKey, Key, NewKey
+from turnkeep_services import keys
+
+router = APIRouter(prefix="/v1/keys", tags=["keys"])
+
+
+@router.post("", status_code=201)
+def issue_key(runtime: Services, origin: Admin, key: NewKey) -> IssuedKey:
+    """The key itself is in this reply only."""
+    return keys.issue(runtime, key, origin)
+
+
+@router.get("")
+def list_keys(runtime: Services, origin: Admin) -> Page[Key]:
+    return Page(items=keys.listed(runtime))
+
+
+@router.delete("/{key}")
+def revoke_key(runtime: Services, origin: Admin, key: UUID) -> Key:
+    return keys.revoke(runtime, key, origin)

@@ -1,0 +1,45 @@
+"""Commands that forget, and that show all that is held."""
+
+from typing import Annotated
+
+import typer
+
+from turnkeep.cli.terminal import User, out, print_json, print_table, service
+from turnkeep.transport import user_path
+
+app = typer.Typer(rich_help_panel="Memory")
+
+
+@app.command()
+def forget(
+    user: User,
+    about: Annotated[str | None, typer.Argument(help="A name, a word or a phrase.")] = None,
+    named_filter: Annotated[str | None, typer.Option("--filter", help="Such as superseded_facts.")] = None,
+    older_than_days: Annotated[float, typer.Option(help="With a filter: only what is at least this old.")] = 0,
+    permanent: Annotated[bool, typer.Option("--permanent", help="Erase, in place of the trash.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+) -> None:
+    """Forget everything about something, or what a filter matches. Shows a count and a sample first."""
+    api, path = service(), user_path(user, "/forget")
+    request = {"about": about, "filter": named_filter, "older_than_days": older_than_days, "permanent": permanent}
+    preview = api.call("POST", path, request)
+    if not preview["matched"] and not preview["counts"]:
+        out.print("Nothing matches.")
+        return
+    print_table(("kind", "text"), ((item["kind"], item["text"]) for item in preview["sample"]))
+    out.print(f"{preview['matched']} match. That comes to: {_counted(preview['counts'])}.")
+    if yes or typer.confirm("Erase them for good?" if permanent else "Put them in the trash?"):
+        done = api.call("POST", path, request | {"confirm": True})
+        out.print(f"{'Erased' if permanent else 'In the trash'}: {_counted(done['counts'])}.")
+        if done["more"]:
+            out.print("More may match; run it again.")
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items()) or "nothing"
+
+
+@app.command()
+def export(user: User) -> None:
+    """Print all that is held on a user, as JSON."""
+    print_json(service().call("GET", user_path(user, "/export")))

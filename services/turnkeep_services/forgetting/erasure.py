@@ -1,0 +1,110 @@
+"""Permanent erasure, in one transaction: the things selected, and all that rests on them alone."""
+
+from collections import defaultdict
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row
+from turnkeep_services.change import Change
+from turnkeep_services.forgetting import blanking, residue, selection
+from turnkeep_services.forgetting.blanking import Span
+from turnkeep_services.forgetting.selection import Selection
+from turnkeep_services.recall import words
+from turnkeep_services.revision import Revision
+
+
+class Erasure:
+    def __init__(self, change: Change, chosen: Selection) -> None:
+        self._change = change
+        self._tx = change.tx
+        self._chosen = chosen
+        self._revision = Revision(change)
+        self._turns = set(chosen.turns)
+        self._claims: dict[UUID, Row] = {}
+        self._spans: defaultdict[UUID, list[Span]] = defaultdict(list)
+        self._always: defaultdict[UUID, list[Span]] = defaultdict(list)
+        self.blanked: list[UUID] = []
+        """Turns that lost words, and whose vectors are to be made again."""
+
+    def run(self) -> None:
+        change, tx, chosen = self._change, self._tx, self._chosen
+        change.close_intake()
+        containers = [*chosen.conversations, *chosen.channels]
+        self._turns.update(tx.column("containers.turns_in", ids=containers))
+        facts = chosen.facts | set(tx.column("trash.facts_of_entities", ids=list(chosen.entities)))
+        self._claims = {row["id"]: row for row in tx.rows("erasure.claims", turns=[], facts=list(facts))}
+        for claim in self._claims.values():
+            self._spans[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
+        said = [claim["object"] or claim["text"].rstrip(".") for claim in self._claims.values()]
+        names = self._names()
+        self._find_words(names)
+        lost = self._blank()
+        self._claims |= {row["id"]: row for row in tx.rows("erasure.claims", turns=list(self._turns), facts=[])}
+        self._take_borrowers(lost)
+
+        self._revision.remove_claims(self._claims)
+        change.project("entity", tx.column("erasure.stamped_by", turns=list(self._turns)))
+        tx.run("erasure.forget_chosen_names", ids=list(chosen.entities))
+        gone = tx.rows("erasure.turns", ids=list(self._turns))
+        self._revision.restamp(self.blanked)
+        self._revision.settle()
+        change.removed.update(turns=len(gone), turns_blanked=len(self.blanked))
+        for row in gone:
+            change.trail.add("turn.erased", turn=row["id"], conversation=row["conversation_id"])
+        touched = {claim["fact_id"] for claim in self._claims.values()}
+        residue.clear(change, chosen, gone, touched, names + chosen.phrases, said)
+
+    def _names(self) -> list[str]:
+        """The names of the entities to erase, but for those that another entity has too."""
+        theirs: set[str] = set()
+        others: set[str] = set()
+        for row in self._tx.rows("erasure.entity_names") if self._chosen.entities else ():
+            own = row["id"] in self._chosen.entities
+            names = {name for name in (row["name"], *row["aliases"]) if name != self._change.user_name or not own}
+            (theirs if own else others).update(name.casefold() for name in names)
+        return sorted(name for name in theirs if not any(selection.matcher([name]).search(other) for other in others))
+
+    def _find_words(self, names: list[str]) -> None:
+        """A name is blanked wherever it stands, and a phrase with its sentence."""
+        if not names and not self._chosen.phrases:
+            return
+        anything, phrases = selection.matcher(names + self._chosen.phrases), selection.matcher(self._chosen.phrases)
+        for turn in selection.every_turn(self._tx):
+            if anything.search(f"{turn['speaker'] or ''}\n{turn['extras']}"):
+                self._turns.add(turn["id"])
+            elif found := [match.span() for match in anything.finditer(turn["content"])]:
+                self._always[turn["id"]] += found
+                self._spans[turn["id"]] += blanking.sentences_with(phrases, turn["content"])
+
+    def _blank(self) -> dict[UUID, set[str]]:
+        """Returns the words that each turn no longer has."""
+        turns = [turn for turn in self._spans if turn not in self._turns]
+        kept = defaultdict(list)
+        for claim in self._tx.rows("erasure.claims", turns=turns, facts=[]):
+            if claim["id"] not in self._claims:
+                kept[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
+        rows: list[Row] = []
+        lost = {}
+        for turn in self._tx.rows("erasure.contents", ids=turns):
+            key = turn["id"]
+            content = blanking.blanked(turn["content"], self._spans[key], kept[key], self._always[key])
+            if not kept[key] and (turn["direct"] or not blanking.has_words(content)):
+                self._turns.add(key)
+            else:
+                rows.append(turn | {"content": content})
+                lost[key] = set(words.split(turn["content"])) - set(words.split(content)) - words.STOP_WORDS
+                self._change.trail.add("turn.blanked", turn=key)
+        self._tx.write("erasure.blank", rows)
+        self._change.requeue(row["id"] for row in rows if row["waiting"])
+        self.blanked = [row["id"] for row in rows if not row["waiting"]]
+        return lost
+
+    def _take_borrowers(self, lost: dict[UUID, set[str]]) -> None:
+        """A claim that took its words from what is erased goes too, and its turn is read again without them."""
+        sources = [*self._turns, *lost]
+        again = set(self._tx.column("erasure.waiting_borrowers", turns=sources))
+        for claim in self._tx.rows("erasure.borrowers", turns=sources):
+            own = set(words.split(claim["body"]))
+            if any(source in self._turns or own & lost.get(source, set()) for source in claim["borrows"]):
+                self._claims.setdefault(claim["id"], claim)
+                again.add(claim["turn_id"])
+        self._change.requeue(again - self._turns)

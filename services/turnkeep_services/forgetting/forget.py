@@ -1,0 +1,117 @@
+"""Forgetting on request: one thing by its id, everything about something, or what a named filter matches."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_schemas import ids
+from turnkeep_schemas.errors import Conflict, InvalidInput
+from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Item
+from turnkeep_schemas.operations import Receipt
+from turnkeep_services import embedding
+from turnkeep_services.audit import Origin
+from turnkeep_services.change import changing
+from turnkeep_services.forgetting import selection, trash
+from turnkeep_services.forgetting.erasure import Erasure
+from turnkeep_services.forgetting.selection import Kind, Selection
+from turnkeep_services.recall import index
+from turnkeep_services.runtime import Runtime
+
+MOST_AT_ONCE = 2000
+_SAMPLE = 10
+
+
+def carry_out(
+    runtime: Runtime,
+    user: UUID,
+    choose: Callable[[Transaction], Selection],
+    permanent: bool,
+    origin: Origin,
+    dry_run: bool = False,
+) -> dict[str, int]:
+    """`choose` runs under the user's lock, so what it selects still matches when it goes. Returns the counts."""
+    blanked: list[UUID] = []
+    with changing(runtime, user, origin, dry_run=dry_run) as change:
+        chosen = choose(change.tx)
+        if permanent:
+            (erasure := Erasure(change, chosen)).run()
+            blanked = erasure.blanked
+            change.trail.add("erasure", counts=+change.removed)
+        else:
+            trash.move(change, chosen)
+    if permanent and not dry_run:
+        index.forget(runtime, user)
+        if blanked:
+            embedding.fill(runtime, user, embedding.missing(runtime, user, blanked, None))
+    return dict(+change.removed)
+
+
+def delete(runtime: Runtime, name: str, kind: Kind, which: str | UUID, permanent: bool, origin: Origin) -> Receipt:
+    if kind == "channel" and not permanent:
+        raise InvalidInput.at("permanent", "a channel has no trash, so this must be true")
+
+    def choose(tx: Transaction) -> Selection:
+        return Selection().add(kind, selection.find(tx, kind, which)["id"])
+
+    return Receipt(permanent=permanent, counts=carry_out(runtime, ids.user_id(name), choose, permanent, origin))
+
+
+def restore(runtime: Runtime, name: str, kind: Kind, which: str | UUID, origin: Origin) -> Receipt:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        row = selection.find(change.tx, kind, which)
+        row = change.tx.row("editing.fact", id=row["id"]) if kind == "fact" else row
+        if not row["trashed_at"]:
+            raise Conflict(f"That {kind} was not put in the trash itself. If it went with something, restore that.")
+        trash.move(change, Selection().add(kind, row["id"]), row["trashed_at"])
+    return Receipt(permanent=False, counts=dict(+change.removed))
+
+
+def forget(runtime: Runtime, name: str, request: ForgetRequest, origin: Origin) -> Forgotten:
+    """Unconfirmed, it does all the work and rolls it back, so the counts that it shows are the true ones."""
+    matches: list[Row] = []
+
+    def choose(tx: Transaction) -> Selection:
+        chosen = Selection(phrases=[request.about] if request.about else [])
+        if request.about:
+            matches.extend(_about(tx, request.about))
+        else:
+            before = tx.now - timedelta(days=request.older_than_days)
+            matches.extend(tx.rows("erasure.filtered", filter=request.filter, before=before, limit=MOST_AT_ONCE))
+        for row in matches:
+            # An erasure blanks the sentences of a turn, and keeps the rest; the trash can only take it whole.
+            if not (request.about and request.permanent and row["kind"] == "turn"):
+                chosen.add(row["kind"], row["id"])
+        return chosen
+
+    counts = carry_out(runtime, ids.user_id(name), choose, request.permanent, origin, dry_run=not request.confirm)
+    return Forgotten(
+        permanent=request.permanent,
+        confirmed=request.confirm,
+        counts=counts,
+        matched=len(matches),
+        sample=[Item.model_validate(row) for row in matches[:_SAMPLE]],
+        more=bool(request.filter) and len(matches) == MOST_AT_ONCE,
+    )
+
+
+def _about(tx: Transaction, phrase: str) -> list[Row]:
+    pattern = selection.matcher([phrase])
+    named = [
+        row
+        for row in tx.rows("erasure.entity_names")
+        if not row["is_user"] and any(map(pattern.search, (row["name"], *row["aliases"])))
+    ]
+    facts = {
+        row["fact_id"]: row["text"]
+        for row in tx.rows("erasure.claim_texts")
+        if pattern.search(f"{row['text']} {row['labels']}")
+    }
+    turns = [
+        t for t in selection.every_turn(tx) if pattern.search(f"{t['content']}\n{t['speaker'] or ''}\n{t['extras']}")
+    ]
+    return [
+        *({"kind": "entity", "id": row["id"], "text": row["name"]} for row in named),
+        *({"kind": "fact", "id": fact, "text": text} for fact, text in facts.items()),
+        *({"kind": "turn", "id": turn["id"], "text": turn["content"][:200]} for turn in turns),
+    ]

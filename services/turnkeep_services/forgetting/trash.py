@@ -1,0 +1,60 @@
+"""The trash: out of every list, summary and recall, and back whole on request."""
+
+from datetime import datetime, timedelta
+
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import Page, Paging
+from turnkeep_schemas.forgetting import Trashed
+from turnkeep_services import paging
+from turnkeep_services.change import Change
+from turnkeep_services.forgetting.selection import Selection
+from turnkeep_services.patterns import strategies
+from turnkeep_services.revision import Revision
+from turnkeep_services.runtime import Runtime
+from turnkeep_services.summaries import rewrite
+
+
+def move(change: Change, chosen: Selection, restoring: datetime | None = None) -> None:
+    """Into the trash; or with `restoring`, out of it, with all that went in at that moment."""
+    tx = change.tx
+    times = {"moment": None if restoring else tx.now, "was": restoring}
+    wanted = {
+        "conversations": chosen.conversations,
+        "turns": chosen.turns | set(tx.column("containers.turns_in", ids=list(chosen.conversations))),
+        "entities": chosen.entities,
+        "facts": chosen.facts | set(tx.column("trash.facts_of_entities", ids=list(chosen.entities))),
+    }
+    moved = {kind: tx.column(f"trash.{kind}", ids=list(keys), **times) for kind, keys in wanted.items()}
+    if restoring:
+        tx.run("turns.revive_conversations", ids=moved["turns"])
+        change.project(
+            "entity", tx.column("entities.revive", ids=tx.column("trash.entities_of_facts", ids=moved["facts"]))
+        )
+    verb = "restored" if restoring else "trashed"
+    for key in moved["conversations"]:
+        change.trail.add(f"conversation.{verb}", conversation=key)
+    for key in moved["turns"]:
+        change.trail.add(f"turn.{verb}", turn=key)
+    for key in moved["entities"]:
+        change.trail.add(f"entity.{verb}", entity=key)
+    change.project("conversation", moved["conversations"])
+    change.project("entity", moved["entities"])
+    change.removed.update({kind: len(keys) for kind, keys in moved.items()})
+
+    revision = Revision(change)
+    revision.touch(tx.column("trash.claims", turns=moved["turns"], facts=moved["facts"]))
+    revision.restamp(moved["turns"])
+    revision.settle()
+    tx.run("erasure.insights", facts=tx.column("trash.just_hidden"), all=False)
+    strategies.learn(change)
+    rewrite.at_once(change)
+
+
+def listed(runtime: Runtime, name: str, query: Paging) -> Page[Trashed]:
+    at, key = paging.position(query.cursor, paging.EARLIEST, paging.FIRST_ID)
+    with runtime.db.read(user=ids.user_id(name)) as tx:
+        rows = tx.rows("trash.page", at=at, key=key, before=None, limit=query.limit + 1)
+    kept = timedelta(days=runtime.settings.trash_days)
+    return paging.page(
+        Trashed, [row | {"erased_after": row["trashed_at"] + kept} for row in rows], query, "trashed_at", "key"
+    )

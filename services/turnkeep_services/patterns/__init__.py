@@ -1,0 +1,1 @@
+"""What the hourly pass learns: strategies from tool use, and insights from recurring themes."""

@@ -1,0 +1,79 @@
+"""Tool traffic cut into episodes, and episodes grouped by kind of task. Pure."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+from uuid import UUID
+
+import numpy as np
+
+from turnkeep_infra.models.embedders import Vector
+from turnkeep_infra.postgres.database import Row
+
+_SAME_KIND_OF_TASK = 0.55
+
+
+@dataclass
+class Episode:
+    """One request, the tools that were called for it, and how it ended."""
+
+    task: UUID
+    channel: UUID
+    vector: Vector
+    at: datetime
+    calls: list[Row] = field(default_factory=list)
+    turns: list[UUID] = field(default_factory=list)
+    outcome: str | None = None
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        """In order, with a tool that was called several times in a row named once."""
+        return tuple(name for name, _ in groupby(call["name"] for call in self.calls))
+
+    @property
+    def succeeded(self) -> bool | None:
+        """A reported outcome, else whether the last call worked. None if neither is known."""
+        return self.outcome == "success" if self.outcome else self.calls[-1].get("ok")
+
+
+def episodes(turns: Iterable[Row]) -> list[Episode]:
+    """`turns` are in order, each with the request that it follows."""
+    found: list[Episode] = []
+    latest: dict[tuple[UUID, UUID], Episode] = {}
+    for turn in turns:
+        thread = (turn["conversation_id"], turn["channel_id"])
+        episode = latest.get(thread)
+        calls = [dict(tool) for tool in turn["tools"] if tool.get("name")]
+        # "That worked, thanks" is no new task: an outcome without calls belongs to the calls before it.
+        if calls and (not episode or episode.outcome or episode.task != turn["task_id"]):
+            if turn["vector"] is None:
+                latest.pop(thread, None)
+                continue
+            episode = latest[thread] = Episode(turn["task_id"], turn["channel_id"], turn["vector"], turn["at"])
+            found.append(episode)
+        if not episode:
+            continue
+        episode.calls += calls
+        for result in (tool for tool in turn["tools"] if not tool.get("name") and "ok" in tool):
+            for call in episode.calls:
+                if call.get("call_id") == result.get("call_id"):
+                    call["ok"] = result["ok"]
+        episode.outcome = turn["outcome"] or episode.outcome
+        episode.turns.append(turn["id"])
+        episode.at = turn["at"]
+    return [episode for episode in found if episode.succeeded is not None]
+
+
+def by_kind_of_task(found: Sequence[Episode]) -> list[list[Episode]]:
+    """Each joins the group in its channel whose first request is most like its own."""
+    groups: list[list[Episode]] = []
+    leaders = np.zeros((len(found), len(found[0].vector) if found else 0), np.float32)
+    for episode in found:
+        likeness = leaders[: len(groups)] @ episode.vector * [group[0].channel == episode.channel for group in groups]
+        if groups and likeness.max() >= _SAME_KIND_OF_TASK:
+            groups[int(likeness.argmax())].append(episode)
+        else:
+            leaders[len(groups)] = episode.vector
+            groups.append([episode])
+    return groups

@@ -1,0 +1,86 @@
+"""Insights: recurring themes found by the hourly pass, and observations that callers add."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+import numpy as np
+
+from turnkeep_infra.models.embedders import unit
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import Page
+from turnkeep_schemas.errors import NotFound
+from turnkeep_schemas.upkeep import Insight, InsightQuery, NewInsight
+from turnkeep_services import paging
+from turnkeep_services.audit import Origin
+from turnkeep_services.change import Change, changing
+from turnkeep_services.patterns.themes import themes
+from turnkeep_services.reading import facts
+from turnkeep_services.runtime import Runtime
+
+_LATEST_FACTS = 5000
+
+
+def learn(change: Change) -> int:
+    """A theme keeps its id, and whether it was seen, as it grows. Returns how many changed."""
+    tx, settings = change.tx, change.runtime.settings
+    changed, kept = 0, []
+    for theme in themes(
+        tx.rows("patterns.theme_facts", model=settings.embedder, limit=_LATEST_FACTS), settings.insight_facts
+    ):
+        vectors = [fact["vector"].to_numpy() for fact in theme.facts if fact["vector"]]
+        kept.append(ids.derive("theme", theme.channel, theme.label))
+        changed += tx.run(
+            "patterns.save_insight",
+            id=kept[-1],
+            channel=theme.channel,
+            origin="pattern",
+            text=theme.text,
+            cites=sorted(fact["id"] for fact in theme.facts),
+            model=settings.embedder if vectors else None,
+            vector=unit(np.mean(vectors, axis=0)) if vectors else None,
+        )
+    return changed + tx.run("patterns.drop_themes", kept=kept)
+
+
+def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, Row]:
+    return {row["id"]: row for row in tx.rows("patterns.insights", ids=list(wanted), seen=None, after=0, limit=None)}
+
+
+def add(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Insight:
+    """The same words again, in the same channel, are the same insight."""
+    (vector,) = runtime.embedder.passages([insight.text])
+    with changing(runtime, ids.user_id(name), origin, register=name) as change:
+        channel = change.channel(insight.channel)
+        key = ids.derive("insight", channel, insight.text.casefold().split())
+        cites = sorted({facts.find(change.tx, fact)["id"] for fact in insight.facts})
+        fields = {"id": key, "channel": channel, "origin": "caller", "text": insight.text, "cites": cites}
+        if change.tx.run("patterns.save_insight", **fields, model=runtime.embedder.name, vector=vector):
+            change.trail.add("insight.added", insight=key)
+        return Insight.model_validate(by_ids(change.tx, [key])[key])
+
+
+def listed(runtime: Runtime, name: str, query: InsightQuery, found: list[UUID] | None = None) -> Page[Insight]:
+    """`found` are the results of a search, to be shown in their order."""
+    (after,) = paging.position(query.cursor, 0)
+    with runtime.db.read(user=ids.user_id(name)) as tx:
+        rows = tx.rows("patterns.insights", ids=found, seen=query.seen, after=after, limit=query.limit + 1)
+    return paging.page(
+        Insight, sorted(rows, key=lambda row: found.index(row["id"])) if found else rows, query, "number"
+    )
+
+
+def mark_seen(runtime: Runtime, name: str, insight: UUID, seen: bool, origin: Origin) -> Insight:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        if not change.tx.run("patterns.mark_seen", id=insight, seen=seen):
+            raise NotFound("This user has no such insight.")
+        change.trail.add("insight.marked", insight=insight, seen=seen)
+        return Insight.model_validate(by_ids(change.tx, [insight])[insight])
+
+
+def delete(runtime: Runtime, name: str, insight: UUID, origin: Origin) -> None:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        if not change.tx.run("erasure.delete_insights", ids=[insight]):
+            raise NotFound("This user has no such insight.")
+        change.tx.run("users.mark_purged")
+        change.trail.add("insight.erased", insight=insight)
