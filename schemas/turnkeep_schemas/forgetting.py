@@ -14,7 +14,7 @@ Filter = Literal[
 
 
 class Item(Reply):
-    kind: Literal["turn", "conversation", "fact", "entity"]
+    kind: Literal["turn", "conversation", "fact", "entity", "insight", "summary", "dead_letter"]
     text: str
 
 

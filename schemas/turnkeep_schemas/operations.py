@@ -63,7 +63,7 @@ class DeadLetter(Reply):
     user: str | None
     turn: str | None
     stage: str
-    """`intake`, `extract` or `consolidate`."""
+    """`intake`, or the stage that failed."""
     reason: str
     raw: str | None
     """A refused stream entry, as text. Null for a turn that was accepted and failed later."""

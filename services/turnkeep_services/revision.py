@@ -111,10 +111,16 @@ class Revision:
             self._turns.update(row["turn_id"] for row in affected)
         if self._claims:
             self._tx.run("claims.set_owners", ids=list(self._claims))
+            # A promoted fact goes back to its channel to meet what is now said there. If it holds, it moves again.
+            if contested := self._tx.column("claims.promoted_and_contested", ids=list(self._claims)):
+                self.touch(contested)
+                self._tx.run("claims.send_home", ids=contested)
             self.touch(set(self._claims))
         if self._turns:
             self._change.project("turn", self._tx.column("turns.stamp", ids=list(self._turns)))
-        return derive.derive(self._change, self._slots, self._facts, self._reworded)
+        if new := derive.derive(self._change, self._slots, self._facts, self._reworded):
+            self._tx.run("facts.share_privacy", ids=new)
+        return new
 
 
 def _claim_row(claim_id: UUID, turn: UUID, claim: Claim, owner: UUID) -> Row:

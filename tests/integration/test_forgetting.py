@@ -66,7 +66,7 @@ def test_an_erased_word_is_nowhere(memory, way, caplog):
     assert marker not in str(memory.call("GET", "/export"))
     memory.assert_graph_matches_a_rebuild()
     assert (traces(memory, marker), marker in caplog.text) == ([], False)
-    assert memory.recalled(marker, channel="*", kinds=["turn", "insight", "strategy"]) == []
+    assert marker not in str(memory.recall(marker, channel="*"))
     assert len(memory.facts()) == (0 if way == "user" else 2)
 
 
@@ -213,3 +213,45 @@ def test_forgetting_a_subject_also_reaches_turns_that_gave_no_fact(memory):
         ". I play the oboe.",
         ". Try a reminder.",
     ]
+
+
+def test_erasing_an_entity_leaves_turns_that_only_have_its_name_in_their_metadata(memory):
+    memory.say("I live in Lund.", "We use Slack at work.", metadata={"source": "slack", "note": "see\nLund"})
+    memory.call("DELETE", f"/entities/{memory.entity('Slack')['id']}", permanent=True)
+    assert list(memory.statuses()) == ["I live in Lund."]
+    assert memory.call("POST", "/forget", {"about": "source", "permanent": True})["matched"] == 0
+    memory.say("I keep bees.", metadata={"source": "slack", "note": "see\nLund"})
+    memory.call("POST", "/forget", {"about": "Lund", "permanent": True, "confirm": True})
+    assert [(t["content"], t["metadata"]) for t in memory.items("/turns")] == [
+        ("I keep bees.", {"source": "slack", "note": "█"})
+    ]
+
+
+def test_an_erased_dead_letter_is_not_stored_again(memory):
+    def deliver():
+        memory.runtime.stream.publish([json.dumps({"user": memory.name, "content": "Quuxol", "at": "never"})])
+        from_stream.consume(memory.runtime)
+
+    deliver()
+    assert memory.call("POST", "/forget", {"about": "quuxol", "permanent": True, "confirm": True})["matched"] == 1
+    deliver()
+    assert memory.items("/dead-letters") == []
+
+
+def test_the_trash_also_hides_borrowers_pinned_wording_and_insights(memory):
+    memory.say("Tollan Labs makes drones.", "It is based in Hull.", conversation="c")
+    memory.call("PUT", f"/entities/{memory.entity('Tollan Labs')['id']}/summaries/public/pin")
+    memory.call("POST", "/insights", {"text": "Drones are big.", "facts": [memory.fact("drones")["id"]]})
+    memory.call("DELETE", "/turns/t1")
+    assert [memory.items(path) for path in ("/facts", "/public-summaries", "/insights")] == [[], [], []]
+    memory.say("I keep bees.", conversation="d")
+    memory.call("POST", "/turns/t1/restore")
+    assert [len(memory.items(path)) for path in ("/facts", "/public-summaries", "/insights")] == [3, 1, 1]
+
+
+def test_a_conversation_can_be_restored_after_a_new_turn_has_reached_it(memory):
+    memory.say("I play the oboe.", conversation="c")
+    memory.call("DELETE", "/conversations/c")
+    memory.say("I keep bees.", conversation="c")
+    memory.call("POST", "/conversations/c/restore")
+    assert set(memory.statuses().values()) == {"current"}

@@ -6,6 +6,7 @@ from turnkeep_services.pipeline import leases, progress
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
 from turnkeep_services.revision import Revision
+from turnkeep_services.summaries import compose
 
 
 def expire_leases(memory):
@@ -110,3 +111,13 @@ def test_a_turn_accepted_while_redis_is_away_is_woken_by_the_sweep(make_memory, 
     progress.sweep(runtime)
     progress.sweep(runtime)
     assert sent.count(("extract", str(cut_off.id))) == 1
+
+
+def test_a_summary_that_cannot_be_written_blocks_no_other(memory, monkeypatch):
+    private = compose.private
+    monkeypatch.setattr(
+        compose, "private", lambda entity, facts: 1 / 0 if entity["name"] == "Ivo" else private(entity, facts)
+    )
+    memory.say("Ivo plays chess. Runa plays golf.")
+    assert [letter["stage"] for letter in memory.items("/dead-letters")] == ["summarize"]
+    assert (memory.entity("Runa")["summary"], memory.call("GET", "/backlog")["pending"]) == ("Runa plays golf.", 0)

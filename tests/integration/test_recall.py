@@ -44,7 +44,7 @@ def test_a_channel_sees_itself_and_the_global_one(memory):
     memory.say("Cormac plays chess.")
     memory.say("Cormac plays poker.", channel="private")
     memory.say("Cormac plays golf.", channel="work")
-    assert set(memory.recalled("What does Cormac play?", channel="work")) == {
+    assert set(memory.recalled("What does Cormac play?", channel="work", kinds=["fact", "turn"])) == {
         "Cormac plays chess.",
         "Cormac plays golf.",
     }

@@ -96,5 +96,24 @@ def test_a_public_key_reads_public_summaries_and_nothing_else(memory, firm):
         {"id": firm, "name": "Tollan Labs", "type": "organization", "public_summary": PUBLIC}
     ]
     assert memory.request("GET", "/entities").status_code == 403
+    assert memory.request("GET", "/public-summaries", channel="legal").status_code == 403
     memory.http.delete(f"/v1/keys/{issued['id']}", headers={"Authorization": root})
     assert memory.request("GET", "/public-summaries").status_code == 401
+
+
+def test_a_fact_marked_private_stays_so_when_it_is_said_again_elsewhere(memory, firm):
+    memory.call("PATCH", f"/facts/{memory.fact('sensors')['id']}", {"privacy": "private"})
+    memory.say("Tollan Labs makes sensors.", channel="work")
+    assert "sensors" not in memory.entity("Tollan Labs", channel="work")["public_summary"]
+
+
+def test_a_request_for_secrecy_covers_the_next_turns(memory, firm):
+    memory.say("Keep this between us.", "Tollan Labs develops a drone.", conversation="c")
+    assert public(memory) == PUBLIC
+
+
+def test_a_public_pin_outlasts_an_erasure_that_is_nothing_to_do_with_it(memory, firm):
+    memory.say("I emailed Tollan Labs.")
+    memory.call("PUT", f"/entities/{firm}/summaries/public/pin", {"text": "Tollan Labs, since 1990."})
+    memory.call("DELETE", "/turns/t3", permanent=True)
+    assert public(memory) == "Tollan Labs, since 1990."

@@ -37,7 +37,7 @@ def test_strategies_are_learned_from_tool_use_and_offered_for_a_similar_task(mem
 
 
 def test_a_recurring_theme_becomes_one_insight_that_cites_its_facts(memory):
-    memory.say("I bought a kayak.", "I repaired my kayak.", "I play the oboe.", "I painted the kayak red yesterday.")
+    memory.say("I bought a kayak.", "I repaired my kayak.", "I play the oboe.", "I painted the kayak yesterday.")
     memory.run_job("patterns")
     (insight,) = memory.items("/insights")
     assert set(insight["facts"]) == {fact["id"] for fact in memory.facts() if "kayak" in fact["text"]}
@@ -164,3 +164,16 @@ def test_a_job_resumes_its_run_and_does_not_overlap_itself(memory, clock):
     assert (state().ok, "summary-pins" in jobs.due(runtime)) == (True, False)
     clock.advance(hours=5)
     assert (state().overdue, "summary-pins" in jobs.due(runtime)) == (True, True)
+
+
+def test_a_promoted_fact_is_still_updated_from_its_channel_and_retires_no_global_one(memory):
+    memory.say("I live in Oslo.")
+    memory.say(*["I work at Initech. I live in Gotham."] * 3, channel="game")
+    assert memory.run_job("promotion") == {"promoted": 1}
+    memory.say("I no longer work at Initech.", channel="game")
+    assert [fact["text"] for fact in memory.items("/facts", channel="_global")] == ["I live in Oslo."]
+    assert memory.fact("I work at")["status"] == "superseded"
+
+
+def test_a_job_for_an_unknown_user_is_not_found(memory):
+    assert memory.http.post("/v1/jobs/graph-health/run", params={"user": memory.name}).status_code == 404

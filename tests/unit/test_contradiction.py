@@ -25,6 +25,13 @@ from tests.support.reading import chat, months_apart, validity
         ("Ivo is our treasurer.", "Runa is our treasurer now."),
         ("I'm dating Ivo.", "I'm single now."),
         ("I have a dog called Rex.", "Rex died last week."),
+        ("I'm vegan.", "I eat fish now."),
+        ("I'm single.", "I got engaged yesterday."),
+        ("I sing in a folk choir.", "I don't sing anymore."),
+        ("I take 10mg of ramipril.", "My GP raised my ramipril to 20mg."),
+        ("Our club has 40 members.", "Our club is up to 55 members now."),
+        ("Ivo parks in the yard.", "Ivo parks in the garage now."),
+        ("The review is on Jan 8.", "They pushed the review to Jan 15."),
     ],
 )
 def test_a_later_claim_ends_the_earlier(parser, old, new):
@@ -51,6 +58,7 @@ def test_a_later_claim_ends_the_earlier(parser, old, new):
         ("I take a walk every morning.", "I take a walk every evening."),
         ("My flight is on Friday.", "My flight is on Monday."),
         ("I have a piano.", "I sold a piano."),
+        ("My friend lives in Lund.", "A friend of mine lives in Visby."),
     ],
 )
 def test_claims_that_can_both_be_true_both_hold(parser, old, new):
@@ -75,6 +83,9 @@ def test_an_unclear_clash_is_a_dispute(parser, old, new):
         ["I have two goats.", "Make that three."],
         ["I work at Acme.", "AI:Noted.", "sorry, Apex, not Acme"],
         ["My sister is called Mia.", "*Maya"],
+        ["My aunt is called Runa.", "typo, her name is Rune"],
+        ["The exam is in May.", "Not May, April."],
+        ["I'm allergic to eggs.", "I misspoke, it's milk I'm allergic to, not eggs."],
         ["I speak Danish.", "Sorry, I meant I speak Dutch."],
         ["I bought a canoe in 2019.", "no wait, 2018"],
     ],

@@ -20,7 +20,7 @@ from turnkeep_services.extraction import dates
         ("last Tuesday", "past", "2024-03-05", "day"),
         ("Friday next week", "future", "2024-03-22", "day"),
         ("last weekend", "past", "2024-03-09", "day"),
-        ("a couple of weeks ago", "past", "2024-02-26", "week"),
+        ("a couple of weeks ago", "past", "2024-02-27", "week"),
         ("in three days", "future", "2024-03-15", "day"),
         ("on 29 February", "future", "2028-02-29", "day"),
         ("May 4th, 2011", "past", "2011-05-04", "day"),

@@ -62,7 +62,8 @@ class Graph:
         except (DriverError, OSError) as error:
             raise self._away(type(error).__name__) from None
         except Neo4jError as error:
-            if error.is_retryable():
+            # A transaction that timed out or was terminated met a busy server, not a bad row.
+            if error.is_retryable() or "Transaction.T" in (error.code or ""):
                 raise self._away(str(error.code)) from None
             raise
 

@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from turnkeep.api import paths
 from turnkeep.transport import DOOR_HEADER
+from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import Unauthorized
 from turnkeep_schemas.keys import Scope
 from turnkeep_services import audit, keys
@@ -32,7 +33,9 @@ def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origi
         if not sent:
             raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
         grant = keys.root(runtime, sent.credentials) or await run_in_threadpool(keys.grant, runtime, sent.credentials)
-        grant.require(scope, user := paths.user_of(request))
+        # What was said in one channel is not for everyone, however plainly it describes.
+        in_a_channel = set(request.query_params.getlist("channel")) - {GLOBAL_CHANNEL}
+        grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.user_of(request))
         origin = Origin("cli" if request.headers.get(DOOR_HEADER) == "cli" else "http", grant.name)
         if audited and runtime.settings.audit_level in ("reads", "verbose"):
             await run_in_threadpool(audit.record_read, runtime, user, origin, "read", route=request.scope["route"].name)

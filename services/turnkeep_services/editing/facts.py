@@ -89,6 +89,7 @@ def edit(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin: Orig
         change.stale_summaries.update(row["entity_ids"])
         if wanted.privacy == "private":
             # Back out of `_global` if it was promoted, and out of public wording before the reply.
+            change.tx.run("facts.share_privacy", ids=[row["id"]])
             promotion.move(change, [row], None)
             change.tx.run("summaries.unpin_public", entities=row["entity_ids"], fact=row["id"])
             rewrite.at_once(change)

@@ -15,6 +15,7 @@ from turnkeep_schemas.claims import (
     Reference,
     Tense,
 )
+from turnkeep_services import roles
 from turnkeep_services.extraction import entity_types, labels
 from turnkeep_services.extraction.frames.base import Frame, Scene, heads
 from turnkeep_services.extraction.phrases import POSSESSIVES, Phrase, terms
@@ -78,6 +79,9 @@ def assemble(scene: Scene, frame: Frame, words: list[Word], swaps: dict[Word, st
     when = s.when if frame.dated else None
     all_terms = terms(words)
     lasting = labels.is_lasting(frame, all_terms)
+    if not frame.slot.owner.name and frame.slot.owner.role in roles.SEVERAL:
+        # "My friend" need not be the friend of last time, so nothing said of one replaces anything.
+        frame.slot, frame.endings = frame.slot.model_copy(update={"holds": "many"}), []
     hedged = piece.hedged or s.clause.hedged or s.modal in ("might", "may")
     return Claim(
         text=finished(s.sentence.render(words, swaps)),

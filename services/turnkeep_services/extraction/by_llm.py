@@ -19,7 +19,7 @@ from turnkeep_schemas.base import MAX_NAME_CHARS, storable
 from turnkeep_schemas.claims import EXPLICIT, IMPLIED, INFERRED, UNCERTAIN, BaseType, Claim, Reference, Slot
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_services import passages, prompts
-from turnkeep_services.extraction import local, speech
+from turnkeep_services.extraction import local, pieces, speech
 from turnkeep_services.extraction.utterance import Reading, Utterance
 from turnkeep_services.recall import words
 
@@ -166,6 +166,9 @@ def _claim(parser: "Parser", fact: FoundFact, part: _Part, seen: list[Utterance]
     details = StoredDetails(references=references, subject_given=bool(subject))
     restated = Utterance(part.turn.id, english, part.turn.at, speaker=part.turn.speaker, details=details)
     (claim,) = local.read(parser, [restated])[0].claims
+    confidential = any(pieces.is_secret(turn.content) for turn in (part.turn, *part.turn.context))
+    # The allow-list has read the English. That vouches for a translation, but not for other English words.
+    same_words = text == english or not speech.is_english(text)
     update: dict[str, Any] = {
         "text": text,
         "start": start,
@@ -173,9 +176,7 @@ def _claim(parser: "Parser", fact: FoundFact, part: _Part, seen: list[Utterance]
         "mentions": tuple(mention.model_copy(update={"start": start, "end": end}) for mention in claim.mentions),
         "confidence": _CONFIDENCE[fact.certainty],
         "cue": fact.update or claim.cue,
-        "public": claim.public
-        and fact.certainty != "uncertain"
-        and (text == english or not text.isascii() or not speech.is_english(text)),
+        "public": claim.public and fact.certainty != "uncertain" and not confidential and same_words,
         "borrows": _borrowed(" ".join([text, *named]), part.turn, seen),
         "rule": "found by the LLM",
     }

@@ -149,11 +149,16 @@ def _walk(
 def _antecedent(sentence: Sentence, verb: Word) -> list[Word]:
     """For "my brother Emeka, who lives in Calgary": the phrase that `who` stands for, if it is someone."""
     pronoun, noun = verb.child(*SUBJECTS), verb.head
-    if verb.dep != "relcl" or not pronoun or not noun or pronoun.low not in _RELATIVES:
+    if verb.dep not in ("relcl", "advcl", "ccomp") or not pronoun or not noun or pronoun.low not in _RELATIVES:
         return []
     before = [word for word in sentence.words[: pronoun.index] if word.text != ","][-1:]
     if pronoun.low == "who" and before and before[0].is_name:
         noun = before[0]
+    # "Fenwick is a law firm that handles my divorce": what it is, apart from what it is to the speaker.
+    root = next(word for word in sentence.words if word.dep == "ROOT" or word is sentence.words[-1])
+    defined = root.child(*SUBJECTS) if root.lemma == "be" and root.index < verb.index else None
+    if defined and defined.is_name and any(word.low in ("my", "me", "our", "us") for word in verb.subtree()):
+        return [defined]
     if noun.is_name:
         return [noun] if pronoun.low != "that" else []
     if roles.canonical(noun.lemma) in roles.KNOWN and noun.child("poss"):

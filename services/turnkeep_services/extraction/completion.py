@@ -34,8 +34,17 @@ def with_subject(piece: Piece, parser: "Parser") -> Piece:
     if piece.reminder:
         return piece if _PERSON.match(text) else piece.prefixed("I need to ")
     words = text.lower().split()
-    if found := re.match(r"(?i)(?:you can |just )?call me (\w+)$", text):
+    if found := re.match(r"(?i)(?:you can |just )?call me (\w+)(?:$|,| please| from now on)", text):
         return piece if found[1].lower() in FUNCTION_WORDS else piece.reworded(f"I go by {found[1]}")
+    if found := re.match(r"(?i)new ([\w -]+?)(?: today| yesterday)?\s*[:-] (.+)", text):
+        return piece.reworded(f"my new {found[1]} is {found[2]}")
+    if re.match(r"(?i)(?:down|up) to \d", text) and not piece.question:
+        return piece.prefixed("I'm ")
+    if (
+        re.match(r"(?i)(?:can'?t (?:stand|eat|drink)|don'?t (?:like|eat|drink|own)|hate) \w", text)
+        and not piece.question
+    ):
+        return piece.prefixed("I ")
     adverbs = next((i for i, word in enumerate(words) if word not in _ADVERBS), len(words))
     if piece.question or (len(words) - adverbs < 2 and not _STATES.intersection(words)):
         return piece
@@ -76,7 +85,12 @@ def is_fragment(text: str) -> bool:
 
 def bare_value(text: str) -> str:
     """ "It's Porto" and "Porto" are the same answer."""
-    return re.sub(r"(?i)^(?:it'?s|it is|it was|that's|that is|that'd be|that would be|just|only)\s+", "", text)
+    return re.sub(
+        r"(?i)^(?:it'?s|it is|it was|that's|that is|that'd be|that would be|just|only"
+        r"|(?:his|her|its|their|the) name is)\s+",
+        "",
+        text,
+    )
 
 
 _THEIRS = r"(?P<thing>your [\w' -]+?)"
@@ -194,7 +208,7 @@ _NUMBERS = re.compile(
 def values(text: str, whole: bool = False) -> Iterator[tuple[str, int, int]]:
     """The kind and span of each value in a sentence. In a fragment, a capital at the start makes a name too."""
     taken: list[tuple[int, int]] = []
-    found = [(s.kind, s.start, s.end) for s in shields(text) if s.kind != "compound"]
+    found = [(s.kind, s.start, s.end) for s in shields(text) if s.kind not in ("compound", "month", "contraction")]
     found += [("day", *match.span()) for match in _DAYS.finditer(text)]
     found += [("number", *match.span()) for match in _NUMBERS.finditer(text)]
     found += [

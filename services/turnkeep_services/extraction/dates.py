@@ -75,6 +75,12 @@ def _period(today: datetime, unit: str, count: int) -> Resolved:
     return today + timedelta(days=count), "day"
 
 
+def _counted(today: datetime, unit: str, count: int) -> Resolved:
+    """Weeks are counted from today, not from Monday: "in two weeks" is this day, give or take."""
+    moment, precision = _period(today, unit, count)
+    return moment + timedelta(today.weekday() if precision == "week" else 0), precision
+
+
 def _direction(found: Found, tense: Tense) -> int:
     which = (found.groupdict().get("which") or "").lower()
     if which and which != "this":
@@ -164,7 +170,7 @@ def _amount(found: Found) -> int:
 def _from_now(found: Found, today: datetime, tense: Tense) -> Resolved:
     if tense == "past":
         raise ValueError("in the past, 'in three days' is how long it took")
-    return _period(today, found["unit"].lower(), _amount(found))
+    return _counted(today, found["unit"].lower(), _amount(found))
 
 
 def _relative_period(found: Found, today: datetime, tense: Tense) -> Resolved:
@@ -186,7 +192,7 @@ _RULES: list[tuple[str, Callable[[Found, datetime, Tense], Resolved]]] = [
     (rf"(?:{_WEEKDAY},? )?{_MONTH} (?:the )?{_DAY}\b{_OF_YEAR}?", _calendar_day),
     (rf"{_MONTH}{_OF_YEAR}", _calendar_month),
     (rf"(?:the )?{_SEASON}{_OF_YEAR}", _season),
-    (rf"{_AMOUNT} {_UNIT} (?:ago|back)", lambda f, today, _: _period(today, f["unit"].lower(), -_amount(f))),
+    (rf"{_AMOUNT} {_UNIT} (?:ago|back)", lambda f, today, _: _counted(today, f["unit"].lower(), -_amount(f))),
     (rf"in {_AMOUNT} {_UNIT}", _from_now),
     (rf"{_AMOUNT} {_UNIT} from now", _from_now),
     (
@@ -253,3 +259,14 @@ def time_of_day(text: str) -> timedelta | None:
             hours=int(found["hour"]) % 12 + 12 * (found["half"] in "pP"), minutes=int(found["minute"] or 0)
         )
     return timedelta(hours=int(found["hours"]), minutes=int(found["minutes"]))
+
+
+_TIME_WORDS = re.compile(
+    rf"(?i)\b(?:yesterday|today|tonight|tomorrow|ago|recently|since|(?:last|next|this) \w+|\d{{4}}|{_WEEKDAY}"
+    rf"|{wordlists.any_of(set(MONTHS) - {'may'})})\b"
+)
+
+
+def may_name_a_time(text: str) -> bool:
+    """A quick guess, for ranking."""
+    return bool(_TIME_WORDS.search(text))

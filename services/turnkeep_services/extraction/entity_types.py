@@ -101,7 +101,8 @@ def _guess(sentence: Sentence, word: Word, name: str) -> tuple[str, bool]:
     if given and (len(parts) > 1 or label != "place" or verb):
         return "person", False
     if len(parts) > 1 and verb and label != "place":
-        return "organization" if common[-1] and label != "person" else "person", False
+        trade = common[-1] and (label != "person" or parts[-1].endswith(("ing", "s")))
+        return "organization" if trade else "person", False
     if verb and not common[0]:
         return "person", False
     social = word.head is not None and _SOCIAL_VERBS.intersection(w.lemma for w in (word.head, word.head.head) if w)

@@ -15,6 +15,7 @@ ClaimsOf = Callable[[Surroundings], list[Claim]]
 
 _SWITCHES = wordlists.words("slots", "switches")
 _MAY_ANNOUNCE = re.compile(r"(?i)\b(?:switched|changed|new)\b")
+_NOT_THIS_BUT = re.compile(r"(?i)not ([^,]{1,40}?)(?:,| but|, but) ([^,]+)")
 _NOT_THIS = re.compile(r"(?i),?\s+(?:and )?not\s+(.+)$")
 
 
@@ -83,6 +84,11 @@ def _taking_back(old: Claim, new: Claim) -> Claim:
 def correction(turn: Surroundings, index: int, piece: Piece, so_far: list[Claim], claims_of: ClaimsOf) -> list[Claim]:
     """ "No, I meant Wednesday"."""
     value, wrong = completion.bare_value(piece.text), ""
+    if value != piece.text:
+        # "It's cashews I'm allergic to".
+        value = re.sub(r"(?i) (?:that )?(?:i|we)\b[^,]*", "", value)
+    if swapped := _NOT_THIS_BUT.fullmatch(value):
+        wrong, value = swapped[1], completion.bare_value(swapped[2])
     following = turn.pieces[index + 1].text if index + 1 < len(turn.pieces) else ""
     if denial := _NOT_THIS.search(value) or _NOT_THIS.match(f" {following}"):
         value, wrong = _NOT_THIS.sub("", value), denial[1]
@@ -159,6 +165,8 @@ def announced(turn: Surroundings, index: int, piece: Piece) -> list[Claim]:
         whole = replace(piece.reworded(f"my new {what} is {piece.text[slice(*value[0])]}"), start=before.start)
         found = sentences.read(turn, index, whole).claims
         return [
-            claim for claim in found if claim.slot.holds != "many" and claim.slot.attribute not in ("occupation", "job")
+            claim
+            for claim in found
+            if (claim.slot.holds != "many" or claim.slot.entity) and claim.slot.attribute != "occupation"
         ]
     return []

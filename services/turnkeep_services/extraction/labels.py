@@ -61,8 +61,14 @@ def _describes(scene: Scene, frame: Frame) -> bool:
         return s.verb in _PUBLIC["origin_verbs"] and not s.object
     noun = s.object.noun.lemma if s.object.noun else ""
     if s.verb == "be":
-        adjective = bool(s.object) and s.object.words[-1].low in _PUBLIC["adjectives"]
+        adjective = bool(s.object) and (
+            s.object.words[-1].low in _PUBLIC["adjectives"] or s.object.words[0].low == "open"
+        )
         return adjective or (s.object.determiner in ("a", "an", "the") and noun in entity_types.NOUNS)
+    if s.verb == "employ":
+        return bool(s.object.number)
+    if s.verb == "use":
+        return frame.subject.type in ("project", "concept") and bool(s.object.name)
     if s.verb == "have":
         return noun in _PUBLIC["facilities"]
     return s.verb in _PUBLIC["verbs"] and not s.progressive

@@ -107,7 +107,9 @@ class Phrase:
     def noun(self) -> Word | None:
         """The common noun at its head: "dog" in "my dog Juno"."""
         core = list(self.core)
-        while core and (core[-1].is_name or core[-1].number or not core[-1].is_noun):
+        while core and (
+            core[-1].is_name or core[-1].number or not (core[-1].is_noun or (core[-1].low == "best" and len(core) > 1))
+        ):
             del core[-1]
         return core[-1] if core and not core[-1].kind else None
 

@@ -12,6 +12,8 @@ from typing import Any
 from turnkeep_schemas.claims import Cue
 from turnkeep_services import wordlists
 from turnkeep_services.extraction import speech
+from turnkeep_services.extraction.shielding import CALENDAR
+from turnkeep_services.resolution import names
 
 
 def _rule(name: str) -> re.Pattern[str]:
@@ -29,11 +31,11 @@ _AUX = r"(?:do|does|did|is|are|was|were|am|can|could|would|will|should|shall|has
 _SUBJECT = r"(?:i|im|ive|we|he|she|they|it|its|that's|there's|you)\b"
 _ASKING = (
     rf"(?:{_AUX} (?:you|i|we|he|she|they|it|there|that|this)\b|(?:what|how|why)\b"
-    rf"|(?:where|which|who|when)(?:'s| {_AUX} (?:i|you|we)\b)|any\b)"
+    rf"|(?:where|when)'s|(?:where|which|who|when)(?: {_AUX} (?:i|you|we)\b)|any\b)"
 )
 _QUESTION = re.compile(
     rf"(?:(?!have (?:an?|been|had|got|\d+|two|three|no)\b|(?:had|did|was|am) (?:an?|my|the|some)\b|will \w+s\b"
-    rf"|may \w+s\b){_AUX}\b(?! not\b)(?<!n't)(?<!nt)"
+    rf"|may \w+s\b){_AUX}\b(?! not\b|'t)(?<!n't)(?<!nt)"
     rf"|{_ASKING}|(?:where|which|who|whose|whats)\b|when {_AUX}\b)",
     re.IGNORECASE,
 )
@@ -57,6 +59,7 @@ _DEPENDENT = re.compile(
     r"(?:when|whenever|while|after|before|once|until|every time|ever since|as soon as)\b", re.IGNORECASE
 )
 _GIVEN = re.compile(r"(?i)(?:since|because|considering|given|remember when|did i (?:tell you|mention))\b")
+_ADDRESS = re.compile(r"([A-Z][a-z]+), (?=(?i:i|we|you|your|it|that|this|last|been|just|since|how|what|thanks)\b)")
 _TAG = re.compile(r",\s*(?:right|correct|no|yes|(?:is|do|does|did|are|was)n'?t \w+)$", re.IGNORECASE)
 _TRAILER = re.compile(
     r"(?:[\s,]+(?:by the way|btw|fyi|lol|haha|though|tho|you know|honestly|i think|i guess|i believe|sorry|please"
@@ -103,17 +106,23 @@ class Piece:
         return self.start + max(0, start - self.shift), self.start + max(0, end - self.shift)
 
 
-def cut(text: str) -> list[Piece]:
+def is_secret(text: str) -> bool:
+    return bool(_SECRET.search(text))
+
+
+def cut(text: str, secret: bool = False) -> list[Piece]:
     """`text` is what `speech.spoken` returned."""
     pieces: list[Piece] = []
-    pretending = secret = False
+    pretending = False
     carried = Piece("", 0, 0)
     for number, (start, end, asked) in enumerate(_sentences(text)):
         sentence = text[start:end]
         believed = _MAKE_BELIEVE.search(sentence)
         if _SECRET.search(sentence):
             secret = True
-            pieces = [replace(piece, secret=True) if piece.sentence == number - 1 else piece for piece in pieces]
+            # "That's confidential" looks back; "Don't share this, but ..." looks ahead.
+            looks_back = not re.search(r"(?i), but\b|:", sentence)
+            pieces = [replace(p, secret=True) if looks_back and p.sentence == number - 1 else p for p in pieces]
         if _JOKE.search(sentence):
             pieces = [replace(piece, unreal="a joke") if piece.sentence >= number - 1 else piece for piece in pieces]
         unreal = "a joke" if _JOKE.search(sentence) else "" if speech.is_english(sentence) else "not English"
@@ -193,6 +202,12 @@ def _strip(text: str, start: int, end: int, piece: Piece) -> Piece:
             marks["reminder"] = True
         elif found := _REMEMBER.match(rest):
             marks["remember"] = True
+        elif (
+            (found := _ADDRESS.match(rest))
+            and names.is_given_name(found[1].lower())
+            and found[1].lower() not in CALENDAR
+        ):
+            pass
         elif found := _OPENER.match(rest) or re.fullmatch(r"(?i)no|sorry|well", rest):
             if found[0].lower().startswith(("now", "update")):
                 marks.setdefault("cue", "change")

@@ -67,7 +67,9 @@ class Referents:
         return self.settled[word]
 
     def in_role(self, word: Word, role: str, owner: Reference) -> Reference:
-        kind = "thing" if role in roles.PETS else "person"
+        # A client or a landlord can be a firm.
+        shown = entity_types.of_name(word.text)
+        kind = shown if shown in ("organization", "local_business") else "thing" if role in roles.PETS else "person"
         plain = self.given.get(names.fold(word.text)) or Reference(name=word.text, type=kind, typed=True)
         self.settled[word] = plain.model_copy(update={"role": role, "of": owner})
         return self.settled[word]
@@ -83,6 +85,8 @@ class Referents:
         owner = self.of(phrase.possessor) if phrase.role and not phrase.plural else None
         if phrase.name:
             return self.in_role(phrase.name, phrase.role, owner) if owner else self.name(phrase.name, expected)
+        if phrase.role and not owner and [word.low for word in phrase.attached] in (["of", "mine"], ["of", "ours"]):
+            owner = self.voice
         if not owner and len(phrase.words) == 1 and phrase.role in ("mother", "father", "grandmother", "grandfather"):
             owner = self.voice
         if owner:

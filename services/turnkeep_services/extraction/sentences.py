@@ -77,7 +77,13 @@ def read(turn: Surroundings, index: int, piece: Piece, borrows: tuple[UUID, ...]
 
 
 def scene_of(turn: Surroundings, index: int, referents: Referents, clause: Clause) -> Scene:
-    return Scene(lay_out(referents.sentence, clause, turn.turn.at), referents, turn.at_work, turn.plural_before(index))
+    return Scene(
+        lay_out(referents.sentence, clause, turn.turn.at),
+        referents,
+        turn.at_work,
+        turn.among_people,
+        turn.plural_before(index),
+    )
 
 
 def _read_clause(

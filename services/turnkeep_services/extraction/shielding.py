@@ -13,6 +13,7 @@ COMMANDS = wordlists.words("discourse", "commands")
 STREETS = wordlists.words("kinds", "streets")
 CALENDAR = {*dates.MONTHS, *dates.WEEKDAYS, *(f"{day}s" for day in dates.WEEKDAYS)}
 
+_SHORT_MONTH = wordlists.any_of({"Sept", *(month[:3].title() for month in dates.MONTHS)})
 # In order of precedence: kind, pattern, stand-in.
 _LITERALS = [
     ("email", r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", "John"),
@@ -24,6 +25,7 @@ _LITERALS = [
     ("code", r"<[^\s<>]{1,60}>|`[^`]+`|(?<!\w)[@#]\w{2,}|(?<!\w)~?(?:/[\w.-]*\w){2,}", "Google"),
     ("title", r'"[^"]+"|“[^“”]+”|(?<!\w)\'[A-Z][^\']*\'(?!\w)', "Hamlet"),
     ("date", r"\b\d{4}-\d\d-\d\d\b|\b\d{1,2}[/.]\d{1,2}[/.]\d{4}\b", "Monday"),
+    ("month", rf"\b{_SHORT_MONTH}(?=\.? \d)|(?:(?<=\d )|(?<=\d[snrt][tdh] )){_SHORT_MONTH}\b", "March"),
     ("clock", rf"(?i:{dates.CLOCK.pattern})", "noon"),
     (
         "phone",
@@ -37,7 +39,7 @@ _LITERALS = [
         rf"|\b\d{{1,5}} (?:[a-z]+ ){{1,2}}(?:street|road|lane|avenue)\b",
         "London",
     ),
-    ("code", r"\b(?=[\w-]*\d)[A-Z]{1,6}-\d[\w-]*|\b[A-Z]+\d{3,}\w*|\bv?\d+(?:\.\d+){2,}\b", "12345"),
+    ("code", r"\b(?=[\w-]*\d)[A-Z]{1,6}-\d[\w-]*|\b[A-Z]+\d{2,}\w*|\bv?\d+(?:\.\d+){2,}\b", "12345"),
     ("code", r"\b[a-zA-Z]{4,}\d{2,}\w*", "12345"),
     ("range", r"\b\d+(?:\.\d+)?[-–]\d+(?:\.\d+)?\b(?!-)", "10"),
 ]
@@ -73,6 +75,8 @@ def shields(text: str, known: Sequence[str] = ()) -> list[Shield]:
     for match in re.finditer(r"\b[Ii](m|ve)\b", text):
         add(Shield(match.start(), match.start(1), "contraction", "I"))
         add(Shield(*match.span(1), "contraction", f"'{match[1]}"))
+    for match in re.finditer(r"(?<=\w)'s(?= (?:gone|been|got)\b)", text):
+        add(Shield(*match.span(), "contraction", " has"))
     for kind, rule, stand_in in _COMPILED:
         for match in rule.finditer(text):
             add(Shield(*match.span(), kind, stand_in))

@@ -36,11 +36,16 @@ class Surroundings:
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        return [completion.with_subject(piece, self.syntax.parser) for piece in pieces.cut(self.text)]
+        secret = any(turn.role == "user" and pieces.is_secret(turn.content) for turn in self.turn.context)
+        return [completion.with_subject(piece, self.syntax.parser) for piece in pieces.cut(self.text, secret)]
 
     @cached_property
     def at_work(self) -> bool:
         return bool(_WORK.search(self.text))
+
+    @cached_property
+    def among_people(self) -> bool:
+        return any(turn.role == "user" and turn.speaker != self.turn.speaker for turn in self.turn.context)
 
     @cached_property
     def previous(self) -> "Surroundings | None":

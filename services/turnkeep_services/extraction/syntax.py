@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from turnkeep_services import numerals, roles
+from turnkeep_services import numerals, roles, wordlists
 from turnkeep_services.extraction import shielding
 from turnkeep_services.extraction.shielding import Shield
 from turnkeep_services.resolution import names
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 SUBJECTS = ("nsubj", "nsubjpass")
 
+_COMPANY_VERBS = wordlists.words("kinds", "company_verbs") | {"make"}
+_EVERYDAY = wordlists.words("slots", "happenings") | wordlists.words("slots", "single_nouns")
+_ABSTRACT = wordlists.words("worth", "abstract")
 _NAME_LABELS = ("PERSON", "GPE", "ORG", "LOC")
 _CONTRACTED = {
     "m": "be",
@@ -123,13 +126,30 @@ class Syntax:
         return self._parsed[text]
 
     def parse(self, texts: Sequence[str], known: Sequence[str] = ()) -> list[Sentence]:
-        covers = [shielding.shields(text, known) for text in texts]
+        covers = [shielding.shields(text, [*known, *self._lower_case_names(text)]) for text in texts]
         sentences = self._parse(texts, covers)
         retries = {index: cover for index, s in enumerate(sentences) if (cover := self._plainer(s, covers[index]))}
         for index, again in zip(retries, self._parse([texts[i] for i in retries], list(retries.values())), strict=True):
             if _has_clause(again):
                 sentences[index] = again
         return sentences
+
+    def _lower_case_names(self, text: str) -> list[str]:
+        """ "tariq mansour": a given name or an unknown word, then an unknown word."""
+        words = re.findall(r"[^\W\d_]+|\S", text) if text[1:].islower() else []
+
+        def unknown(word: str) -> bool:
+            return (
+                len(word) > 3
+                and word.isalpha()
+                and not self.parser.is_word(word)
+                and word not in shielding.FUNCTION_WORDS
+            )
+
+        def given(word: str) -> bool:
+            return word not in shielding.FUNCTION_WORDS and names.is_given_name(word)
+
+        return [f"{a} {b}" for a, b in pairwise(words) if unknown(b) and (unknown(a.lower()) or given(a.lower()))]
 
     def _parse(self, texts: Sequence[str], covers: list[list[Shield]]) -> list[Sentence]:
         shown = [_shown(text, cover) for text, cover in zip(texts, covers, strict=True)]
@@ -177,8 +197,9 @@ class Syntax:
         sentence = Sentence(text, [word for word in words if word.text.strip()], self.parser)
         for index, word in enumerate(sentence.words):
             word.index = index
+        months = {shield.start for shield in placed.values() if shield.kind == "month"}
         for word in sentence.words:
-            if not word.kind and self._is_name(sentence, word):
+            if not word.kind and word.start not in months and self._is_name(sentence, word):
                 word.kind = "name"
             elif word.tag in ("NNP", "NNPS") and not word.kind:
                 word.lemma = self.parser.base_form(word.low, "noun") or word.low
@@ -186,13 +207,13 @@ class Syntax:
 
     def _unshield(self, word: Word, shield: Shield) -> None:
         if shield.kind == "contraction":
-            word.lemma = _CONTRACTED.get(word.low, word.low)
+            word.lemma = _CONTRACTED.get(word.low, word.lemma)
         elif shield.kind == "verb":
             word.lemma = self.parser.base_form(word.low, "verb") or word.low
         elif shield.kind == "compound" and word.low.endswith(shield.stand_in):
             word.lemma = word.low.removesuffix(shield.stand_in) + word.lemma
         else:
-            word.lemma, word.kind = word.low, "" if shield.kind == "compound" else shield.kind
+            word.lemma, word.kind = word.low, "" if shield.kind in ("compound", "month") else shield.kind
 
     def _is_name(self, sentence: Sentence, word: Word) -> bool:
         low = word.low
@@ -202,7 +223,7 @@ class Syntax:
             low
         ) in roles.KNOWN | roles.OFFICES:
             return False
-        common = self.parser.is_word(low) or "-" in low
+        common = self.parser.is_word(low) or "-" in low or low in _EVERYDAY
         if word.text.isupper():
             return not sentence.text.isupper() and (not common or (len(low) <= 4 and word.tag == "NNP"))
         if word.index and word.text != low:
@@ -225,11 +246,21 @@ class Syntax:
         rest = sentence.words[word.index + 1 : word.index + 3]
         defined = len(rest) > 1 and rest[0].lemma == "be" and rest[1].low in ("a", "an", "my", "our")
         acts = word.dep == "poss" or (word.head is not None and word.head.lemma not in ("be", "have"))
-        if given and (acts or defined or word.tag == "NNP"):
+        if word.low in _EVERYDAY:
+            return False
+        if word.text == word.low:
+            return given and acts and sentence.lower_case and word.head is not None and word.head.tag != "VBP"
+        if word.tag == "NNP" and (defined or (word.head is not None and word.head.lemma in _COMPANY_VERBS)):
             return True
-        return word.tag == "NNP" and (
-            sentence.label(word) in _NAME_LABELS or (word.text != word.low and (acts or defined))
-        )
+        agrees = word.head is None or word.head.tag not in ("VB", "VBP") or word.head.child("aux") is not None
+        # "Pickle needs pills" is about someone; "Coffee keeps me awake" is about the speaker.
+        impersonal = not any(other.low in ("me", "us", "you") for other in sentence.words)
+        if agrees and (
+            (given and (acts or word.tag == "NNP"))
+            or (acts and impersonal and word.dep != "poss" and word.head is not None and word.head.tag == "VBZ")
+        ):
+            return word.low not in _ABSTRACT
+        return word.tag == "NNP" and word.low not in _ABSTRACT and sentence.label(word) in _NAME_LABELS
 
 
 def _has_clause(sentence: Sentence) -> bool:
@@ -244,7 +275,7 @@ def _shown(text: str, cover: list[Shield]) -> tuple[str, dict[int, Shield]]:
     for shield in cover:
         if shield.start >= position:
             shown += plain[position : shield.start]
-            placed[len(shown)] = shield
+            placed[len(shown) + shield.stand_in.startswith(" ")] = shield
             shown += shield.stand_in
             position = shield.end
     return shown + plain[position:] + ".", placed

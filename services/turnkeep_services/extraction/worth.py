@@ -1,6 +1,6 @@
 """Tells a claim that is useful on its own from chatter."""
 
-from turnkeep_services import wordlists
+from turnkeep_services import roles, wordlists
 from turnkeep_services.extraction.frames.base import Frame, Scene
 from turnkeep_services.extraction.phrases import SECOND_PERSON, terms
 from turnkeep_services.extraction.references import GENDERS, NEUTER
@@ -9,8 +9,10 @@ from turnkeep_services.extraction.syntax import Word
 _CHAT_VERBS, _POLITE_VERBS = wordlists.words("worth", "chat_verbs"), wordlists.words("worth", "polite_verbs")
 _MOODS, _VAGUE = wordlists.words("worth", "moods"), wordlists.words("worth", "vague")
 _REQUESTS = wordlists.words("worth", "requests")
+_UNSAID = ("something", "there", "here", "ones", "such")
 _POINTING = ("this", "that", "these", "those")
 _MOST_WORDS = 45
+_LEAST_SUBSTANCE = 2
 
 
 def objection(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
@@ -25,11 +27,16 @@ def objection(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
     ):
         return "its verb is not an English word"
     loose = [w for w in words if (w.low in GENDERS or w.low in NEUTER) and w not in scene.referents.antecedents]
-    if any(word in s.subject.words for word in loose):
+    # In "they moved the deadline to May", who did it is beside the point.
+    if any(word in s.subject.words for word in loose) and (frame.open or frame.cue != "change"):
         return "it is unclear who is meant"
     if not frame.open:
         return None
-    return _leans_on_context(scene, frame, words, loose) or _small_talk(scene, frame, words)
+    if why := _leans_on_context(scene, frame, words, loose) or _small_talk(scene, frame, words):
+        return why
+    # People tell an assistant what it needs to know; with each other, most of what they say is rapport.
+    thin = scene.among_people and _substance(scene, frame, loose) < _LEAST_SUBSTANCE
+    return "it says too little to be of use alone" if thin else None
 
 
 def _leans_on_context(scene: Scene, frame: Frame, words: list[Word], loose: list[Word]) -> str | None:
@@ -92,10 +99,22 @@ def _small_talk(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
         return "it is about the conversation"
     if s.verb in ("need", "want", "have", "get", "seek") and s.object.noun and s.object.noun.lemma in _REQUESTS:
         return "it is part of a request"
+    if s.verb in ("want", "hope") and s.tense == "past":
+        return "it is only what was once wished"
     if _sweeping(scene, named):
         return "it is a remark on people in general"
+    if (
+        s.verb in ("hit", "press", "click", "type", "paste", "send")
+        and s.complements
+        and s.complements[0].low in ("enter", "send", "return")
+    ):
+        return "it is about the conversation"
     mood = _predicate(scene)
-    if mood and (mood.low in _MOODS or mood.lemma in _MOODS) and not (frame.subject.type != "person" and s.phrases):
+    if (
+        mood
+        and (mood.low in _MOODS or mood.lemma in _MOODS)
+        and not (frame.subject.type != "person" and (s.phrases or mood.low == "open"))
+    ):
         return "it is a passing mood or praise"
     if not (
         named
@@ -136,8 +155,36 @@ def _sweeping(scene: Scene, named: bool) -> bool:
         or s.progressive
     )
     return (
-        bool(scene.voice.name)
+        scene.among_people
         and s.subject.pronoun == "we"
         and s.tense != "past"
         and not (named or habit or s.when or s.perfect)
     )
+
+
+def _substance(scene: Scene, frame: Frame, loose: list[Word]) -> float:
+    """Names, dates and concrete words count for a claim; words that point at the conversation count against it."""
+    s = scene.statement
+    own = s.subject.pronoun == "i" and frame.state and not s.progressive
+    score = (
+        (s.verb not in _VAGUE or frame.kind == "preference" or own)
+        + 0.5 * own
+        + bool(s.when)
+        + 0.5 * (not frame.subject.speaker)
+    )
+    for word in s.complements:
+        if word.is_name or (roles.canonical(word.lemma) in roles.KNOWN and word.dep == "dobj"):
+            score += 2
+        elif (
+            word in loose
+            or word.low in _UNSAID
+            or (word.low in _POINTING and word.pos in ("DET", "PRON") and word.tag != "WDT")
+        ):
+            score -= 1
+        elif word.lemma in _VAGUE or word.low in _MOODS:
+            continue
+        elif word.is_noun or word.number or (word.tag == "VBG" and word.head is s.head):
+            score += 0.5 if any(child.low == "the" for child in word.children) else 1
+        elif word.pos in ("ADJ", "VERB"):
+            score += 0.25
+    return score

@@ -5,11 +5,14 @@ from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row
 from turnkeep_services.change import Change
-from turnkeep_services.forgetting import blanking, residue, selection
+from turnkeep_services.forgetting import blanking, residue, selection, wording
 from turnkeep_services.forgetting.blanking import Span
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.recall import words
 from turnkeep_services.revision import Revision
+
+# A turn shorter than this ("ok", "thanks") is found in too many others to go by.
+_TELLING_CHARS = 12
 
 
 class Erasure:
@@ -34,46 +37,56 @@ class Erasure:
         self._claims = {row["id"]: row for row in tx.rows("erasure.claims", turns=[], facts=list(facts))}
         for claim in self._claims.values():
             self._spans[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
-        said = [claim["object"] or claim["text"].rstrip(".") for claim in self._claims.values()]
         names = self._names()
         self._find_words(names)
         lost = self._blank()
         self._claims |= {row["id"]: row for row in tx.rows("erasure.claims", turns=list(self._turns), facts=[])}
+        said = [claim["object"] or claim["text"].rstrip(".") for claim in self._claims.values()]
         self._take_borrowers(lost)
 
         self._revision.remove_claims(self._claims)
         change.project("entity", tx.column("erasure.stamped_by", turns=list(self._turns)))
         tx.run("erasure.forget_chosen_names", ids=list(chosen.entities))
         gone = tx.rows("erasure.turns", ids=list(self._turns))
+        said += [row["beginning"] for row in gone if len(row["beginning"]) >= _TELLING_CHARS]
         self._revision.restamp(self.blanked)
         self._revision.settle()
         change.removed.update(turns=len(gone), turns_blanked=len(self.blanked))
         for row in gone:
             change.trail.add("turn.erased", turn=row["id"], conversation=row["conversation_id"])
         touched = {claim["fact_id"] for claim in self._claims.values()}
-        residue.clear(change, chosen, gone, touched, names + chosen.phrases, said)
+        residue.clear(change, chosen, gone, touched, names, said)
 
-    def _names(self) -> list[str]:
+    def _names(self) -> wording.Names:
         """The names of the entities to erase, but for those that another entity has too."""
         theirs: set[str] = set()
         others: set[str] = set()
         for row in self._tx.rows("erasure.entity_names") if self._chosen.entities else ():
-            own = row["id"] in self._chosen.entities
-            names = {name for name in (row["name"], *row["aliases"]) if name != self._change.user_name or not own}
-            (theirs if own else others).update(name.casefold() for name in names)
-        return sorted(name for name in theirs if not any(selection.matcher([name]).search(other) for other in others))
+            (theirs if row["id"] in self._chosen.entities else others).update((row["name"], *row["aliases"]))
+        shared = {name.casefold() for name in (*others, self._change.user_name)}
+        return wording.Names((name for name in theirs if name.casefold() not in shared), others)
 
-    def _find_words(self, names: list[str]) -> None:
-        """A name is blanked wherever it stands, and a phrase with its sentence."""
-        if not names and not self._chosen.phrases:
+    def _find_words(self, names: wording.Names) -> None:
+        """A name is blanked wherever a turn says it. A phrase goes with its sentence, and out of the metadata."""
+        if not self._chosen.entities and not self._chosen.phrases:
             return
-        anything, phrases = selection.matcher(names + self._chosen.phrases), selection.matcher(self._chosen.phrases)
+        phrases, relabelled = wording.phrases(self._chosen.phrases), []
         for turn in selection.every_turn(self._tx):
-            if anything.search(f"{turn['speaker'] or ''}\n{turn['extras']}"):
+            speaker = turn["speaker"] or ""
+            if (0, len(speaker)) in names.spans(speaker) or any(
+                map(phrases.search, [speaker, *selection.given_words(turn)])
+            ):
                 self._turns.add(turn["id"])
-            elif found := [match.span() for match in anything.finditer(turn["content"])]:
+                continue
+            if found := names.spans(turn["content"]) + [match.span() for match in phrases.finditer(turn["content"])]:
                 self._always[turn["id"]] += found
                 self._spans[turn["id"]] += blanking.sentences_with(phrases, turn["content"])
+            if any(map(phrases.search, wording.strings([turn["metadata"], turn["tools"]]))):
+                relabelled.append(
+                    {"id": turn["id"], **{part: wording.without(phrases, turn[part]) for part in ("metadata", "tools")}}
+                )
+        self._tx.write("erasure.relabel", relabelled)
+        self._change.removed["metadata_blanked"] += len(relabelled)
 
     def _blank(self) -> dict[UUID, set[str]]:
         """Returns the words that each turn no longer has."""

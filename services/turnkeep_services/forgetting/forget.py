@@ -6,15 +6,17 @@ from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
+from turnkeep_schemas.base import storable
 from turnkeep_schemas.errors import Conflict, InvalidInput
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Item
 from turnkeep_schemas.operations import Receipt
 from turnkeep_services import embedding
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import changing
-from turnkeep_services.forgetting import selection, trash
+from turnkeep_services.forgetting import selection, trash, wording
 from turnkeep_services.forgetting.erasure import Erasure
 from turnkeep_services.forgetting.selection import Kind, Selection
+from turnkeep_services.intake import parsing
 from turnkeep_services.recall import index
 from turnkeep_services.runtime import Runtime
 
@@ -29,10 +31,11 @@ def carry_out(
     permanent: bool,
     origin: Origin,
     dry_run: bool = False,
+    register: str | None = None,
 ) -> dict[str, int]:
     """`choose` runs under the user's lock, so what it selects still matches when it goes. Returns the counts."""
     blanked: list[UUID] = []
-    with changing(runtime, user, origin, dry_run=dry_run) as change:
+    with changing(runtime, user, origin, register, dry_run) as change:
         chosen = choose(change.tx)
         if permanent:
             (erasure := Erasure(change, chosen)).run()
@@ -61,9 +64,10 @@ def restore(runtime: Runtime, name: str, kind: Kind, which: str | UUID, origin: 
     with changing(runtime, ids.user_id(name), origin) as change:
         row = selection.find(change.tx, kind, which)
         row = change.tx.row("editing.fact", id=row["id"]) if kind == "fact" else row
-        if not row["trashed_at"]:
+        # A new turn or mention takes a conversation or an entity out of the trash, but not what went in with it.
+        if not (moment := row["trashed_at"] or change.tx.value("trash.left_behind", id=row["id"])):
             raise Conflict(f"That {kind} was not put in the trash itself. If it went with something, restore that.")
-        trash.move(change, Selection().add(kind, row["id"]), row["trashed_at"])
+        trash.move(change, Selection().add(kind, row["id"]), moment)
     return Receipt(permanent=False, counts=dict(+change.removed))
 
 
@@ -74,17 +78,18 @@ def forget(runtime: Runtime, name: str, request: ForgetRequest, origin: Origin) 
     def choose(tx: Transaction) -> Selection:
         chosen = Selection(phrases=[request.about] if request.about else [])
         if request.about:
-            matches.extend(_about(tx, request.about))
+            # Notes and dead letters have no trash.
+            matches.extend(row for row in _about(tx, request.about) if request.permanent or "id" in row)
         else:
             before = tx.now - timedelta(days=request.older_than_days)
             matches.extend(tx.rows("erasure.filtered", filter=request.filter, before=before, limit=MOST_AT_ONCE))
         for row in matches:
             # An erasure blanks the sentences of a turn, and keeps the rest; the trash can only take it whole.
-            if not (request.about and request.permanent and row["kind"] == "turn"):
+            if "id" in row and not (request.about and request.permanent and row["kind"] == "turn"):
                 chosen.add(row["kind"], row["id"])
         return chosen
 
-    counts = carry_out(runtime, ids.user_id(name), choose, request.permanent, origin, dry_run=not request.confirm)
+    counts = carry_out(runtime, ids.user_id(name), choose, request.permanent, origin, not request.confirm, name)
     return Forgotten(
         permanent=request.permanent,
         confirmed=request.confirm,
@@ -96,22 +101,26 @@ def forget(runtime: Runtime, name: str, request: ForgetRequest, origin: Origin) 
 
 
 def _about(tx: Transaction, phrase: str) -> list[Row]:
-    pattern = selection.matcher([phrase])
+    pattern = wording.phrases([phrase])
+
+    def holds(*values: object) -> bool:
+        return any(map(pattern.search, wording.strings(list(values))))
+
     named = [
-        row
-        for row in tx.rows("erasure.entity_names")
-        if not row["is_user"] and any(map(pattern.search, (row["name"], *row["aliases"])))
+        row for row in tx.rows("erasure.entity_names") if not row["is_user"] and holds(row["name"], row["aliases"])
     ]
-    facts = {
-        row["fact_id"]: row["text"]
-        for row in tx.rows("erasure.claim_texts")
-        if pattern.search(f"{row['text']} {row['labels']}")
-    }
+    facts = {row["fact_id"]: row["text"] for row in tx.rows("erasure.claim_texts") if holds(row["text"], row["labels"])}
     turns = [
-        t for t in selection.every_turn(tx) if pattern.search(f"{t['content']}\n{t['speaker'] or ''}\n{t['extras']}")
+        t
+        for t in selection.every_turn(tx)
+        if holds(t["content"], t["speaker"], t["metadata"], t["tools"], selection.given_words(t))
     ]
+    notes = [note for note in tx.rows("erasure.notes") if holds(note["text"])]
+    letters = [text for row in tx.rows("erasure.dead_letters") if holds(text := parsing.unescaped(row["raw"] or b""))]
     return [
         *({"kind": "entity", "id": row["id"], "text": row["name"]} for row in named),
         *({"kind": "fact", "id": fact, "text": text} for fact, text in facts.items()),
         *({"kind": "turn", "id": turn["id"], "text": turn["content"][:200]} for turn in turns),
+        *({"kind": note["kind"], "text": note["text"][:200]} for note in notes),
+        *({"kind": "dead_letter", "text": storable(text[:200])} for text in letters),
     ]

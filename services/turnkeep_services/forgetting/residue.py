@@ -1,5 +1,6 @@
 """What an erasure must also reach beyond turns, facts and entities: all that was made from them."""
 
+from collections.abc import Callable
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row
@@ -7,42 +8,58 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION
 from turnkeep_services.change import Change
-from turnkeep_services.forgetting.selection import Selection, matcher
-from turnkeep_services.intake import parsing
+from turnkeep_services.forgetting import wording
+from turnkeep_services.forgetting.selection import Selection
+from turnkeep_services.intake import identity, parsing
 from turnkeep_services.patterns import strategies
 from turnkeep_services.summaries import rewrite
 
 
 def clear(
-    change: Change, chosen: Selection, turns: list[Row], facts: set[UUID], names: list[str], said: list[str]
+    change: Change, chosen: Selection, turns: list[Row], facts: set[UUID], names: wording.Names, said: list[str]
 ) -> None:
-    """`facts` lost a claim. `names` are erased everywhere; `said` is what the erased facts said."""
+    """`facts` lost a claim. `names` are erased everywhere; `said` is what the erased facts and turns said."""
     tx = change.tx
-    pattern = matcher(names)
-    notes = [note for note in tx.rows("erasure.notes") if pattern.search(note["text"])] if names else []
-    change.removed["insights"] += tx.run("erasure.insights", facts=list(facts), all=True)
-    change.removed["insights"] += tx.run(
-        "erasure.delete_insights", ids=[UUID(n["key"]) for n in notes if n["kind"] == "insight"]
+    phrases = wording.phrases(chosen.phrases)
+    quoted = wording.phrases(words for words in said if len(words) > 2 or not words.isascii())
+
+    def is_erased(text: str) -> bool:
+        return bool(names.spans(text) or phrases.search(text))
+
+    notes = tx.rows("erasure.notes")
+    doomed = [UUID(note["key"]) for note in notes if note["kind"] == "insight" and is_erased(note["text"])]
+    change.removed["insights"] += tx.run("erasure.insights", facts=list(facts)) + tx.run(
+        "erasure.delete_insights", ids=doomed
     )
-    change.stale_summaries.update(UUID(note["key"]) for note in notes if note["kind"] == "summary")
+    # An entity's own name is in its summary whatever was erased.
+    implicated = [
+        UUID(note["key"])
+        for note in notes
+        if note["kind"] == "summary"
+        and (
+            is_erased(note["text"])
+            or (UUID(note["key"]) in change.stale_summaries and quoted.search(note["text"].replace(note["name"], "")))
+        )
+    ]
     change.stale_summaries.update(tx.column("erasure.channel_notes", ids=list(chosen.channels)))
     dropped = tx.row(
         "erasure.summaries",
         facts=list(facts),
         entities=list(change.stale_summaries),
-        renamed=tx.column("erasure.changed_entities"),
+        renamed=implicated + tx.column("erasure.changed_entities"),
     )
     change.removed.update(summaries=len(dropped["entities"]), summary_revisions=dropped["revisions"])
     change.stale_summaries.update(dropped["entities"])
     change.project("entity", dropped["entities"])
-    _dead_letters(change, chosen, {row["id"] for row in turns}, names + said)
+    _dead_letters(
+        change, chosen, {row["id"] for row in turns}, lambda text: is_erased(text) or bool(quoted.search(text))
+    )
     _containers(change, chosen, turns)
     strategies.learn(change)
     rewrite.at_once(change)
 
 
-def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], phrases: list[str]) -> None:
-    pattern = matcher(phrase for phrase in phrases if len(phrase) > 2 or not phrase.isascii())
+def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased: Callable[[str], bool]) -> None:
     doomed = []
     for letter in change.tx.rows("erasure.dead_letters"):
         raw = letter["raw"] or b""
@@ -53,9 +70,12 @@ def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], phrases: 
         inside = bool(raw) and (conversation in chosen.conversations or channel in chosen.channels)
         # JSON may spell a letter as an escape, so the words are looked for both ways.
         texts = (raw.decode(errors="replace"), parsing.unescaped(raw))
-        if inside or letter["turn_id"] in turns or any(map(pattern.search, texts)):
-            doomed.append(letter["id"])
-    change.removed["dead_letters"] += change.tx.run("erasure.delete_dead_letters", ids=doomed)
+        if inside or letter["turn_id"] in turns or any(map(is_erased, texts)):
+            doomed.append(letter)
+    change.tx.run("erasure.bury", digests=[identity.of_bytes(letter["raw"]) for letter in doomed if letter["raw"]])
+    change.removed["dead_letters"] += change.tx.run(
+        "erasure.delete_dead_letters", ids=[letter["id"] for letter in doomed]
+    )
 
 
 def _containers(change: Change, chosen: Selection, turns: list[Row]) -> None:

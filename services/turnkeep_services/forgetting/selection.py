@@ -1,14 +1,15 @@
 """Which things an erasure, or a move to the trash, is asked for."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
+from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import NotFound
+from turnkeep_services.forgetting import wording
 from turnkeep_services.reading import entities, facts
 
 Kind = Literal["turn", "conversation", "fact", "entity", "channel"]
@@ -38,18 +39,17 @@ def find(tx: Transaction, kind: Kind, name: str | UUID) -> Row:
     return row
 
 
-def matcher(phrases: Iterable[str]) -> re.Pattern[str]:
-    """Whole words in any letter case, with a plural ending. Scripts without spaces match anywhere."""
-    options = []
-    for phrase in sorted({phrase.strip() for phrase in phrases} - {""}, key=len, reverse=True):
-        body = r"\s+".join(map(re.escape, phrase.split())).replace("'", "['’]")
-        spaced = phrase[0] < "\u0e00"
-        options.append(rf"(?<![^\W_]){body}(?:e?s)?(?![^\W_])" if spaced else body)
-    return re.compile("|".join(options) or "(?!)", re.IGNORECASE)
-
-
 def every_turn(tx: Transaction) -> Iterator[Row]:
     after = 0
     while rows := tx.rows("erasure.turn_texts", after=after, limit=2000):
         yield from rows
         after = rows[-1]["number"]
+
+
+def given_words(turn: Row) -> list[str]:
+    """What a caller wrote beside the text of a fact given directly."""
+    details = turn["fact_details"] or {}
+    names = [link.name for reference in details.get("references", ()) for link in Reference(**reference).chain()]
+    return names + list(
+        wording.strings({part: value for part, value in details.items() if part not in ("references", "occurred_at")})
+    )

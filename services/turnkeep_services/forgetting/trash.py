@@ -45,7 +45,7 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
     revision.touch(tx.column("trash.claims", turns=moved["turns"], facts=moved["facts"]))
     revision.restamp(moved["turns"])
     revision.settle()
-    tx.run("erasure.insights", facts=tx.column("trash.just_hidden"), all=False)
+    tx.run("trash.release_pins")
     strategies.learn(change)
     rewrite.at_once(change)
 

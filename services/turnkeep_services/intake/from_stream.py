@@ -1,6 +1,5 @@
 """Moves entries from the Redis stream into Postgres: each becomes a turn or a dead letter."""
 
-import hashlib
 from collections import defaultdict
 
 from turnkeep_infra.logs import describe
@@ -47,6 +46,9 @@ def read_entry(entry: Entry) -> tuple[str, accept.Arrival]:
 def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival]]) -> None:
     try:
         with runtime.db.transaction() as tx:
+            digests = [identity.of_bytes(entry.raw) for entry, _ in pairs]
+            buried = tx.column("erasure.buried", user=ids.user_id(user), digests=digests)
+            pairs = [pair for pair, digest in zip(pairs, digests, strict=True) if digest not in buried]
             results = accept.store(runtime, tx, user, [arrival for _, arrival in pairs], STREAM)
             for (entry, _), result in zip(pairs, results, strict=True):
                 if result is accept.Result.CONFLICT:
@@ -72,8 +74,9 @@ def _refuse(runtime: Runtime, tx: Transaction, entry: Entry, reason: str) -> Non
     if user:
         tx.run("users.share_intake", user=user)
         erased_at = (tx.first("users.get", user=user) or {}).get("erased_at")
-        if erased_at and entry.published_at <= erased_at:
+        buried = tx.value("erasure.buried", user=user, digests=[identity.of_bytes(entry.raw)])
+        if buried or (erased_at and entry.published_at <= erased_at):
             return
-    letter = ids.derive("dead letter", entry.id, hashlib.sha256(entry.raw).hexdigest())
+    letter = ids.derive("dead letter", entry.id, identity.of_bytes(entry.raw))
     turn = ids.turn_id(user, name) if user and name else None
     dead_letters.add(runtime, tx, letter, user, turn, "intake", reason, entry.raw)

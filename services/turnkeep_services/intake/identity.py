@@ -1,5 +1,6 @@
 """What makes two turns the same turn."""
 
+import hashlib
 from collections.abc import Sequence
 from datetime import UTC
 from uuid import UUID, uuid4
@@ -10,6 +11,10 @@ from turnkeep_schemas.turns import Turn
 
 def fingerprint(key: UUID, turn: Turn) -> UUID:
     return ids.derive("content", key, turn.content)
+
+
+def of_bytes(raw: bytes) -> UUID:
+    return ids.derive("bytes", hashlib.sha256(raw).hexdigest())
 
 
 def _essence(turn: Turn) -> tuple[object, ...]:

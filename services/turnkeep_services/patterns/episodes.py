@@ -1,5 +1,6 @@
 """Tool traffic cut into episodes, and episodes grouped by kind of task. Pure."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,8 +11,10 @@ import numpy as np
 
 from turnkeep_infra.models.embedders import Vector
 from turnkeep_infra.postgres.database import Row
+from turnkeep_services.recall import words
 
-_SAME_KIND_OF_TASK = 0.55
+_SAME_KIND_OF_TASK = 0.45
+_NEAREST_GROUPS = 50
 
 
 @dataclass
@@ -21,6 +24,7 @@ class Episode:
     task: UUID
     channel: UUID
     vector: Vector
+    words: frozenset[str]
     at: datetime
     calls: list[Row] = field(default_factory=list)
     turns: list[UUID] = field(default_factory=list)
@@ -50,7 +54,9 @@ def episodes(turns: Iterable[Row]) -> list[Episode]:
             if turn["vector"] is None:
                 latest.pop(thread, None)
                 continue
-            episode = latest[thread] = Episode(turn["task_id"], turn["channel_id"], turn["vector"], turn["at"])
+            episode = latest[thread] = Episode(
+                turn["task_id"], turn["channel_id"], turn["vector"], task_words(turn["task"]), turn["at"]
+            )
             found.append(episode)
         if not episode:
             continue
@@ -65,15 +71,30 @@ def episodes(turns: Iterable[Row]) -> list[Episode]:
     return [episode for episode in found if episode.succeeded is not None]
 
 
+def task_words(request: str) -> frozenset[str]:
+    """Without names and numbers: a flight to Rome and a flight to Oslo are one kind of task."""
+    general = re.sub(r"(?<=[\w,] )[A-Z]\S*|\S*[\d/@_]\S*", " ", request)
+    return frozenset(words.of_query(general))
+
+
 def by_kind_of_task(found: Sequence[Episode]) -> list[list[Episode]]:
-    """Each joins the group in its channel whose first request is most like its own."""
+    """Each joins the group in its channel whose first request is most like its own, in meaning and in words."""
     groups: list[list[Episode]] = []
     leaders = np.zeros((len(found), len(found[0].vector) if found else 0), np.float32)
     for episode in found:
-        likeness = leaders[: len(groups)] @ episode.vector * [group[0].channel == episode.channel for group in groups]
-        if groups and likeness.max() >= _SAME_KIND_OF_TASK:
-            groups[int(likeness.argmax())].append(episode)
+        cosines = leaders[: len(groups)] @ episode.vector
+        likeness = {
+            int(at): (cosines[at] + _overlap(groups[at][0].words, episode.words)) / 2
+            for at in np.argsort(-cosines, kind="stable")[:_NEAREST_GROUPS]
+            if groups[at][0].channel == episode.channel
+        }
+        if likeness and max(likeness.values()) >= _SAME_KIND_OF_TASK:
+            groups[max(likeness, key=likeness.__getitem__)].append(episode)
         else:
             leaders[len(groups)] = episode.vector
             groups.append([episode])
     return groups
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -9,7 +9,7 @@ from turnkeep_infra.models.embedders import unit
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
-from turnkeep_schemas.errors import NotFound
+from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.upkeep import Insight, InsightQuery, NewInsight
 from turnkeep_services import paging
 from turnkeep_services.audit import Origin
@@ -53,7 +53,10 @@ def add(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Ins
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         channel = change.channel(insight.channel)
         key = ids.derive("insight", channel, insight.text.casefold().split())
-        cites = sorted({facts.find(change.tx, fact)["id"] for fact in insight.facts})
+        cited = [facts.find(change.tx, fact) for fact in insight.facts]
+        if any(fact["status"] == "trashed" for fact in cited):
+            raise InvalidInput.at("facts", "one of them is in the trash")
+        cites = sorted({fact["id"] for fact in cited})
         fields = {"id": key, "channel": channel, "origin": "caller", "text": insight.text, "cites": cites}
         if change.tx.run("patterns.save_insight", **fields, model=runtime.embedder.name, vector=vector):
             change.trail.add("insight.added", insight=key)
@@ -72,7 +75,7 @@ def listed(runtime: Runtime, name: str, query: InsightQuery, found: list[UUID] |
 
 def mark_seen(runtime: Runtime, name: str, insight: UUID, seen: bool, origin: Origin) -> Insight:
     with changing(runtime, ids.user_id(name), origin) as change:
-        if not change.tx.run("patterns.mark_seen", id=insight, seen=seen):
+        if not by_ids(change.tx, [insight]) or not change.tx.run("patterns.mark_seen", id=insight, seen=seen):
             raise NotFound("This user has no such insight.")
         change.trail.add("insight.marked", insight=insight, seen=seen)
         return Insight.model_validate(by_ids(change.tx, [insight])[insight])

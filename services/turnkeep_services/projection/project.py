@@ -1,12 +1,13 @@
 """The project stage, and rebuilding the graph."""
 
 import logging
-from functools import cache
+from functools import cache, partial
 from uuid import UUID
 
 from turnkeep_infra.graph.store import Graph
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.change import scope
+from turnkeep_services.pipeline import poison
 from turnkeep_services.projection.statements import Batch
 from turnkeep_services.runtime import Runtime
 
@@ -24,9 +25,13 @@ def _with_schema(graph: Graph) -> Graph:
 def project(runtime: Runtime, user: UUID) -> int:
     """Write one batch of the user's outbox. Returns the number of rows that it dealt with."""
     graph = _with_schema(runtime.graph)
+    return poison.past(runtime, user, "project", _BATCH, partial(_write, runtime, graph, user), "graph.drop_first")
+
+
+def _write(runtime: Runtime, graph: Graph, user: UUID, limit: int) -> int:
     # The version and the state come from one snapshot, which is what the fence relies on.
     with runtime.db.snapshot(**scope(user)) as tx:
-        if not tx.value("graph.try_lock") or not (due := tx.rows("graph.due", limit=_BATCH)):
+        if not tx.value("graph.try_lock") or not (due := tx.rows("graph.due", limit=limit)):
             return 0
         owner = tx.row("users.get")
         wiping = due[0]["kind"] == "wipe"

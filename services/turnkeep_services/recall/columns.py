@@ -50,6 +50,7 @@ class Columns:
         self.hidden, self.archived, self.asks = flags("hidden"), flags("archived"), flags("asks")
         self.at, self.learned_at, self.ended_at = times("at"), times("learned_at"), times("ended_at")
         self.valid_from = np.where(self.is_fact, times("valid_from"), self.at)
+        self.tells_time = flags("tells_time")
         self.length = np.array([item["length"] for item in items], np.float64)
         self.successor = np.array([position.get(item.get("superseded_by") or _NOTHING, -1) for item in items], np.intp)
 

@@ -11,6 +11,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
@@ -20,12 +21,13 @@ from numpy.typing import NDArray
 from turnkeep_infra.models.embedders import Vector
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_services import wordlists
+from turnkeep_services.extraction import dates
 from turnkeep_services.recall import words
 from turnkeep_services.recall.columns import Columns
 from turnkeep_services.recall.naming import Names
 from turnkeep_services.runtime import Runtime
 
-Scores = NDArray[np.float64]
+Scores = NDArray[np.floating[Any]]
 
 _K1, _B = 1.2, 0.6
 _ASKED_WITH = wordlists.load("search")["attributes"]
@@ -90,7 +92,9 @@ class Index:
         asked_with = (
             words.of_text(f"{_ASKED_WITH.get(row['attribute'], '')} {row['topic']}") if row.get("attribute") else []
         )
-        self.items.append(row | {"length": len(terms), "asks": text.rstrip().endswith("?")})
+        self.items.append(
+            row | {"length": len(terms), "asks": "?" in text[-200:], "tells_time": dates.may_name_a_time(text)}
+        )
         for term, count in (Counter(terms) | Counter(set(asked_with))).items():
             places, counts = self._postings.setdefault(term, (array("i"), array("i")))
             places.append(at)

@@ -26,8 +26,8 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin) 
     if question.is_small_talk(request.query):
         return Recalled(question_class="none", items=[], context="", degraded=[])
     user = ids.user_id(name)
-    asked = question.read(request.query, request.as_of or runtime.clock())
-    vector = runtime.embedder.query(request.query)
+    now = request.as_of or runtime.clock()
+    asked = question.read(request.query, now)
     degraded: list[str] = []
     items: list[RecallItem] = []
     named: list[UUID] = []
@@ -35,8 +35,13 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin) 
         if owner := tx.first("users.get"):
             with index.current(runtime, tx, owner) as memory:
                 named = memory.names.in_question(request.query, memory.has_word)
+                if speakers := [str(speaker) for speaker in memory.columns.speaker.codes if speaker]:
+                    asked = question.read(request.query, now, speakers)
+                vector = runtime.embedder.query(asked.topic)
                 seen = view.of(tx, memory, request)
-                scored = signals.score(memory, seen, asked, vector, named, _hops(runtime, named, request, degraded))
+                # The graph leads only to facts.
+                hops = _hops(runtime, named, request, degraded) if "fact" in (request.kinds or ["fact"]) else []
+                scored = signals.score(memory, seen, asked, vector, named, hops)
                 hits = _best(memory, seen, scored, named, request)
             items = filled_in(tx, hits, request)
         trail = Trail(runtime, user, origin)

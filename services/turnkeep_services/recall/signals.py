@@ -1,4 +1,4 @@
-"""Each item's score, as a sum of named signals. The unit is one standard deviation of plain relevance."""
+"""Each item's score, as a sum of named signals."""
 
 from dataclasses import dataclass, field
 from uuid import UUID
@@ -7,11 +7,32 @@ import numpy as np
 
 from turnkeep_infra.models.embedders import Vector
 from turnkeep_services.recall import naming, words
-from turnkeep_services.recall.columns import Mask
+from turnkeep_services.recall.columns import Columns, Mask
 from turnkeep_services.recall.index import Index, Scores, bm25
 from turnkeep_services.recall.question import Question
 from turnkeep_services.recall.view import View
 
+# One set for every kind of memory; docs/benchmarks.md says how they were chosen.
+_WEIGHTS = {
+    "keywords": 0.5,
+    "vector": 0.65,
+    "passage": 0.25,
+    "answers": 0.3,
+    "follows": 0.2,
+    "conversation": 0.35,
+    "facts": 0.45,
+    "length": 0.25,
+    "asks": -0.2,
+    "speaker": 2.3,
+    "date": 3.8,
+    "tells_when": 1.6,
+    "is_fact": 0.5,
+    "subject": 0.7,
+    "first_hop": 1.0,
+    "second_hop": 0.8,
+    "outdated": -0.5,
+    "asked_past": 1.5,
+}
 # With few items the measured spread is noise; these are about what a large memory has.
 _LEAST_KEYWORD_SPREAD, _LEAST_VECTOR_SPREAD = 1.0, 0.08
 # Below this cosine, and with no word in common, an item has nothing to do with the question.
@@ -45,36 +66,93 @@ def _standardised(scores: Scores, among: Mask, least_spread: float) -> Scores:
 
 def score(index: Index, view: View, question: Question, vector: Vector, named: list[UUID], hops: list[Hop]) -> Signals:
     c = index.columns
-    keywords = bm25([index.counts(term) for term in words.of_query(question.text)], c.length, view.scope)
-    similarity = index.similarity(vector)
+    counts = [index.counts(term) for term in words.of_query(question.topic)]
+    keywords, similarity = bm25(counts, c.length, view.scope), index.similarity(vector)
+    by_words = _standardised(keywords, view.scope, _LEAST_KEYWORD_SPREAD)
+    by_meaning = _standardised(similarity, view.scope, _LEAST_VECTOR_SPREAD)
     signals = Signals(relevant=(keywords > 0) | (similarity >= _LEAST_SIMILARITY))
-    signals.parts["keywords"] = 0.5 * _standardised(keywords, view.scope, _LEAST_KEYWORD_SPREAD)
-    signals.parts["vector"] = 0.5 * _standardised(similarity, view.scope, _LEAST_VECTOR_SPREAD)
+    # Keyword scores have a long tail, which would let one rare word outweigh everything else.
+    signals.parts["keywords"] = _WEIGHTS["keywords"] * np.log1p(np.maximum(by_words, 0))
+    signals.parts["vector"] = _WEIGHTS["vector"] * by_meaning
+    _conversation(signals, c, view, counts, np.maximum((by_words + by_meaning) / 2, 0) * view.scope)
+    _circumstances(signals, c, question)
     _entities(signals, index, question, named, hops)
-    _validity(signals, index, view, question)
+    _validity(signals, view, question)
     return signals
+
+
+def _shared_with_facts(c: Columns, of_turns: Scores) -> Scores:
+    """A fact stands in the same surroundings as its best source turn."""
+    scores = np.where(c.is_turn, of_turns, -np.inf)
+    np.maximum.at(scores, c.fact_of_pair, scores[c.turn_of_pair])
+    return np.where(np.isinf(scores), 0, scores)
+
+
+def _conversation(signals: Signals, c: Columns, view: View, counts: list[Scores], match: Scores) -> None:
+    """The answer is often beside the words that match: after the question that was asked, or in the same chat."""
+    turns, own = view.scope & c.is_turn, np.arange(len(match))
+    has_before, has_after = c.before != own, c.after != own
+
+    def with_neighbours(values: Scores) -> Scores:
+        total: Scores = values + values[c.before] * has_before + values[c.after] * has_after
+        return total
+
+    passage = bm25([with_neighbours(count) for count in counts], with_neighbours(c.length), turns)
+    asked = match[c.before] * has_before * c.asks[c.before]
+    earlier = match[c.before[c.before]] * (c.before[c.before] != c.before)
+    near = _WEIGHTS["passage"] * _standardised(passage, turns, _LEAST_KEYWORD_SPREAD)
+    near += _WEIGHTS["answers"] * asked + _WEIGHTS["follows"] * earlier
+    best = np.zeros(len(c.conversation.codes))
+    np.maximum.at(best, c.conversation.column[turns], match[turns])
+    by_facts = np.zeros(len(match))
+    np.maximum.at(by_facts, c.turn_of_pair, match[c.fact_of_pair])
+    signals.parts["neighbours"] = _shared_with_facts(c, near)
+    signals.parts["conversation"] = _shared_with_facts(c, _WEIGHTS["conversation"] * best[c.conversation.column])
+    signals.parts["facts"] = _WEIGHTS["facts"] * np.maximum(by_facts - match, 0)
+    substance = _WEIGHTS["length"] * np.log1p(c.length) + _WEIGHTS["asks"] * c.asks
+    signals.parts["substance"] = _shared_with_facts(c, substance)
+    signals.relevant |= turns & ((has_before & c.asks[c.before] & signals.relevant[c.before]) | (by_facts > 1))
+
+
+def _circumstances(signals: Signals, c: Columns, question: Question) -> None:
+    """Who said it and when, where the question names them."""
+    if len(question.speakers) == 1:
+        signals.parts["speaker"] = _WEIGHTS["speaker"] * c.speaker.among(question.speakers)
+    if question.period:
+        start, end = (moment.timestamp() for moment in question.period)
+        days_off = np.maximum(np.maximum(start - c.at, c.at - end), 0) / 86_400
+        # People tell of a day for a week or so afterwards, and seldom long before.
+        closeness = np.exp(-days_off / np.where(c.at >= start, 7, 2))
+        signals.parts["date"] = _WEIGHTS["date"] * closeness
+        signals.relevant |= closeness > 0.5
+    if question.asks_when:
+        signals.parts["tells_when"] = _WEIGHTS["tells_when"] * c.tells_time
 
 
 def _entities(signals: Signals, index: Index, question: Question, named: list[UUID], hops: list[Hop]) -> None:
     c = index.columns
     asker = [index.names.user] if not named and naming.about_the_asker(question.text) else []
-    signals.parts["entity"] = 0.5 * c.is_fact + 0.7 * (c.subject.among(named or asker) & c.is_fact)
+    signals.parts["entity"] = (_WEIGHTS["is_fact"] + _WEIGHTS["subject"] * c.subject.among(named or asker)) * c.is_fact
     reached = signals.parts["graph"] = np.zeros(len(index.items))
     for hop in hops:
         places = [index.position[fact] for fact in hop.facts if fact in index.position]
-        reached[places] = np.maximum(reached[places], 0.8 if hop.via else 1.0)
+        reached[places] = np.maximum(reached[places], _WEIGHTS["second_hop" if hop.via else "first_hop"])
     signals.relevant |= reached > 0
 
 
-def _validity(signals: Signals, index: Index, view: View, question: Question) -> None:
-    """Whatever a replaced fact matched, the fact that replaced it answers; the past is asked for in words."""
+def _validity(signals: Signals, view: View, question: Question) -> None:
+    """A fact and the one that replaced it answer the same question. The wording says which of them is meant."""
     total = signals.total
-    change = signals.parts["validity"] = np.where(view.outdated, 1.5 if question.past else -0.5, 0.0)
-    for old in () if question.past else np.flatnonzero(view.replaced & signals.relevant):
+    change = signals.parts["validity"] = view.outdated * _WEIGHTS["asked_past" if question.past else "outdated"]
+    for old in np.flatnonzero(view.replaced & (view.successor >= 0)):
         new, seen = view.successor[old], {old}
+        if question.past:
+            change[old] = max(change[old], total[new] - total[old] + _WEIGHTS["is_fact"])
+            signals.relevant[old] |= signals.relevant[new]
+            continue
         while new >= 0 and view.replaced[new] and new not in seen:
             seen.add(new)
             new = view.successor[new]
-        if new >= 0:
+        if new >= 0 and signals.relevant[old]:
             change[new] = max(change[new], total[old] - total[new])
             signals.relevant[new] = True

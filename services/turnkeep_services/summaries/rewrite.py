@@ -18,16 +18,13 @@ from turnkeep_services.summaries.compose import Draft
 Key = tuple[UUID, UUID, str]
 """Entity, channel and audience."""
 
-_BATCH = 200
-_LLM_BATCH = 2
 _PATIENCE_SECONDS = 60
 # More than a summary holds, since the public one draws on only some of them.
 _FACTS_READ = 5 * compose.MOST_FACTS
 
 
-def queued(runtime: Runtime, user: UUID) -> int:
+def queued(runtime: Runtime, user: UUID, limit: int) -> int:
     """Returns the number of entities taken."""
-    limit = _LLM_BATCH if runtime.llm else _BATCH
     with runtime.db.snapshot(**scope(user)) as tx:
         due = tx.rows("summaries.due", patience=_PATIENCE_SECONDS, limit=limit)
         if not due:

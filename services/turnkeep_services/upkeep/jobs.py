@@ -169,6 +169,9 @@ def run(runtime: Runtime, name: str, dry_run: bool = False, user: str | None = N
         while continue_run(runtime, name):
             pass
         return _when_finished(runtime, name)
+    with runtime.db.read() as tx:
+        if user and not tx.first("users.get", user=ids.user_id(user)):
+            raise NotFound("Nothing is stored for this user.")
     started = runtime.clock()
     total = Counter(definition.once(runtime, dry_run) if definition.once else {})
     if work := definition.for_each_user:

@@ -73,7 +73,8 @@ WITH members AS MATERIALIZED (
 SELECT
     found.slot, found.member, c.id, c.turn_id, c.channel_id, c.fact_id, c.body::text, t.at, t.position, t.number,
     t.conversation_id,
-    t.trashed_at IS NOT NULL OR EXISTS (SELECT FROM facts WHERE id = c.fact_id AND trashed_at IS NOT NULL) AS trashed,
+    t.trashed_at IS NOT NULL OR EXISTS (SELECT FROM facts WHERE id = c.fact_id AND trashed_at IS NOT NULL)
+        OR EXISTS (SELECT FROM turns WHERE id = ANY(c.borrows) AND trashed_at IS NOT NULL) AS trashed,
     (
         SELECT jsonb_object_agg(m.assignment_id, jsonb_build_array(
             (SELECT entity_id FROM assignments WHERE id = m.assignment_id), m.direct
@@ -96,3 +97,21 @@ ORDER BY v.decided_at, v.id;
 -- name: attach
 UPDATE claims c SET fact_id = r.fact_id
 FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, fact_id uuid) WHERE c.id = r.id;
+
+-- name: promoted_and_contested
+-- Promoted claims that a new claim in the channel they came from may contradict or end.
+SELECT DISTINCT old.id, old.fact_id
+FROM claims new JOIN LATERAL (
+    SELECT * FROM claims
+    WHERE owner_id = new.owner_id AND attribute = new.attribute AND topic = new.topic AND (
+        body -> 'negated' IS DISTINCT FROM new.body -> 'negated'
+        OR (new.body -> 'slot' ? 'holds' AND body -> 'slot' -> 'value' <> new.body -> 'slot' -> 'value')
+    )
+    UNION
+    SELECT * FROM claims WHERE new.ending_terms IS NOT NULL AND owner_id = new.owner_id AND terms && new.ending_terms
+) old ON old.channel_id = %(global)s
+WHERE new.id = ANY(%(ids)s) AND new.fact_id IS NULL AND new.channel_id <> %(global)s
+  AND (SELECT channel_id FROM turns WHERE id = old.turn_id) = new.channel_id;
+
+-- name: send_home
+UPDATE claims c SET channel_id = (SELECT channel_id FROM turns WHERE id = c.turn_id) WHERE id = ANY(%(ids)s);

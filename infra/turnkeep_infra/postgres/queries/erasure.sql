@@ -62,11 +62,12 @@ SELECT id FROM entities WHERE turn_id = ANY(%(turns)s);
 
 -- name: turns
 WITH gone AS (
-    DELETE FROM turns WHERE id = ANY(%(ids)s) RETURNING id, fingerprint, conversation_id, channel_id
+    DELETE FROM turns WHERE id = ANY(%(ids)s)
+    RETURNING id, fingerprint, conversation_id, channel_id, substring(content FROM '^.{0,200}\M') AS beginning
 ), marked AS (
     INSERT INTO tombstones SELECT %(user)s, id, fingerprint FROM gone ON CONFLICT DO NOTHING
 )
-SELECT id, conversation_id, channel_id FROM gone;
+SELECT id, conversation_id, channel_id, coalesce(beginning, '') AS beginning FROM gone;
 
 -- name: empty_conversations
 DELETE FROM conversations v
@@ -90,7 +91,8 @@ WITH summaries AS (DELETE FROM summaries WHERE channel_id = ANY(%(ids)s) AND pin
 SELECT entity_id FROM summaries;
 
 -- name: summaries
--- Hand-written wording cannot be taken apart, so it goes whole where its entity lost something.
+-- Hand-written wording cannot be taken apart, so it goes whole where its entity lost something. A public pin
+-- stays unless it is implicated: dropping it would publish other words in its place.
 WITH revisions AS (
     DELETE FROM summary_revisions
     WHERE user_id = %(user)s AND (
@@ -100,20 +102,24 @@ WITH revisions AS (
 ), summaries AS (
     DELETE FROM summaries
     WHERE user_id = %(user)s AND (
-        cites && %(facts)s::uuid[] OR entity_id = ANY(%(renamed)s) OR (author = 'caller' AND entity_id = ANY(%(entities)s))
+        cites && %(facts)s::uuid[] OR entity_id = ANY(%(renamed)s)
+        OR (author = 'caller' AND audience = 'private' AND entity_id = ANY(%(entities)s))
     )
     RETURNING entity_id
 )
 SELECT (SELECT count(*) FROM revisions) AS revisions, ARRAY(SELECT entity_id FROM summaries) AS entities;
 
 -- name: insights
-DELETE FROM insights WHERE user_id = %(user)s AND cites && %(facts)s::uuid[] AND (%(all)s OR origin = 'pattern');
+DELETE FROM insights WHERE user_id = %(user)s AND cites && %(facts)s::uuid[];
 
 -- name: notes
 -- Text that callers wrote outside any turn.
-SELECT 'insight' AS kind, id::text AS key, text FROM insights WHERE user_id = %(user)s
-UNION ALL SELECT 'summary', entity_id::text, text FROM summaries WHERE user_id = %(user)s AND author = 'caller'
-UNION ALL SELECT 'summary', entity_id::text, text FROM summary_revisions WHERE user_id = %(user)s AND author = 'caller';
+SELECT 'insight' AS kind, id::text AS key, text, '' AS name FROM insights WHERE user_id = %(user)s
+UNION
+SELECT 'summary', entity_id::text, text, (SELECT name FROM entities WHERE id = entity_id) FROM (
+    SELECT entity_id, text, user_id, author FROM summaries
+    UNION ALL SELECT entity_id, text, user_id, author FROM summary_revisions
+) written WHERE user_id = %(user)s AND author = 'caller';
 
 -- name: delete_insights
 DELETE FROM insights WHERE id = ANY(%(ids)s) AND user_id = %(user)s;
@@ -123,6 +129,17 @@ SELECT id, turn_id, raw FROM dead_letters WHERE user_id = %(user)s;
 
 -- name: delete_dead_letters
 DELETE FROM dead_letters WHERE id = ANY(%(ids)s);
+
+-- name: bury
+-- For bytes that never became a turn, their digest stands in for the turn's id.
+INSERT INTO tombstones SELECT %(user)s, digest, digest FROM unnest(%(digests)s::uuid[]) digest ON CONFLICT DO NOTHING;
+
+-- name: buried
+SELECT turn_id FROM tombstones WHERE user_id = %(user)s AND turn_id = ANY(%(digests)s);
+
+-- name: relabel
+UPDATE turns t SET metadata = r.metadata, tools = r.tools
+FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, metadata jsonb, tools jsonb) WHERE t.id = r.id;
 
 -- name: entity_names
 SELECT id, name, aliases, is_user FROM entities WHERE user_id = %(user)s AND merged_into IS NULL;
@@ -134,11 +151,11 @@ SELECT id FROM entities WHERE user_id = %(user)s AND version = %(version)s;
 UPDATE entities SET chosen_name = NULL WHERE id = ANY(%(ids)s) OR merged_into = ANY(%(ids)s);
 
 -- name: turn_texts
-SELECT id, number, name, content, speaker, concat(metadata, ' ', tools, ' ', fact_details) AS extras
+SELECT id, number, name, content, speaker, metadata, tools, fact_details
 FROM turns WHERE user_id = %(user)s AND number > %(after)s ORDER BY number LIMIT %(limit)s;
 
 -- name: claim_texts
-SELECT c.fact_id, c.body ->> 'text' AS text, (SELECT labels::text FROM facts WHERE id = c.fact_id) AS labels
+SELECT c.fact_id, c.body ->> 'text' AS text, (SELECT labels FROM facts WHERE id = c.fact_id) AS labels
 FROM claims c WHERE c.user_id = %(user)s;
 
 -- name: filtered

@@ -94,3 +94,17 @@ FROM fact_details d WHERE d.id = ANY(%(ids)s) AND d.user_id = %(user)s;
 -- name: successor
 -- An id stays usable after its fact was found to repeat an older one.
 SELECT coalesce(merged_into, id) FROM facts WHERE id = %(id)s AND user_id = %(user)s;
+
+-- name: share_privacy
+-- What was marked private stays so when it is said again: in another channel, or beside its twin in the trash.
+WITH twins AS (
+    SELECT mine.fact_id AS mine, theirs.fact_id AS theirs
+    FROM claims mine JOIN claims theirs USING (owner_id, attribute, topic)
+    WHERE mine.fact_id = ANY(%(ids)s) AND theirs.fact_id <> mine.fact_id
+      AND theirs.body -> 'slot' -> 'value' = mine.body -> 'slot' -> 'value'
+)
+UPDATE facts SET privacy = 'private', version = %(version)s
+WHERE privacy IS NULL AND id IN (
+    SELECT mine FROM twins WHERE (SELECT privacy FROM facts WHERE id = theirs) = 'private'
+    UNION SELECT theirs FROM twins WHERE (SELECT privacy FROM facts WHERE id = mine) = 'private'
+);

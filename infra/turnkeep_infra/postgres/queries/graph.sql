@@ -101,3 +101,8 @@ SELECT 'DISPUTES', new_id::text, old_id::text FROM disputes WHERE old_id = ANY(%
 UNION ALL
 SELECT 'LINKED_TO', fact_id::text, other_id::text FROM fact_links
 WHERE (fact_id = ANY(%(ids)s) OR other_id = ANY(%(ids)s)) AND origin <> 'removed';
+
+-- name: drop_first
+-- Never a wipe: an erased user's graph must go, however long that takes.
+DELETE FROM outbox WHERE number = (SELECT min(number) FROM outbox WHERE user_id = %(user)s) AND kind <> 'wipe'
+RETURNING item_id;

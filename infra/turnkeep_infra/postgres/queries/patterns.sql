@@ -1,9 +1,9 @@
 -- name: tool_turns
 -- Every turn with tools or an outcome, with the request that it serves: the user's last words before it.
-SELECT t.id, t.conversation_id, t.channel_id, t.tools, t.outcome, t.at, task.id AS task_id,
+SELECT t.id, t.conversation_id, t.channel_id, t.tools, t.outcome, t.at, task.id AS task_id, task.text AS task,
     (SELECT vector FROM embeddings WHERE item_id = task.id AND model = %(model)s AND chunk = 0) AS vector
 FROM turns t LEFT JOIN LATERAL (
-    SELECT id FROM turns
+    SELECT id, left(content, 800) AS text FROM turns
     WHERE conversation_id = t.conversation_id AND channel_id = t.channel_id AND content <> '' AND trashed_at IS NULL
       AND (at, position, number) <= (t.at, t.position, t.number) AND fact_details IS NULL
       AND (role = 'user' OR (role = 'developer' AND id = t.id))
@@ -56,12 +56,16 @@ ON CONFLICT (id) DO UPDATE SET
 WHERE (i.text, i.cites, i.model) IS DISTINCT FROM (excluded.text, excluded.cites, excluded.model);
 
 -- name: drop_themes
-DELETE FROM insights WHERE user_id = %(user)s AND origin = 'pattern' AND id <> ALL(%(kept)s);
+-- One that cites a fact in the trash is out of sight already, and comes back with it.
+DELETE FROM insights i
+WHERE user_id = %(user)s AND origin = 'pattern' AND id <> ALL(%(kept)s)
+  AND NOT EXISTS (SELECT FROM facts WHERE id = ANY(i.cites) AND hidden);
 
 -- name: insights
 SELECT i.id, i.number, i.text, i.origin, i.cites AS facts, i.created_at, i.seen_at, c.name AS channel
 FROM insights i JOIN channels c ON c.id = i.channel_id
 WHERE i.user_id = %(user)s AND i.number > %(after)s AND (%(ids)s::uuid[] IS NULL OR i.id = ANY(%(ids)s))
+  AND NOT EXISTS (SELECT FROM facts WHERE id = ANY(i.cites) AND hidden)
   AND (%(seen)s::boolean IS NULL OR %(seen)s = (i.seen_at IS NOT NULL))
 ORDER BY i.number LIMIT %(limit)s;
 

@@ -10,7 +10,12 @@ WHERE user_id = %(user)s AND (queued_at < now() - make_interval(secs => %(patien
     SELECT FROM turn_work
     WHERE user_id = %(user)s AND stage IN ('accepted', 'extracted') AND error IS NULL AND attempts <= 1
 ))
-ORDER BY queued_at LIMIT %(limit)s;
+ORDER BY queued_at, entity_id LIMIT %(limit)s;
+
+-- name: drop_first
+DELETE FROM summary_work
+WHERE entity_id = (SELECT entity_id FROM summary_work WHERE user_id = %(user)s ORDER BY queued_at, entity_id LIMIT 1)
+RETURNING entity_id;
 
 -- name: finish
 DELETE FROM summary_work w USING jsonb_to_recordset(%(rows)s) AS r(entity_id uuid, version bigint)

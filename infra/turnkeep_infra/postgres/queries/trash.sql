@@ -18,7 +18,9 @@ UPDATE entities SET trashed_at = %(moment)s, version = %(version)s
 WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
 
 -- name: claims
-SELECT id FROM claims WHERE turn_id = ANY(%(turns)s) UNION SELECT id FROM claims WHERE fact_id = ANY(%(facts)s);
+SELECT id FROM claims WHERE turn_id = ANY(%(turns)s)
+UNION SELECT id FROM claims WHERE borrows && %(turns)s::uuid[]
+UNION SELECT id FROM claims WHERE fact_id = ANY(%(facts)s);
 
 -- name: facts_of_entities
 SELECT DISTINCT c.fact_id FROM assignments a JOIN mentions m ON m.assignment_id = a.id JOIN claims c ON c.id = m.claim_id
@@ -48,5 +50,13 @@ ORDER BY trashed_at, key LIMIT %(limit)s;
 -- name: entities_of_facts
 SELECT DISTINCT unnest(entity_ids) FROM facts WHERE id = ANY(%(ids)s);
 
--- name: just_hidden
-SELECT id FROM facts WHERE user_id = %(user)s AND version = %(version)s AND hidden;
+-- name: release_pins
+UPDATE summaries SET pinned_until = %(now)s
+WHERE user_id = %(user)s AND pinned_until IS NOT NULL
+  AND cites && ARRAY(SELECT id FROM facts WHERE user_id = %(user)s AND version = %(version)s AND hidden);
+
+-- name: left_behind
+SELECT greatest(
+    (SELECT max(trashed_at) FROM turns WHERE conversation_id = %(id)s),
+    (SELECT max(trashed_at) FROM facts WHERE entity_ids @> ARRAY[%(id)s::uuid])
+);

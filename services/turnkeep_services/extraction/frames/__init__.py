@@ -8,6 +8,8 @@ from turnkeep_services.extraction.frames.base import Frame, Scene
 # The first that fits wins, so the narrow ones come first.
 _FRAMES: tuple[Callable[[Scene], list[Frame]], ...] = (
     aliases.alias,
+    quantities.dose,
+    quantities.count_in_a_thing,
     attributes.changed_value,
     copula.holder,
     attributes.stated_value,
@@ -22,4 +24,7 @@ _FRAMES: tuple[Callable[[Scene], list[Frame]], ...] = (
 
 
 def match(scene: Scene) -> list[Frame]:
-    return next((found for frame in _FRAMES if (found := frame(scene))), [])
+    frames = next((found for frame in _FRAMES if (found := frame(scene))), [])
+    for frame in frames[:1]:
+        frame.endings += endings.consequences(scene)
+    return frames

@@ -1,5 +1,7 @@
 """Words that end what was so: "I quit", "sold the Vespa", "we broke up", "switched from X to Y"."""
 
+from typing import Any
+
 from turnkeep_schemas.claims import Ending, Reference, Slot
 from turnkeep_services import roles, wordlists
 from turnkeep_services.extraction.frames import general, relations
@@ -10,6 +12,9 @@ from turnkeep_services.resolution import names
 
 _RULES = {verb: rule for rule in wordlists.load("slots")["endings"] for verb in wordlists.split(rule["verbs"])}
 _ACQUIRING = ("get", "buy", "adopt", "add", "acquire", "hire")
+_CONSEQUENCES = wordlists.load("slots")["consequences"]
+_MEMBERSHIPS = ("account", "subscription", "membership", "contract", "plan")
+_CUSTOM = ("bank", "use", "have", "subscribe", "be", "pay", "watch")
 _JOBS = ("job", "position", "role", "company")
 
 
@@ -53,7 +58,7 @@ def _stated_end(scene: Scene) -> list[Frame]:
         rule = _RULES.get(s.action) if s.passive else None
         return _ends(scene, owner, rule, s.subject) if rule else []
     for wording, phrase in relations.wordings(scene):
-        if rule := _RULES.get(wording):
+        if rule := _RULES.get(wording) or _RULES.get(f"{s.verb} {s.particle}"):
             return _ends(scene, owner, rule, phrase)
     verb = s.object.words[-1].lemma if s.verb == "get" and s.object else s.action
     rule = _RULES.get(verb) or ({"attributes": "employer"} if verb in ("fire", "sack") else None)
@@ -70,11 +75,10 @@ def _stated_end(scene: Scene) -> list[Frame]:
     attribute = rule.get("bare") or (
         "employer" if verb in ("fire", "sack") or (verb == "quit" and scene.at_work) else ""
     )
-    ended = [attribute, *(["occupation"] if verb == "retire" else [])]
-    return _event(scene, owner, [Ending(terms=(f"@{name}",)) for name in ended]) if attribute else []
+    return _event(scene, owner, [Ending(terms=(f"@{attribute}",))]) if attribute else []
 
 
-def _ends(scene: Scene, owner: Reference, rule: dict[str, str], what: Phrase) -> list[Frame]:
+def _ends(scene: Scene, owner: Reference, rule: dict[str, Any], what: Phrase) -> list[Frame]:
     s = scene.statement
     attributes = wordlists.split(rule.get("attributes", ""))
     if (
@@ -89,13 +93,23 @@ def _ends(scene: Scene, owner: Reference, rule: dict[str, str], what: Phrase) ->
         return _event(
             scene, owner, [Ending(terms=terms([at]), attributes=("employer",)) if at else Ending(terms=("@employer",))]
         )
+    if (
+        what.noun
+        and what.noun.lemma in _MEMBERSHIPS
+        and (provider := next((w for w in what.modifiers if w.is_name), None))
+    ):
+        gone = [
+            Ending(terms=(what.noun.lemma, *terms([provider]))),
+            Ending(terms=terms([provider]), attributes=_CUSTOM),
+        ]
+        return _event(scene, owner, gone)
     if what.role in roles.PARTNERS and not what.name and "partner" in attributes:
         return _event(scene, owner, [Ending(terms=("@partner",))])
     # "I sold two chairs" and "I lost a game" end nothing in particular.
     partial = (
         what.number
         or what.determiner in ("a", "an", "some")
-        or (attributes and not (what.name or what.possessor or what.determiner or what.pronoun))
+        or (rule.get("definite") and not (what.name or what.possessor or what.determiner or what.pronoun))
     )
     found = named_by(scene, what)
     if (
@@ -166,3 +180,14 @@ def _one_more(scene: Scene) -> list[Frame]:
     if not scene.subject or not what.noun or not (added or (s.verb in _ACQUIRING and what.determiner == "another")):
         return []
     return _event(scene, scene.subject, [Ending(terms=(term(what.noun), COUNTED), attributes=("have",))])
+
+
+def consequences(scene: Scene) -> list[Ending]:
+    """Whoever got married is no longer single, and whoever eats meat again is no vegetarian."""
+    s = scene.statement
+    verb = s.object.words[-1].lemma if s.verb == "get" and s.object else s.verb
+    ruled_out = _CONSEQUENCES.get(verb) or _CONSEQUENCES.get(" ".join((verb, *heads(s.object)[:1])))
+    long_ago = s.tense == "past" and not s.started and s.verb in ("eat", "drink", "date")
+    if not ruled_out or not scene.subject or s.negated or s.ended or s.modal or s.tense == "future" or long_ago:
+        return []
+    return [Ending(terms=(term,)) for term in wordlists.split(ruled_out)]

@@ -7,6 +7,11 @@ from turnkeep_services.extraction.phrases import Phrase, term, terms
 
 _LIKING, _DISLIKING = wordlists.words("slots", "liking"), wordlists.words("slots", "disliking")
 _LIKING_PHRASES = wordlists.words("slots", "liking_phrases")
+_UNSPECIFIC = (
+    wordlists.words("worth", "vague")
+    | wordlists.words("worth", "requests")
+    | {"error", "code", "output", "link", "list"}
+)
 _SAME_VERB = wordlists.groups("slots", "verbs")
 
 
@@ -113,6 +118,15 @@ def plain(scene: Scene, subject: Reference, owner: Reference) -> Frame:
             owner=owner, attribute=verb, qualifier=tuple(sorted(purpose)), holds="cued", value=terms([s.object.name])
         )
     preposition = s.phrases[0][0] if s.phrases and not s.object else ""
+    if (
+        state
+        and scene.subject
+        and preposition in ("in", "at", "from", "by")
+        and not s.progressive
+        and verb not in ("be", "believe", "invest", "specialize", "specialise", "live")
+    ):
+        # "Sleeps in the kitchen", then "sleeps in the hall now".
+        slot = Slot(owner=owner, attribute=verb, topic=preposition, holds="cued", value=said)
     frame = Frame(
         "a statement about its subject", subject, slot, f"{s.action} {preposition}".strip(), s.complements, open=True
     )
@@ -127,6 +141,8 @@ def anything(scene: Scene) -> list[Frame]:
     s = scene.statement
     owned = s.subject.possessor or (scene.owning_name(s.subject) and s.subject.determiner == "the")
     owner = scene.subject or (scene.owner_of(s.subject) if owned else None)
+    if not owner and _happens_to_the_speaker(scene):
+        owner = scene.voice
     if not owner:
         return []
     frame = plain(scene, owner, owner)
@@ -136,6 +152,8 @@ def anything(scene: Scene) -> list[Frame]:
         what = s.object or next((phrase for _, phrase in s.phrases if phrase), Phrase())
         verb = _SAME_VERB.get(s.verb, s.action)
         gone = (*heads(what), *terms([w for w in s.complements if w.dep != "neg"])) or (s.verb,)
+        # The same verb is enough to go by, but one has too many things for that.
+        gone = gone if verb in ("have", "be") else (verb, *gone)
         frame.endings.append(Ending(terms=tuple(dict.fromkeys(gone)), attributes=(verb, "rate", "hours", "duration")))
     if (replaced := _instead_of(scene)) and scene.subject and frame.state:
         frame.endings.append(Ending(terms=replaced, attributes=(frame.slot.attribute,)))
@@ -146,3 +164,16 @@ def _instead_of(scene: Scene) -> tuple[str, ...]:
     tail = scene.statement.tail
     at = next((i for i, word in enumerate(tail[:-2]) if word.low == "instead" and tail[i + 1].low == "of"), None)
     return heads(Phrase(tuple(tail[at + 2 :]))) if at is not None else ()
+
+
+def _happens_to_the_speaker(scene: Scene) -> bool:
+    """ "The landlord gave me notice", "Swimming is the only exercise I enjoy"."""
+    s = scene.statement
+    about = s.subject.noun or (
+        s.subject.words[0] if len(s.subject.words) == 1 and s.subject.words[0].tag == "VBG" else None
+    )
+    if scene.among_people or not about or about.lemma in _UNSPECIFIC or s.subject.determiner not in ("", "the"):
+        return False
+    return any(word.low in ("me", "us") for word in s.complements[:2]) or (
+        s.verb == "be" and s.has("i") and s.has(*_LIKING)
+    )

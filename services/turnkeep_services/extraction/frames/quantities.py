@@ -30,6 +30,11 @@ _RATE = re.compile(
     rf"|each) {_PERIOD}(?! (?:ago|or|off|before|after|later))|daily|weekly|monthly|fortnightly)\b",
     re.IGNORECASE,
 )
+_DOSE = re.compile(r"(?i)\b(\d+(?:\.\d+)?) ?(mg|mcg|µg|iu)\b")
+_VALUE_CHANGES = wordlists.words("slots", "value_changes")
+_UNITS = (
+    _TIME_UNITS | wordlists.words("slots", "weight_units") | {"euro", "dollar", "mile", "point", "degree", "percent"}
+)
 _SO_FAR = re.compile(r"\b(?:so far|already|now|in total|altogether|to date|since|up to)\b", re.IGNORECASE)
 
 
@@ -215,3 +220,71 @@ def _appraisal(scene: Scene) -> list[Frame]:
         owner=scene.subject, attribute="amount", topic=s.verb, qualifier=by, holds="one", value=(amount.number,)
     )
     return _frame(scene, "an amount that was granted", slot, amount.words, (s.verb,))
+
+
+def dose(scene: Scene) -> list[Frame]:
+    """ "I take 50mg of sertraline", "the doctor upped my sertraline to 75mg"."""
+    s = scene.statement
+    words = s.complements
+    found = _DOSE.search(s.sentence.text, words[0].start, words[-1].end) if words else None
+    if not found or s.negated or s.ended or s.modal or s.tense == "future":
+        return []
+    nouns = [
+        w
+        for w in (*words, *s.subject.words)
+        if w.is_noun and not found.start() <= w.start < found.end() and not w.kind.startswith("clock")
+    ]
+    drug = next(
+        (
+            w
+            for w in nouns
+            if w.lemma not in _TIME_UNITS | {"dose", "dosage"} and (w in words or not scene.subject) and not w.number
+        ),
+        None,
+    )
+    mine = any(word.low in ("me", "my") for word in words) or (not scene.subject and s.has("my"))
+    owner = scene.voice if mine else scene.subject
+    changed = s.verb in _VALUE_CHANGES or s.verb in ("put", "prescribe") or s.started
+    if not drug or not owner or not (changed or (scene.standing and s.verb in ("take", "be"))):
+        return []
+    slot = Slot(
+        owner=owner,
+        attribute="take",
+        topic=drug.low,
+        holds="cued" if _RATE.search(s.text) else "one",
+        value=(found[1] + found[2].lower(),),
+    )
+    return [Frame("a dose", owner, slot, "take", words, heads=("take", drug.low), cue="change" if changed else None)]
+
+
+def count_in_a_thing(scene: Scene) -> list[Frame]:
+    """ "Our team has 6 engineers", "our team is up to 9 engineers"."""
+    s = scene.statement
+    counted = (
+        s.object
+        if s.verb == "have"
+        else s.after("to")
+        if s.verb in ("be", "grow") and s.has("up", "down", "grown")
+        else Phrase()
+    )
+    if (
+        scene.subject
+        or not s.subject.possessor
+        or not counted.plural
+        or not counted.noun
+        or not counted.number
+        or s.negated
+    ):
+        return []
+    if counted.noun.lemma in _UNITS or s.tense != "current" or not (owner := scene.owner_of(s.subject)):
+        return []
+    qualifier = _telling([*s.subject.core, *counted.modifiers])
+    slot = Slot(
+        owner=owner,
+        attribute="count",
+        topic=term(counted.noun),
+        qualifier=qualifier,
+        holds="one",
+        value=(counted.number,),
+    )
+    return [Frame("a count", owner, slot, "have", counted.words, heads=(term(counted.noun),))]

@@ -13,6 +13,7 @@ from turnkeep_services.extraction.syntax import Word
 from turnkeep_services.resolution import names
 
 _UNNAMED = wordlists.words("kinds", "unnamed_places")
+_TIME_UNITS = wordlists.words("slots", "time_units") | {"summer", "winter", "semester", "term", "while"}
 _CLUBS = wordlists.words("kinds", "clubs")
 _SCHOOLS = ("university", "college", "school", "academy", "primary", "institute", "polytechnic")
 _JOBS = ("job", "position", "role", "offer")
@@ -51,7 +52,7 @@ def wordings(scene: Scene) -> Iterator[tuple[str, Phrase]]:
         verb = "work" if s.verb == "have" else "hire"
     elif s.object:
         yield verb, s.object
-        if s.verb not in ("work", "join", "be", "become"):
+        if s.verb not in ("work", "join", "be", "become", "study"):
             return
     for preposition, phrase in s.phrases:
         yield f"{verb} {preposition}", phrase
@@ -102,7 +103,8 @@ def _timed(scene: Scene, frame: Frame, known: Relation, change: bool, wording: s
     happened = (s.tense == "past" or s.perfect) and not s.modal
     if change or (s.started and happened):
         # A move that is only planned, or one told from long ago ("when I was ten"), changes nothing now.
-        remote = s.has("when", "once", "first", "originally") or s.negated
+        stay = bool(_TIME_UNITS.intersection(s.after("for").terms))
+        remote = s.has("when", "once", "first", "originally") or s.negated or stay
         frame.state, frame.cue = happened and not remote and not s.ended, "change"
         frame.kind = "event" if happened else "plan"
     elif known.any_tense:

@@ -1,0 +1,35 @@
+"""Keeps one item that always fails from blocking a user's summaries or graph."""
+
+import logging
+from collections.abc import Callable
+from uuid import UUID, uuid4
+
+from turnkeep_infra.logs import describe
+from turnkeep_schemas.errors import SetupError, Unavailable
+from turnkeep_services.pipeline import dead_letters
+from turnkeep_services.runtime import Runtime
+
+log = logging.getLogger(__name__)
+
+
+def past(runtime: Runtime, user: UUID, stage: str, batch: int, work: Callable[[int], int], drop_first: str) -> int:
+    """Run `work` on smaller and smaller batches until one goes through.
+
+    If the first item fails alone, the query `drop_first` takes it off the queue and it becomes a dead
+    letter. Both are derived data: the entity's next change, or the graph-health job, writes it again.
+    """
+    while True:
+        try:
+            return work(batch)
+        except (Unavailable, SetupError):
+            raise
+        except Exception as error:
+            log.exception("a batch failed", extra={"fields": {"stage": stage, "size": batch}})
+            if batch > 1:
+                batch = max(1, batch // 8)
+                continue
+            with runtime.db.transaction(user=user) as tx:
+                if not (item := tx.value(drop_first)):
+                    raise
+                dead_letters.add(runtime, tx, uuid4(), user, None, stage, f"{item}: {describe(error)}")
+            return 1
