@@ -1,7 +1,8 @@
 """Builds and serves the API."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import cache, partial
 from typing import Any
 
 import uvicorn
@@ -55,10 +56,15 @@ def create(runtime: Runtime) -> FastAPI:
     problems.install(app)
     for routes in (turns, facts, entities, summaries, recall, understanding, upkeep, forgetting, keys, operations):
         app.include_router(routes.router)
-    spec: dict[str, Any] = app.openapi()
+    app.openapi = cache(partial(_with_problem_schema, app.openapi))  # type: ignore[method-assign]
+    return app
+
+
+def _with_problem_schema(generate: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    spec = generate()
     problem = problems.Problem.model_json_schema(ref_template="#/components/schemas/{model}")
     spec["components"]["schemas"] |= {**problem.pop("$defs"), "Problem": problem}
-    return app
+    return spec
 
 
 def serve(runtime: Runtime, port: int | None) -> None:

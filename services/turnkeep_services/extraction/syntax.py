@@ -189,7 +189,9 @@ class Syntax:
             words.append(word)
         for word, token in zip(words, tokens, strict=True):
             if token.head != word.index:
-                word.head = words[token.head]
+                # The parser sometimes hangs the subject on "been" in "I've been meaning".
+                on_helper = tokens[token.head].dep in ("aux", "auxpass") and tokens[token.head].head != word.index
+                word.head = words[tokens[token.head].head if on_helper else token.head]
                 word.head.children.append(word)
         # Without the full stop that was added for the parser, and without runs of spaces.
         for word in words:

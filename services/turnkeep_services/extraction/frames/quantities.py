@@ -61,7 +61,7 @@ def _main(scene: Scene) -> list[Word]:
     words = scene.statement.complements
     for index, (word, following) in enumerate(pairwise(words)):
         if word.low in ("since", "when", "because", "which", "after", "before") or (
-            word.low == "and" and following.is_verb
+            word.low == "and" and (following.is_verb or following.tag == "JJ" or following.child("prt", "prep"))
         ):
             return words[:index]
     return words
