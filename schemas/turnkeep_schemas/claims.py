@@ -87,6 +87,8 @@ class Ending(Value):
     terms: tuple[str, ...]
     attributes: tuple[str, ...] = ()
     """Only claims about one of these. When empty, any but a liking: one can give up what one loves."""
+    denials: bool = False
+    """It ends claims that say no, in place of those that say yes."""
     retracts: bool = False
     """They were never true."""
 

@@ -45,6 +45,12 @@ def test_a_fact_is_marked_public_or_private_by_hand(memory, firm):
     assert public(memory) == "Tollan Labs is a company in Hull. Tollan Labs won an award."
 
 
+@pytest.mark.parametrize("aside", ["where my ex works", "my old employer", "run by Dagny Holm"])
+def test_an_aside_inside_the_subject_is_not_published(memory, firm, aside):
+    memory.say(f"Tollan Labs, {aside}, sells cables.")
+    assert public(memory) in (PUBLIC, f"{PUBLIC} It sells cables.")
+
+
 def test_a_person_never_has_a_public_summary(memory, firm):
     memory.call("PUT", f"/entities/{firm}/summaries/public/pin")
     memory.call("PATCH", f"/entities/{firm}", {"type": "person"})

@@ -48,7 +48,9 @@ def repeats(old: Said, new: Said) -> bool:
 
 def ends(ending: Ending, old: Said) -> bool:
     claim = old.claim
-    if not ending.retracts and (not (claim.state or claim.tense == "future") or claim.negated or _is_ending(claim)):
+    if not ending.retracts and (
+        not (claim.state or claim.tense == "future") or claim.negated != ending.denials or _is_ending(claim)
+    ):
         return False
     attribute = claim.slot.attribute
     in_scope = attribute in ending.attributes if ending.attributes else attribute not in _LIKINGS

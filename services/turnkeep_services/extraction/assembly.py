@@ -64,8 +64,14 @@ def resolve_pronouns(scene: Scene, words: list[Word]) -> dict[Word, str]:
             swaps[word] = found.wording + ("'s" if word.low in POSSESSIVES and word.dep == "poss" else "")
             named.add(found.reference)
             for after in words:
-                if after.index == word.index + 1 and after.text.startswith("'"):
-                    spelt = {"'s": "has" if scene.statement.perfect else "is", "'re": "is", "'ll": "will", "'ve": "has"}
+                if after.index == word.index + 1 and after.start == word.end and after.is_verb:
+                    spelt = {
+                        "'s": "has" if scene.statement.perfect else "is",
+                        "s": "is",
+                        "'re": "is",
+                        "'ll": "will",
+                        "'ve": "has",
+                    }
                     swaps[after] = f" {spelt.get(after.low, 'would')}"
     return swaps
 

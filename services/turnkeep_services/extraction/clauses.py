@@ -72,8 +72,17 @@ def _separable(sentence: Sentence, verb: Word, child: Word) -> bool:
             _mark(child) in ("since", "as") and (_is_perfect(verb) or child.tag == "VBD")
         )
     if child.dep == "ccomp":
-        return child.index < verb.index or verb.lemma in _REPORTING or _set_off(sentence, child)
+        return (
+            child.index < verb.index or verb.lemma in _REPORTING or _confided(verb, child) or _set_off(sentence, child)
+        )
     return child.dep in ("parataxis", "dep")
+
+
+def _confided(verb: Word, child: Word) -> bool:
+    """ "How do I tell my boss that I'm pregnant?" takes it for granted."""
+    speakers = [word.child(*SUBJECTS) for word in (verb, child)]
+    own = all(word and word.low == "i" for word in speakers)
+    return own and verb.lemma in ("tell", "explain") and verb.tag == "VB" and _mark(child) == "that"
 
 
 def _asides(sentence: Sentence, words: set[Word]) -> set[Word]:
@@ -87,13 +96,19 @@ def _asides(sentence: Sentence, words: set[Word]) -> set[Word]:
         )
         last = word.index == len(sentence.words) - 1
         addressed = word.is_name and word.dep in ("npadvmod", "dep", "intj") and (last or not word.index)
-        if relative or addressed or word.dep == "intj":
+        joined = not last and sentence.words[word.index + 1].low == "and"
+        if relative or ((addressed or word.dep == "intj") and not joined):
             left_out.update(word.subtree())
     return left_out
 
 
 def _comments(sentence: Sentence, verb: Word) -> bool:
-    return _set_off(sentence, verb) and min(verb.subtree(), key=lambda word: word.index).low in ("which", "who")
+    return _set_off(sentence, verb) and min(verb.subtree(), key=lambda word: word.index).low in (
+        "which",
+        "who",
+        "where",
+        "whose",
+    )
 
 
 def _trim(words: list[Word]) -> list[Word]:
@@ -139,7 +154,7 @@ def _walk(
             doubted = verb.child("neg") is not None or any(word.low == "you" for word in clause.subject)
             hearsay = verb.lemma in ("think", "believe", "guess", "suppose", "reckon", "hear", "say", "feel")
             yield from _walk(sentence, child, meant and not doubted and bool(clause.subject), None, hedged or hearsay)
-        elif child.dep == "advcl" and _mark(child) != "that":
+        elif (child.dep == "advcl" and _mark(child) != "that") or _confided(verb, child):
             yield from _walk(sentence, child, True, None, False, not meant)
         else:
             spliced = child.index < verb.index and child.dep == "ccomp"
@@ -190,7 +205,15 @@ def _items(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
         items.append(following)
     whole = _ordered(items[0].subtree()) if items else []
     paired = any(pair in sentence.text.lower() for pair in _FIXED_PAIRS)
-    if len(items) < 2 or paired or whole[-1].index < clause.own[-1].index or items[-1].child("acl", "relcl", "appos"):
+    # In "reptiles and animals with fur", the parser may give the ending to the first item.
+    tangled = len(items) > 1 and whole[-1] not in items[-1].subtree()
+    if (
+        len(items) < 2
+        or paired
+        or tangled
+        or whole[-1].index < clause.own[-1].index
+        or items[-1].child("acl", "relcl", "appos")
+    ):
         yield clause
         return
     lead = [word for word in clause.own if word.index < whole[0].index]

@@ -20,6 +20,7 @@ _STATES, _ADVERBS = (
     wordlists.words("discourse", "subjectless_states"),
     wordlists.words("discourse", "leading_adverbs"),
 )
+_SINGLE = wordlists.words("slots", "single_nouns") | {"number"}
 _NON_ANSWERS = wordlists.words("discourse", "non_answers")
 _FINITE = re.compile(
     r"\b(?:is|are|was|were|has|can|will|helps|makes|means|gives|feels|sounds|takes|brings|keeps|must)\b|'s\b",
@@ -38,6 +39,8 @@ def with_subject(piece: Piece, parser: "Parser") -> Piece:
         return piece if found[1].lower() in FUNCTION_WORDS else piece.reworded(f"I go by {found[1]}")
     if found := re.match(r"(?i)new ([\w -]+?)(?: today| yesterday)?\s*[:-] (.+)", text):
         return piece.reworded(f"my new {found[1]} is {found[2]}")
+    if found := re.match(r"(?i)(?:(?:can|could) you )?(?:please )?(?:update|change|set) my ([\w -]+?) to (.+)", text):
+        return piece.reworded(f"my new {found[1]} is {found[2]}") if found[1].split()[-1] in _SINGLE else piece
     if re.match(r"(?i)(?:down|up) to \d", text) and not piece.question:
         return piece.prefixed("I'm ")
     if (
@@ -55,7 +58,12 @@ def with_subject(piece: Piece, parser: "Parser") -> Piece:
         return piece.prefixed("I was " if first == "born" else "I'm ")
     if first == "been" and second.endswith("ing"):
         return piece.prefixed("I've ")
-    if first in ("gonna", "planning") or (first.endswith("ing") and verb and adverbs and not stated):
+    if first in ("gonna", "planning") or (
+        first.endswith("ing")
+        and verb
+        and (adverbs or (first in ("living", "working", "studying") and words[-1] == "now"))
+        and not stated
+    ):
         return piece.prefixed("I'm ")
     follows = (
         second in FUNCTION_WORDS

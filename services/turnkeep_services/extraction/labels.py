@@ -46,9 +46,7 @@ def is_public(scene: Scene, frame: Frame, words: list[Word]) -> bool:
     s, subject = scene.statement, frame.subject
     if not subject.name or subject.speaker or subject.role or s.negated or s.modal or s.intended or s.tense == "future":
         return False
-    return _describes(scene, frame) and not any(
-        _is_private(scene, word) for word in words if word not in s.subject.words
-    )
+    return _describes(scene, frame) and not any(_is_private(scene, word) for word in words if word.text != subject.name)
 
 
 def _describes(scene: Scene, frame: Frame) -> bool:

@@ -28,7 +28,7 @@ _ABBREVIATIONS = wordlists.words("discourse", "abbreviations") - {"no"}
 _COMPANY_ABBREVIATIONS = wordlists.words("discourse", "company_abbreviations")
 
 _AUX = r"(?:do|does|did|is|are|was|were|am|can|could|would|will|should|shall|has|have|had|may)(?:n'?t)?"
-_SUBJECT = r"(?:i|im|ive|we|he|she|they|it|its|that's|there's|you)\b"
+_SUBJECT = r"(?:i|im|ive|we|he|she|hes|shes|they|it|its|that's|there's|you)\b"
 _ASKING = (
     rf"(?:{_AUX} (?:you|i|we|he|she|they|it|there|that|this)\b|(?:what|how|why)\b"
     rf"|(?:where|when)'s|(?:where|which|who|when)(?: {_AUX} (?:i|you|we)\b)|any\b)"
@@ -39,7 +39,7 @@ _QUESTION = re.compile(
     rf"|{_ASKING}|(?:where|which|who|whose|whats)\b|when {_AUX}\b)",
     re.IGNORECASE,
 )
-_BOUNDARY = re.compile(r"([.!?…]+)[\"'”)]*(?=\s|$)|\n")
+_BOUNDARY = re.compile(r"([.!?…]+)[\"'”)]*(?=\s|$)|\n|[\U0001f300-\U0001faff]+(?= ?[A-Z])")
 _JOINT = re.compile(
     rf"\s*;\s+|\s+[-–—]+\s+(?![$€£]?\d)|(?<=\w)- (?!and\b|or\b)|\s*(?:—|--)\s*(?![$€£\s]*\d)"
     rf"|\s*:\s+(?={_SUBJECT}|my\b|our\b)"

@@ -24,6 +24,7 @@ _INSTRUCTION = wordlists.pattern("discourse", "instruction")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|im|ive|my|we|our)\b")
 _ABOUT_NO_ONE = re.compile(r"(?i)(?:you|your|that|this|there|these|those|let)\b")
 _BRACKETED = re.compile(r"\s*\((?:aka |a\.k\.a\. |also known as |or )?(\w[\w&. ]{0,30})\)")
+_NO_ROLES = wordlists.words("discourse", "no_roles")
 _AS_A = re.compile(r"(?i)(?:as|being) (an? [\w -]+?)(?:,|$| (?=i\b|what\b|how\b))")
 # "... when I swim, which is twice a week".
 _WHICH_IS = re.compile(
@@ -124,9 +125,7 @@ def _taken_for_granted(referents: Referents, piece: Piece, stated: list[Claim]) 
         if dependant and not phrase.name and any(word.low not in _PLAIN_MODIFIERS for word in phrase.modifiers):
             article = "an" if title[1].low[0] in "aeiou8" else "a"
             yield f"I have {article} {sentence.render(title[1:])}", *piece.span(title[0].start, title[-1].end)
-    if (found := _AS_A.match(piece.text)) and any(
-        entity_types.of_noun(w) == "person" for w in found[1].lower().split()
-    ):
+    if (found := _AS_A.match(piece.text)) and found[1].lower().split()[-1] not in _NO_ROLES:
         yield f"I'm {found[1]}", *piece.span(*found.span(1))
     if found := _WHICH_IS.search(piece.text):
         yield f"{found[1]} {found[2]}", *piece.span(*found.span())

@@ -41,7 +41,7 @@ _LITERALS = [
     ),
     ("code", r"\b(?=[\w-]*\d)[A-Z]{1,6}-\d[\w-]*|\b[A-Z]+\d{2,}\w*|\bv?\d+(?:\.\d+){2,}\b", "12345"),
     ("code", r"\b[a-zA-Z]{4,}\d{2,}\w*", "12345"),
-    ("range", r"\b\d+(?:\.\d+)?[-–]\d+(?:\.\d+)?\b(?!-)", "10"),
+    ("range", r"\b\d+(?::\d\d){1,2}\b|\b\d+(?:\.\d+)?[-–]\d+(?:\.\d+)?\b(?!-)", "10"),
 ]
 _COMPILED = [(kind, re.compile(rule), stand_in) for kind, rule, stand_in in _LITERALS]
 _WORD = re.compile(r"(?<![^\W_])(?<![^\W_]')[^\W_]+(?:(?:[-.&]|'(?!(?:s|m|d|ll|re|ve|t)\b))[^\W_]+)*[+#]{0,2}|&")
@@ -75,6 +75,9 @@ def shields(text: str, known: Sequence[str] = ()) -> list[Shield]:
     for match in re.finditer(r"\b[Ii](m|ve)\b", text):
         add(Shield(match.start(), match.start(1), "contraction", "I"))
         add(Shield(*match.span(1), "contraction", f"'{match[1]}"))
+    for match in re.finditer(r"\b(s?he)(s)\b", text):
+        add(Shield(*match.span(1), "contraction", match[1]))
+        add(Shield(*match.span(2), "contraction", "'s"))
     for match in re.finditer(r"(?<=\w)'s(?= (?:gone|been|got)\b)", text):
         add(Shield(*match.span(), "contraction", " has"))
     for kind, rule, stand_in in _COMPILED:

@@ -60,6 +60,11 @@ class Statement:
         return self.sentence.render(self.clause.words)
 
     @property
+    def averted(self) -> bool:
+        """ "I almost quit"."""
+        return any(word.low in ("almost", "nearly") for word in self.clause.words if word.index < self.head.index)
+
+    @property
     def action(self) -> str:
         return f"{self.verb} {self.particle}".strip()
 

@@ -31,7 +31,7 @@ def objection(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
     if any(word in s.subject.words for word in loose) and (frame.open or frame.cue != "change"):
         return "it is unclear who is meant"
     if not frame.open:
-        return None
+        return "it is unclear what is meant" if s.object.pronoun and s.object.words[0] in loose else None
     if why := _leans_on_context(scene, frame, words, loose) or _small_talk(scene, frame, words):
         return why
     # People tell an assistant what it needs to know; with each other, most of what they say is rapport.

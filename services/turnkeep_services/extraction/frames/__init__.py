@@ -1,6 +1,7 @@
 """Frames: grammatical patterns, each of which recognises one way of filling a slot."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from turnkeep_services.extraction.frames import aliases, attributes, copula, endings, general, quantities, relations
 from turnkeep_services.extraction.frames.base import Frame, Scene
@@ -24,7 +25,9 @@ _FRAMES: tuple[Callable[[Scene], list[Frame]], ...] = (
 
 
 def match(scene: Scene) -> list[Frame]:
+    if scene.statement.averted:
+        return [replace(frame, state=False, endings=[]) for frame in general.anything(scene)]
     frames = next((found for frame in _FRAMES if (found := frame(scene))), [])
     for frame in frames[:1]:
-        frame.endings += endings.consequences(scene)
+        frame.endings += endings.consequences(scene, frame)
     return frames

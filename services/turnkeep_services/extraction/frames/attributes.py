@@ -68,6 +68,8 @@ def _attribute_in_object(scene: Scene) -> list[Frame]:
         return _as_change(valued(scene, named, value.words, scene.subject))
     if s.verb in ("keep", "store", "park") and s.object.possessor and scene.standing and s.after(*_LOCATIVES):
         return valued(scene, s.object, relations.with_preposition(scene, s.after(*_LOCATIVES).words))
+    if s.verb == "cost" and not scene.subject and s.object.number:
+        return valued(scene, s.subject, s.tail)
     paid = s.after("in", "for")
     if s.verb == "pay" and s.object.number and paid.noun and scene.standing:
         return valued(scene, paid, s.object.words, scene.subject)
@@ -130,8 +132,13 @@ def valued(
         and word.low.removesuffix("s") not in dates.WEEKDAYS
         and word.low not in ("due",)
     ]
-    if timed and (
-        attribute in HAPPENINGS or (only_time and not value.name and not value.literal(*_LITERALS) and not value.number)
+    if (
+        timed
+        and not (_selects(thing) and value.literal("clock"))
+        and (
+            attribute in HAPPENINGS
+            or (only_time and not value.name and not value.literal(*_LITERALS) and not value.number)
+        )
     ):
         return [_schedule(scene, owner, attribute, qualifier, words)]
     if (

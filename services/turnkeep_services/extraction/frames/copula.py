@@ -69,11 +69,15 @@ def _either_way(scene: Scene, person: Phrase, title: Phrase) -> list[Frame]:
 
 def description(scene: Scene) -> list[Frame]:
     s = scene.statement
-    if s.verb not in ("be", "become") or not scene.subject:
+    # "I'm engaged" and "we got married" parse as passives.
+    status = s.passive and s.head.low in _EXCLUSIVE and not s.object and not s.phrases
+    if not (status or s.verb in ("be", "become")) or not scene.subject:
         return []
+    if status:
+        s.object = Phrase((s.head,))
     frames = _measure(scene) or _kind(scene) or _whereabouts(scene)
     for frame in frames:
-        if s.verb == "become" and s.tense == "past":
+        if (s.verb == "become" or (status and s.has("got"))) and s.tense == "past":
             frame.state, frame.cue = True, "change"
         if s.ended and not s.negated:
             frame.endings.append(Ending(terms=frame.heads[-1:], attributes=(frame.slot.attribute,)))

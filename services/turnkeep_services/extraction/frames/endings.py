@@ -81,6 +81,8 @@ def _stated_end(scene: Scene) -> list[Frame]:
 def _ends(scene: Scene, owner: Reference, rule: dict[str, Any], what: Phrase) -> list[Frame]:
     s = scene.statement
     attributes = wordlists.split(rule.get("attributes", ""))
+    if s.verb == "leave" and (s.has("early", "late", "lunch", "tonight") or any(w.kind == "clock" for w in s.tail)):
+        return []
     if (
         what.noun
         and what.noun.lemma in _JOBS
@@ -138,7 +140,10 @@ def _switch(scene: Scene) -> list[Frame]:
     switching = s.verb in ("switch", "change", "replace", "swap", "trade", "migrate", "upgrade") or (
         s.verb == "move" and not s.object
     )
-    if not (switching and scene.subject and old and new and new.head and (gone := named_by(scene, old))):
+    # With nothing named as left behind, "an iPhone 15" takes over from whichever iPhone there was.
+    model = new.name and s.verb == "upgrade" and len(terms([new.name])) > 1
+    gone = named_by(scene, old) if old else terms([new.name])[:1] if new.name and model else ()
+    if not (switching and scene.subject and new.head and gone):
         return []
     target = scene.referents.of(new)
     slot = Slot(owner=scene.subject, attribute="use", topic=term(new.head), value=new.terms, entity=target)
@@ -182,11 +187,16 @@ def _one_more(scene: Scene) -> list[Frame]:
     return _event(scene, scene.subject, [Ending(terms=(term(what.noun), COUNTED), attributes=("have",))])
 
 
-def consequences(scene: Scene) -> list[Ending]:
+def consequences(scene: Scene, frame: Frame) -> list[Ending]:
     """Whoever got married is no longer single, and whoever eats meat again is no vegetarian."""
     s = scene.statement
     verb = s.object.words[-1].lemma if s.verb == "get" and s.object else s.verb
     ruled_out = _CONSEQUENCES.get(verb) or _CONSEQUENCES.get(" ".join((verb, *heads(s.object)[:1])))
+    if frame.state and not frame.negated and not s.ended:
+        if frame.slot.attribute in ("rate", "hours"):
+            # "I swim every day" has a slot of its own, and still answers "I don't swim".
+            return [Ending(terms=tuple(dict.fromkeys((s.verb, *frame.heads))), attributes=(s.action,), denials=True)]
+        ruled_out = ruled_out or _CONSEQUENCES.get(f"@{frame.slot.attribute}")
     long_ago = s.tense == "past" and not s.started and s.verb in ("eat", "drink", "date")
     if not ruled_out or not scene.subject or s.negated or s.ended or s.modal or s.tense == "future" or long_ago:
         return []

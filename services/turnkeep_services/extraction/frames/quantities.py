@@ -232,7 +232,10 @@ def dose(scene: Scene) -> list[Frame]:
     nouns = [
         w
         for w in (*words, *s.subject.words)
-        if w.is_noun and not found.start() <= w.start < found.end() and not w.kind.startswith("clock")
+        if (w.is_noun or not s.sentence.parser.is_word(w.low))
+        and w.low.isalpha()
+        and not found.start() <= w.start < found.end()
+        and not w.kind.startswith("clock")
     ]
     drug = next(
         (
@@ -244,7 +247,7 @@ def dose(scene: Scene) -> list[Frame]:
     )
     mine = any(word.low in ("me", "my") for word in words) or (not scene.subject and s.has("my"))
     owner = scene.voice if mine else scene.subject
-    changed = s.verb in _VALUE_CHANGES or s.verb in ("put", "prescribe") or s.started
+    changed = s.verb in _VALUE_CHANGES or s.head.low == "upped" or s.verb in ("put", "prescribe") or s.started
     if not drug or not owner or not (changed or (scene.standing and s.verb in ("take", "be"))):
         return []
     slot = Slot(

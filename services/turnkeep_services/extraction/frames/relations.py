@@ -46,7 +46,7 @@ def wordings(scene: Scene) -> Iterator[tuple[str, Phrase]]:
         verb = s.object.words[-1].lemma
     elif (
         s.object.noun
-        and s.object.noun.lemma in _JOBS
+        and (s.object.noun.lemma in _JOBS or (s.object.noun.lemma == "work" and s.verb == "start"))
         and s.verb in ("get", "land", "accept", "take", "start", "have", "find")
     ):
         verb = "work" if s.verb == "have" else "hire"
