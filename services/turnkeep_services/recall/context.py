@@ -14,7 +14,7 @@ _LEAST_TOKENS_OF_A_CUT_LINE = 40
 
 
 def tokens(text: str) -> int:
-    """An upper estimate for any common tokenizer: one for four letters, a digit, a mark or a byte pair."""
+    """A generous estimate: one for four letters, a digit or a mark, and more for characters outside ASCII."""
     return sum(1 if piece.isascii() else len(piece.encode()) - 1 for piece in _PIECE.findall(text))
 
 

@@ -15,7 +15,6 @@ FEMALE_TITLES = wordlists.words("names", "female_titles")
 TITLES = wordlists.words("names", "titles") | MALE_TITLES | FEMALE_TITLES
 PARTICLES = wordlists.words("names", "particles")
 LEGAL_FORMS = wordlists.groups("names", "legal_forms")
-COMPANY_TAILS = wordlists.words("names", "company_tails")
 
 _DEGREES = wordlists.words("names", "degrees")
 _GENERATIONS = wordlists.words("names", "generations")

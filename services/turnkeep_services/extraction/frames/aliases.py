@@ -68,6 +68,4 @@ def _named(scene: Scene, who: Phrase, name: Word, preferred: bool = False) -> li
         holds="cued" if preferred else "many",
         value=terms([name]),
     )
-    return [
-        Frame("a stated name", known, slot, "known as", [name], heads=heads(Phrase((name,))), also_mentions=[other])
-    ]
+    return [Frame("a stated name", known, slot, "known as", [name], heads=heads(Phrase((name,))))]

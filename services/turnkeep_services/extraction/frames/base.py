@@ -27,7 +27,6 @@ class Frame:
     endings: list[Ending] = field(default_factory=list)
     without: Sequence[Word] = ()
     """Words of the clause that belong to another claim."""
-    also_mentions: Sequence[Reference] = ()
     kind: str = "fact"
     dated: bool = True
     """A date in it says when it happened or will."""
