@@ -19,6 +19,7 @@ from turnkeep_services.extraction import local
         (["Write a toast for my aunt Runa, who teaches Latin."], ["Runa teaches Latin.", "Runa is my aunt."]),
         (["What should I feed my diabetic cat?"], ["I have a diabetic cat."]),
         (["im 41 and i live in tromso"], ["Im 41.", "I live in tromso."]),
+        (["I will open a clinic in March."], ["I will open a clinic in March."]),
         (["Sold the trailer yesterday."], ["I sold the trailer yesterday."]),
         (["Mira Osei has asthma. She's a florist."], ["Mira Osei has asthma.", "Mira Osei is a florist."]),
         (["Talked to Wren today.", "AI:How is she?", "She lives in Cork now."], ["Wren lives in Cork now."]),
@@ -39,6 +40,8 @@ def test_each_claim_can_be_read_alone(parser, turns, expected):
     "text",
     [
         "Thanks, that's great! I really appreciate it.",
+        "I'll open the file now.",
+        "I'm open to ideas.",
         "I have a question about pensions.",
         "If I owned a boat I would sail to Crete.",
         "Let's say I'm a baker. I employ six people.",
@@ -104,6 +107,8 @@ def test_a_long_turn_is_read_to_its_end(parser):
         ("Kaizen is a method for steady improvement.", "Kaizen", "concept"),
         ("I live in Victoria.", "Victoria", "place"),
         ("Victoria, my cousin, plays chess.", "Victoria", "person"),
+        ("Oisin Vandermolen sells honey.", "Oisin Vandermolen", "person"),
+        ("Brightwater Solar installs panels.", "Brightwater Solar", "organization"),
     ],
 )
 def test_a_name_is_typed_by_its_words_and_its_place(parser, text, name, kind):

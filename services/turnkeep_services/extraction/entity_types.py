@@ -89,11 +89,13 @@ def _guess(sentence: Sentence, word: Word, name: str) -> tuple[str, bool]:
     common = [sentence.parser.is_word(part) for part in parts]
     verb = word.head.lemma if word.head and word.dep in SUBJECTS else ""
     staffed = verb == "have" and any(w.lemma in _COMPANY_NOUNS and w.dep == "dobj" for w in sentence.words)
+    # People repair and sell things too, and one mistaken for a firm would get a public summary.
+    personal = label == "person" and (len(parts) == 1 or not any(common))
     if (
         "&" in parts
         or (name.isupper() and len(parts) == 1)
         or (staffed and not given)
-        or (verb in _COMPANY_VERBS and not given and (len(parts) > 1 or label != "person"))
+        or (verb in _COMPANY_VERBS and not given and not personal)
     ):
         return "organization", False
     if any(child.low in ("a", "an") or child.dep == "poss" for child in word.children):

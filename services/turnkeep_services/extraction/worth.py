@@ -95,6 +95,8 @@ def _small_talk(scene: Scene, frame: Frame, words: list[Word]) -> str | None:
         return "it is about the conversation"
     if s.modal == "will" and s.verb in _POLITE_VERBS and not s.when:
         return "it only closes a topic"
+    if s.modal == "will" and words[-1].low == "now" and not (named or s.when):
+        return "it is over in a moment"
     if s.modal == "can" and not s.negated and s.verb in _VAGUE:
         return "it is about the conversation"
     if s.verb in ("need", "want", "have", "get", "seek") and s.object.noun and s.object.noun.lemma in _REQUESTS:
@@ -143,7 +145,8 @@ def _predicate(scene: Scene) -> Word | None:
         ):
             return first
         return s.object.words[-1] if s.verb != "have" else None
-    return s.head if s.passive or s.head.low in _MOODS else None
+    acts_on_something = s.head.tag in ("VB", "VBP") and s.object.noun  # "open a shop" is not "I'm open"
+    return s.head if s.passive or (s.head.low in _MOODS and not acts_on_something) else None
 
 
 def _sweeping(scene: Scene, named: bool) -> bool:
