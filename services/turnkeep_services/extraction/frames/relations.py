@@ -28,6 +28,8 @@ class Relation:
     changes: str = ""
     changes_at_work: str = ""
     any_tense: bool = False
+    units: str = ""
+    """The only nouns that its number may count: "turned 3 pages" is no age."""
 
     def says(self, how: str, wording: str) -> bool:
         return wording in wordlists.split(getattr(self, how))
@@ -154,8 +156,8 @@ def fill(scene: Scene, known: Relation, owner: Reference, value: Phrase) -> list
     """The claim that the relation has this value, if the value is of the kind that it takes."""
     s = scene.statement
     entity, scale = None, ""
-    if known.value == "number":
-        found = terms([word for word in value.core if word.number])
+    if known.value in ("number", "income"):
+        found = terms([word for word in value.core if word.number]) if _measures(scene, known, value) else ()
     elif known.value == "occupation":
         plain = value.noun and (entity_types.is_occupation(value.noun.lemma) or s.verb == "work")
         found = terms(value.core) if plain else ()
@@ -199,6 +201,15 @@ def fill(scene: Scene, known: Relation, owner: Reference, value: Phrase) -> list
             s.negated,
         )
     ]
+
+
+def _measures(scene: Scene, known: Relation, value: Phrase) -> bool:
+    s = scene.statement
+    if known.units and value.noun and value.noun.lemma not in known.units.split():
+        return False
+    # What was earned once, or on the side, is not the salary.
+    once = (s.tense == "past" or s.perfect) and not (s.ended or s.progressive or s.has("a", "an", "per"))
+    return known.value != "income" or not (once or s.after("from", "on"))
 
 
 def _fits(scene: Scene, known: Relation, name: Word) -> bool:
