@@ -12,20 +12,22 @@ from turnkeep_services.recall.index import Index, Scores, bm25
 from turnkeep_services.recall.question import Question
 from turnkeep_services.recall.view import View
 
-# One set for every kind of memory; docs/benchmarks.md says how they were chosen.
+# An item's own match counts twice as much as its surroundings. What the question names outright counts as much as
+# two standard deviations in both words and meaning.
+_OWN, _AROUND, _NAMED = 0.5, 0.25, 2.0
 _WEIGHTS = {
-    "keywords": 0.5,
-    "vector": 0.65,
-    "passage": 0.25,
-    "answers": 0.3,
-    "follows": 0.2,
-    "conversation": 0.35,
-    "facts": 0.45,
-    "length": 0.25,
-    "asks": -0.2,
-    "speaker": 2.3,
-    "date": 3.8,
-    "tells_when": 1.6,
+    "keywords": _OWN,
+    "vector": _OWN,
+    "facts": _OWN,
+    "passage": _AROUND,
+    "answers": _AROUND,
+    "follows": _AROUND,
+    "conversation": _AROUND,
+    "length": _AROUND,
+    "asks": -_AROUND,
+    "speaker": _NAMED,
+    "date": _NAMED,
+    "tells_when": _NAMED,
     "is_fact": 0.5,
     "subject": 0.7,
     "first_hop": 1.0,
