@@ -22,6 +22,9 @@ _STATES, _ADVERBS = (
 )
 _SINGLE = wordlists.words("slots", "single_nouns") | {"number"}
 _NON_ANSWERS = wordlists.words("discourse", "non_answers")
+_WISH = re.compile(
+    r"(?i)have an? (?:good|great|nice|lovely|wonderful|fantastic|awesome|amazing|safe|fun|happy|blast|look|go|think)\b"
+)
 _FINITE = re.compile(
     r"\b(?:is|are|was|were|has|can|will|helps|makes|means|gives|feels|sounds|takes|brings|keeps|must)\b|'s\b",
     re.IGNORECASE,
@@ -77,7 +80,7 @@ def with_subject(piece: Piece, parser: "Parser") -> Piece:
     if (past and follows and not (stated and not _PERSON.search(text))) or (
         first in _PRESENT and second in ("in", "at", "as", "for", "a", "an", "two", "three") and not stated
     ):
-        return piece.prefixed("I ")
+        return piece if _WISH.match(text) else piece.prefixed("I ")
     return piece
 
 
