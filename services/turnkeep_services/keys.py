@@ -39,9 +39,7 @@ def root(runtime: Runtime, key: str) -> Grant | None:
     return Grant("root", "admin", None) if hmac.compare_digest(_hash(key), _hash(runtime.required("api_key"))) else None
 
 
-def grant(runtime: Runtime, key: str) -> Grant:
-    if found := root(runtime, key):
-        return found
+def issued(runtime: Runtime, key: str) -> Grant:
     with runtime.db.read() as tx:
         if row := tx.first("keys.by_hash", hash=_hash(key)):
             return Grant(**row)

@@ -58,10 +58,7 @@ class Llm:
         self._resting_until = 0.0
         self.longest_call = _TRIES * _LONGEST_PAUSE + 2 * settings.llm_seconds
 
-    def ask(
-        self, purpose: str, instructions: str, material: str, shape: type[Answer], seconds: float | None = None
-    ) -> Answer:
-        """With `seconds`, it gives up after so long and does not wait for a busy server."""
+    def ask(self, purpose: str, instructions: str, material: str, shape: type[Answer]) -> Answer:
         if time.monotonic() < self._resting_until:
             raise LlmAway("it failed a moment ago")
         usage = Usage(purpose)
@@ -71,7 +68,7 @@ class Llm:
         )
         messages = [{"role": "system", "content": system}, {"role": "user", "content": material}]
         try:
-            return _read(self._complete(purpose, messages, schema, usage, seconds), shape, usage)
+            return _read(self._complete(purpose, messages, schema, usage), shape, usage)
         except LlmError:
             usage.failures += 1
             raise
@@ -82,26 +79,26 @@ class Llm:
         self._resting_until = time.monotonic() + seconds
         return LlmAway(why)
 
-    def _send(self, method: str, path: str, seconds: float | None, body: object = None) -> httpx.Response:
+    def _send(self, method: str, path: str, body: object = None) -> httpx.Response:
         try:
-            return self._http.request(method, path, json=body, timeout=seconds or self._http.timeout)
+            return self._http.request(method, path, json=body)
         except httpx.HTTPError as error:
             raise self._away(type(error).__name__) from None
 
-    def _model_name(self, seconds: float | None) -> str:
+    def _model_name(self) -> str:
         if not self._model:
             try:
-                (self._model,) = (model["id"] for model in self._send("GET", "models", seconds).json()["data"])
+                (self._model,) = (model["id"] for model in self._send("GET", "models").json()["data"])
             except (ValueError, KeyError, TypeError):
                 raise self._away("the endpoint does not list exactly one model; set TURNKEEP_LLM_MODEL") from None
         return str(self._model)
 
     def _complete(
-        self, purpose: str, messages: list[dict[str, str]], schema: dict[str, Any], usage: Usage, seconds: float | None
+        self, purpose: str, messages: list[dict[str, str]], schema: dict[str, Any], usage: Usage
     ) -> httpx.Response:
         busy = 0
         while True:
-            body = {"model": self._model_name(seconds), "messages": messages, **self._options}
+            body = {"model": self._model_name(), "messages": messages, **self._options}
             if kind := self._formats[0]:
                 detail = (
                     {"json_schema": {"name": purpose, "schema": schema, "strict": True}}
@@ -110,7 +107,7 @@ class Llm:
                 )
                 body["response_format"] = {"type": kind, **detail}
             usage.calls += 1
-            reply = self._send("POST", "chat/completions", seconds, body)
+            reply = self._send("POST", "chat/completions", body)
             if reply.is_success:
                 return reply
             if reply.status_code in (400, 422) and self._adapt(reply.text):
@@ -119,7 +116,7 @@ class Llm:
                 raise LlmError(f"it refused the request ({reply.status_code})")
             pause = _retry_after(reply, 0.5 * 2**busy)
             retryable = reply.status_code == 429 or reply.is_server_error
-            if not retryable or seconds or pause > _LONGEST_PAUSE or (busy := busy + 1) >= _TRIES:
+            if not retryable or pause > _LONGEST_PAUSE or (busy := busy + 1) >= _TRIES:
                 raise self._away(f"it answered {reply.status_code}", max(pause, _REST_SECONDS))
             time.sleep(pause)
 

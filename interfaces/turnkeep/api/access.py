@@ -32,7 +32,7 @@ def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origi
     async def caller(request: Request, runtime: Services, sent: _Credentials) -> Origin:
         if not sent:
             raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
-        grant = keys.root(runtime, sent.credentials) or await run_in_threadpool(keys.grant, runtime, sent.credentials)
+        grant = keys.root(runtime, sent.credentials) or await run_in_threadpool(keys.issued, runtime, sent.credentials)
         # What was said in one channel is not for everyone, however plainly it describes.
         in_a_channel = set(request.query_params.getlist("channel")) - {GLOBAL_CHANNEL}
         grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.user_of(request))

@@ -13,7 +13,6 @@ from turnkeep_services.change import Change, changing
 from turnkeep_services.reading import entities, reviews
 from turnkeep_services.resolution import names
 from turnkeep_services.resolution.describe import label
-from turnkeep_services.resolution.keys import blocking_keys
 from turnkeep_services.revision import Revision
 from turnkeep_services.runtime import Runtime
 
@@ -38,11 +37,12 @@ def edit(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, origin: 
         if wanted.type:
             change.vocabulary.require_type(wanted.type, "type")
         change.tx.run("editing.choose", id=row["id"], name=wanted.name, type=wanted.type)
-        if wanted.name:
-            keys = blocking_keys(Reference(name=wanted.name), name)
-            change.tx.write("entities.add_keys", [{"key": key, "assignment_id": row["anchor_id"]} for key in keys])
         change.trail.add("entity.edited", entity=row["id"], fields=sorted(wanted.model_dump(exclude_none=True)))
-        _resolve_again(change, [row["anchor_id"]])
+        revision = Revision(change)
+        if wanted.name:
+            revision.index({row["anchor_id"]: Reference(name=wanted.name)})
+        revision.reconsider([row["anchor_id"]])
+        revision.settle()
         return Entity.model_validate(entities.find(change.tx, row["id"]))
 
 
