@@ -72,9 +72,11 @@ class Reply(BaseModel):
 
 
 class Page(Reply, Generic[Item]):
+    # For a generic model, pydantic would look for docstrings in the code that subscripts it.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     items: list[Item]
-    next: str | None = None
-    """Pass as `cursor` for the next page; null on the last one."""
+    next: str | None = Field(None, description="Pass as `cursor` for the next page; null on the last one.")
 
 
 class Paging(Request):

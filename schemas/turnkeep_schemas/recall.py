@@ -2,12 +2,17 @@
 
 from datetime import datetime
 from typing import Literal
+from uuid import UUID
 
 from pydantic import ConfigDict, Field
 
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Request, Sentence, Time
+from turnkeep_schemas.claims import Tense
+from turnkeep_schemas.facts import Source
 
-Kind = Literal["fact", "turn", "entity", "document", "strategy", "insight"]
+Kind = Literal["fact", "turn", "entity", "document", "strategy", "insight", "scratch"]
+Technique = Literal["keywords", "vectors", "surroundings", "graph", "rewrite", "filters", "hyde", "rerank"]
+Fusion = Literal["scores", "ranks"]
 QuestionClass = Literal["entity", "temporal", "event", "general", "none"]
 
 
@@ -17,6 +22,8 @@ class RecallRequest(Request):
     kinds: list[Kind] | None = Field(None, min_length=1)
     channel: Name = GLOBAL_CHANNEL
     """Searched together with `_global`; `*` searches every channel."""
+    conversation: Name | None = None
+    """The live conversation, whose working memory is searched too."""
     as_of: Time | None = None
     """What was true then. Leaves out later turns and today's summaries."""
     known_at: Time | None = None
@@ -31,6 +38,15 @@ class RecallRequest(Request):
     """Also search facts that have faded."""
     reinforce: bool = True
     explain: bool = False
+    techniques: dict[Technique, bool] = {}
+    """Techniques to switch on or off for this recall. The others are as in the settings."""
+    fusion: Fusion | None = None
+    hops: int | None = Field(None, ge=1, le=2)
+
+
+class LinkedFact(Reply):
+    id: UUID
+    text: str
 
 
 class RecallItem(Reply):
@@ -48,8 +64,28 @@ class RecallItem(Reply):
     """When a turn was said, or when a fact occurred."""
     precision: str | None = None
     ended_at: datetime | None = None
+    sources: list[Source] = []
+    """Where in its turns a fact was said."""
+    linked: list[LinkedFact] = []
+    """Standing facts that are linked to a fact."""
     signals: dict[str, float] | None = None
     """With `explain`: the parts that add up to the score."""
+
+
+class Reading(Reply):
+    """What was made of the question."""
+
+    statement: str
+    """What was searched for by meaning."""
+    entities: list[str]
+    speakers: list[str]
+    when_from: datetime | None
+    when_to: datetime | None
+    tense: Tense
+    types: list[str]
+    domains: list[str]
+    channel: str
+    techniques: list[Technique]
 
 
 class Recalled(Reply):
@@ -61,3 +97,10 @@ class Recalled(Reply):
     """A block ready for a prompt."""
     degraded: list[str]
     """The parts that were away, and that this answer does without."""
+    reading: Reading | None = None
+    """With `explain`."""
+
+
+class Reembedded(Reply):
+    embedded: int
+    left: int

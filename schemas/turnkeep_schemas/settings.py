@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from turnkeep_schemas.recall import Fusion, Technique
+
 AuditLevel = Literal["off", "writes", "reads", "verbose"]
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
@@ -76,7 +78,15 @@ class Settings(BaseSettings):
     """The most that one reply may take."""
 
     embedder: str = DEFAULT_EMBEDDER
-    """The embedding model: the default, or any sentence-transformers model by name or folder."""
+    """The embedding model: the default, a sentence-transformers model by name or folder, or the endpoint's."""
+    embedder_url: str | None = None
+    """An OpenAI-compatible endpoint that serves `TURNKEEP_EMBEDDER`. Unset, the model runs here."""
+    embedder_api_key: str | None = Field(None, repr=False)
+    """Sent to that endpoint as a bearer key."""
+    embedder_query_prefix: str | None = None
+    """Put before each question. Default: what the model asks for."""
+    embedder_passage_prefix: str | None = None
+    """Put before each stored text. Default: what the model asks for."""
     parser_path: Path | None = None
     """A folder with spaCy's `en_core_web_md`, for machines that cannot download it."""
     entity_types: dict[str, str] = {}
@@ -103,6 +113,20 @@ class Settings(BaseSettings):
     """Days in the trash before erasure."""
     context_tokens: int = Field(2000, ge=1)
     """The budget for `context` when a recall names none."""
+    recall_techniques: dict[Technique, bool] = {}
+    """Techniques to switch on or off, as JSON: `{"rerank": true}`. All but `rerank` are on."""
+    recall_fusion: Fusion = "scores"
+    """How keyword and vector search are joined: by weighted `scores`, or by reciprocal `ranks`."""
+    recall_hops: int = Field(1, ge=1, le=2)
+    """Hops in the graph from an entity that the question names."""
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    """The cross-encoder for `rerank`, by name or folder."""
+    recall_model_seconds: float = Field(3, gt=0)
+    """How long a recall waits for the LLM, and for an embedding endpoint."""
+    working_memory_seconds: int = Field(86_400, ge=1)
+    """How long a conversation's working memory outlives its last change."""
+    synopsis_seconds: int = Field(3600, ge=1)
+    """How long a synopsis is cached while its facts stay the same."""
 
     audit_level: AuditLevel = "writes"
     """`off`, `writes`, `reads` (also who read what) or `verbose` (also each stage and each hit)."""
@@ -110,3 +134,8 @@ class Settings(BaseSettings):
     """Audit partitions older than this are dropped; 0 keeps them for good."""
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     """The least severe messages that are logged."""
+
+    @property
+    def vector_space(self) -> str:
+        """Stored with each vector. Only vectors that agree in it can be compared."""
+        return f"{self.embedder}|{self.embedder_passage_prefix}" if self.embedder_passage_prefix else self.embedder

@@ -3,7 +3,7 @@
 import json
 import math
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
@@ -52,6 +52,14 @@ class Turn(BaseModel):
     metadata: dict[str, Any] = Field(default_factory=dict)
     tools: list[ToolUse] = Field(default_factory=list, max_length=1000)
     outcome: Outcome | None = None
+    memory: bool | None = None
+    """False on a conversation's first turn keeps the whole conversation out of memory."""
+
+    @model_validator(mode="after")
+    def _named_if_off(self) -> Self:
+        if self.memory is False and self.conversation == DEFAULT_CONVERSATION:
+            raise ValueError("memory can only be switched off for a named `conversation`")
+        return self
 
     @model_validator(mode="before")
     @classmethod
@@ -97,6 +105,8 @@ class Accepted(Reply):
     """One for each turn sent, in order."""
     accepted: int
     duplicates: int
+    skipped: int = 0
+    """Not stored, since memory is off for their conversation."""
 
 
 class StoredTurn(Reply):

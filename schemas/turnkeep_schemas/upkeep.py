@@ -101,8 +101,14 @@ class Channel(Reply):
     facts: int
 
 
+class ConversationEdit(Request):
+    memory: bool
+    """With false, nothing of it is stored and nothing is recalled into it. Locked from its first turn on."""
+
+
 class Conversation(Reply):
     id: str
+    memory: bool
     turns: int
     first_at: datetime | None
     last_at: datetime | None

@@ -25,12 +25,13 @@ def scope(user: UUID) -> dict[str, UUID]:
 
 
 class Change:
-    def __init__(self, runtime: Runtime, tx: Transaction, user: UUID, name: str, origin: Origin) -> None:
+    def __init__(self, runtime: Runtime, tx: Transaction, user: UUID, name: str, origin: Origin, dry_run: bool) -> None:
         self.runtime = runtime
         self.tx = tx
         self.user = user
         self.user_name = name
         self.origin = origin
+        self.dry_run = dry_run
         self.trail = Trail(runtime, user, origin)
         self.stale_summaries: set[UUID] = set()
         self.removed: Counter[str] = Counter()
@@ -86,7 +87,7 @@ def changing(
             raise NotFound("Nothing is stored for this user.")
         # The time is read under the lock, so that it never runs backwards from one change to the next.
         tx.defaults |= {"version": row["version"], "now": runtime.clock()}
-        change = Change(runtime, tx, user, row["name"] or "", origin)
+        change = Change(runtime, tx, user, row["name"] or "", origin, dry_run)
         yield change
         if dry_run:
             change.wakes.clear()

@@ -2,18 +2,41 @@
 
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
-from turnkeep_schemas.upkeep import Channel, ChannelEdit, Conversation, ConversationQuery
+from turnkeep_schemas.errors import Conflict, InvalidInput
+from turnkeep_schemas.turns import DEFAULT_CONVERSATION
+from turnkeep_schemas.upkeep import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
 from turnkeep_services import paging
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import changing
 from turnkeep_services.runtime import Runtime
 
+LOCKED = "was set otherwise for this conversation, and is locked from its first turn on"
+
 
 def conversations(runtime: Runtime, name: str, query: ConversationQuery) -> Page[Conversation]:
     (after,) = paging.position(query.cursor, paging.FIRST_ID)
     with runtime.db.read(user=ids.user_id(name)) as tx:
-        rows = tx.rows("containers.conversations", archived=query.archived, after=after, limit=query.limit + 1)
+        rows = tx.rows(
+            "containers.conversations", archived=query.archived, only=None, after=after, limit=query.limit + 1
+        )
     return paging.page(Conversation, rows, query, "key")
+
+
+def set_conversation(
+    runtime: Runtime, name: str, conversation: str, wanted: ConversationEdit, origin: Origin
+) -> Conversation:
+    if conversation == DEFAULT_CONVERSATION and not wanted.memory:
+        raise InvalidInput.at("id", "memory can only be switched off for a named conversation")
+    with changing(runtime, ids.user_id(name), origin, register=name) as change:
+        tx, key = change.tx, ids.conversation_id(change.user, conversation)
+        tx.run("users.close_intake")
+        if not tx.run("containers.set_memory", id=key, name=conversation, memory=wanted.memory):
+            raise Conflict(f"Memory {LOCKED}.")
+        change.trail.add("conversation.edited", conversation=key, memory=wanted.memory)
+        row = tx.first("containers.conversations", archived=None, only=key, after=paging.FIRST_ID, limit=1)
+    if not row:
+        raise Conflict("That conversation is in the trash.")
+    return Conversation.model_validate(row)
 
 
 def channels(runtime: Runtime, name: str) -> list[Channel]:

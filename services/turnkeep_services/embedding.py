@@ -1,33 +1,40 @@
 """Makes the vectors that are missing: after words were erased from a turn, or after the model was changed."""
 
+import time
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_schemas import ids
+from turnkeep_schemas.recall import Reembedded
 from turnkeep_services import passages
 from turnkeep_services.audit import WORKER
 from turnkeep_services.change import changing
 from turnkeep_services.runtime import Runtime
 
-BATCH = 200
+BATCH = 100
+_CALL_SECONDS = 10
+# The job does ten users a task, within the task's time limit.
+_JOB_SECONDS = 45
 
 
 def missing(runtime: Runtime, user: UUID, turns: list[UUID] | None = None, limit: int | None = BATCH) -> list[Row]:
     with runtime.db.read(user=user) as tx:
-        return tx.rows("embeddings.missing", model=runtime.settings.embedder, ids=turns, limit=limit)
+        return tx.rows("embeddings.missing", model=runtime.settings.vector_space, ids=turns, limit=limit)
 
 
 def fill(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
     """Embed what `missing` returned. Text that was erased meanwhile gets no vector. Returns how many did."""
     if not rows:
         return 0
-    vectors = {}
-    for row in rows:
-        texts = (
-            passages.of_turn(row["speaker"], row["text"])
-            if row["kind"] == "turn"
-            else [passages.of_claim(row["speaker"], row["text"])]
-        )
-        vectors[row["id"]] = runtime.embedder.passages(texts)
+    texts = {
+        row["id"]: passages.of_turn(row["speaker"], row["text"])
+        if row["kind"] == "turn"
+        else [passages.of_claim(row["speaker"], row["text"])]
+        for row in rows
+    }
+    made = iter(runtime.embedder.passages([text for own in texts.values() for text in own]))
+    # Postgres and Python disagree on what is blank. A zero vector keeps such a turn from being missing for good.
+    vectors = {key: [next(made) for _ in own] or [0 * runtime.embedder.query("")] for key, own in texts.items()}
     with changing(runtime, user, WORKER) as change:
         unchanged = change.tx.column("embeddings.unchanged", rows=as_json(rows))
         for query, insight in (("turns.add_embedding", False), ("embeddings.set_insight", True)):
@@ -37,7 +44,7 @@ def fill(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
                     {
                         "item": row["id"],
                         "turn": row["turn_id"],
-                        "model": runtime.embedder.name,
+                        "model": runtime.settings.vector_space,
                         "chunk": chunk,
                         "vector": vector,
                     }
@@ -50,16 +57,37 @@ def fill(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
     return len(unchanged)
 
 
-def catch_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
+def _behind(runtime: Runtime, user: UUID | None) -> dict[UUID, int]:
+    with runtime.db.read(user=user, model=runtime.settings.vector_space) as tx:
+        return {row["user_id"]: row["count"] for row in tx.rows("embeddings.behind")}
+
+
+def _advance(runtime: Runtime, user: UUID, deadline: float) -> int:
     """Each batch is committed, so an interrupted run goes on where it stopped. Old vectors go last."""
-    if dry_run:
-        return {"embedded": len(missing(runtime, user, limit=None))}
     done = 0
     while rows := missing(runtime, user):
+        if time.monotonic() > deadline:
+            return done
         done += fill(runtime, user, rows)
-        if len(rows) < BATCH:
-            break
     if done:
         with runtime.db.read(user=user) as tx:
-            tx.run("embeddings.drop_other_models", model=runtime.settings.embedder)
-    return {"embedded": done}
+            tx.run("embeddings.drop_other_models", model=runtime.settings.vector_space)
+    return done
+
+
+def catch_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
+    if dry_run:
+        return {"embedded": _behind(runtime, user).get(user, 0)}
+    return {"embedded": _advance(runtime, user, time.monotonic() + _JOB_SECONDS)}
+
+
+def reembed(runtime: Runtime, name: str | None) -> Reembedded:
+    """Works for a few seconds, for one user or for all. Call it until nothing is left."""
+    behind = _behind(runtime, ids.user_id(name) if name else None)
+    deadline, done = time.monotonic() + _CALL_SECONDS, 0
+    for user in behind:
+        done += _advance(runtime, user, deadline)
+        behind[user] = _behind(runtime, user).get(user, 0)
+        if time.monotonic() > deadline:
+            break
+    return Reembedded(embedded=done, left=sum(behind.values()))

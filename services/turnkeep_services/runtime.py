@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import redis
 
 from turnkeep_infra import redis_store
+from turnkeep_infra.ephemeral import Ephemeral
 from turnkeep_infra.graph.store import Graph
 from turnkeep_infra.models import embedders
 from turnkeep_infra.models.llm import Llm, Usage
+from turnkeep_infra.models.reranker import Reranker
 from turnkeep_infra.postgres.database import Database
 from turnkeep_infra.queues import Queues
 from turnkeep_infra.stream import TurnStream
@@ -72,12 +74,20 @@ class Runtime:
         return Queues(self.required("redis_url"), self.redis)
 
     @OnFirstUse
+    def ephemeral(self) -> Ephemeral:
+        return Ephemeral(redis_store.connect(self.required("redis_url"), timeout=0.5))
+
+    @OnFirstUse
     def graph(self) -> Graph:
         return Graph(self.settings)
 
     @OnFirstUse
     def embedder(self) -> embedders.Embedder:
         return embedders.load(self.settings)
+
+    @OnFirstUse
+    def reranker(self) -> Reranker:
+        return Reranker(self.settings.reranker)
 
     @OnFirstUse
     def parser(self) -> "Parser":
@@ -95,6 +105,11 @@ class Runtime:
         return Llm(self.settings, count) if self.settings.llm_url else None
 
     @OnFirstUse
+    def askers(self) -> ThreadPoolExecutor:
+        """For calls to the LLM that a reply waits for only so long."""
+        return ThreadPoolExecutor(8, "llm")
+
+    @OnFirstUse
     def background(self) -> ThreadPoolExecutor:
         """For small writes that a reply need not wait for."""
         return ThreadPoolExecutor(1, "background")
@@ -102,6 +117,8 @@ class Runtime:
     def close(self) -> None:
         if background := vars(self).pop("background", None):
             background.shutdown()
-        for name in ("db", "queues", "redis", "graph", "llm"):
+        if askers := vars(self).pop("askers", None):
+            askers.shutdown(wait=False, cancel_futures=True)
+        for name in ("db", "queues", "redis", "ephemeral", "graph", "llm"):
             if part := vars(self).pop(name, None):
                 part.close()

@@ -37,7 +37,7 @@ def make_memory(stores, parser, embedder, clock):
     def make(name=None, **settings):
         runtime = Runtime(stores.model_copy(update=settings), clock)
         runtime.parser = parser
-        if "embedder" not in settings:
+        if not any(name.startswith("embedder") for name in settings):
             runtime.embedder = embedder
         runtimes.append(runtime)
         headers = {"Authorization": f"Bearer {stores.api_key}"}

@@ -42,6 +42,8 @@ def plant(memory, marker):
     pin = {"text": f"They supply {marker} Holdings.", "channel": "vault"}
     memory.call("PUT", f"/entities/{memory.entity('Tollan Labs')['id']}/summaries/private/pin", pin)
     memory.drain()
+    memory.call("PUT", "/conversations/secret/scratch/note", {"text": f"Ring {marker} Holdings."})
+    assert marker in memory.call("GET", "/synopsis", channel="vault")["text"]
     assert memory.recalled(marker, channel="vault")
 
 

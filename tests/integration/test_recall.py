@@ -1,6 +1,7 @@
-from importlib.util import find_spec
-
 import pytest
+
+from tests.support.extras import needs_sentence_transformers
+from tests.support.scripted_llm import Reply
 
 
 def test_the_current_fact_comes_before_the_one_it_replaced(memory):
@@ -75,9 +76,134 @@ def test_one_user_never_recalls_anothers_memory(make_memory):
     assert "Monty" not in str(other.recall("python called Monty"))
 
 
-@pytest.mark.skipif(not find_spec("sentence_transformers"), reason="needs the sentence-transformers extra")
-def test_any_sentence_transformers_model_can_embed(make_memory):
-    memory = make_memory(embedder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-    memory.say("I play the violin.", "أختي تعمل طبيبة في المستشفى")
-    assert memory.recall("¿Qué instrumento toco?")["items"][0]["turns"] == ["t1"]
-    assert memory.recall("Which relative is a doctor?")["items"][0]["turns"] == ["t2"]
+def signals(memory, query, **options):
+    return {name for item in memory.recall(query, explain=True, **options)["items"] for name in item["signals"]}
+
+
+def test_with_nothing_relevant_stored_nothing_is_returned(memory):
+    memory.say("I play the oboe.", "My sister Maud lives in Ghent.")
+    assert memory.recall("Explain quantum chromodynamics")["context"] == ""
+    assert memory.recall("Good morning!") | {"reading": None} == {
+        "class": "none",
+        "items": [],
+        "context": "",
+        "degraded": [],
+        "reading": None,
+    }
+
+
+@pytest.mark.parametrize(
+    ("technique", "signal"),
+    [
+        ("keywords", "keywords"),
+        ("vectors", "vector"),
+        ("surroundings", "substance"),
+        ("graph", "graph"),
+        ("filters", "date"),
+    ],
+)
+def test_each_technique_can_be_switched_off(make_memory, technique, signal):
+    memory, query = make_memory(), "Where did Ewan sail in February 2024?"
+    memory.say("Ewan Sorley sailed to Skye.", "I play the oboe.")
+    assert signal in signals(memory, query)
+    assert signal not in signals(memory, query, techniques={technique: False})
+    by_setting = make_memory(memory.name, recall_techniques={technique: False})
+    assert signal not in signals(by_setting, query)
+    assert signal in signals(by_setting, query, techniques={technique: True})
+
+
+def test_one_way_of_matching_must_stay_on(memory):
+    reply = memory.request("POST", "/recall", {"query": "x", "techniques": {"keywords": False, "vectors": False}})
+    assert (reply.status_code, reply.json()["errors"][0]["field"]) == (422, "techniques")
+
+
+@pytest.mark.parametrize("fusion", ["scores", "ranks"])
+def test_both_fusions_put_the_current_fact_first_unless_the_past_is_asked_for(memory, fusion):
+    memory.say("I live in Lisbon.", "I play the oboe.", "I moved to Oslo.")
+    assert memory.recalled("Where do I live now?", fusion=fusion)[0] == "I moved to Oslo."
+    assert memory.recalled("Where did I live before?", fusion=fusion)[0] == "I live in Lisbon."
+
+
+def test_a_second_hop_reaches_further_and_no_hop_crosses_a_channel(memory):
+    memory.say(
+        "Ewan Sorley works at Kestrel Dynamics.", "Maud Ferrand works at Kestrel Dynamics.", "Maud Ferrand keeps bees."
+    )
+    memory.say("Ewan Sorley works with Tobias Wren.", channel="private")
+    memory.say("Tobias Wren collects stamps.")
+
+    def reached(**options):
+        items = memory.recall("Ewan", kinds=["fact"], explain=True, **options)["items"]
+        return " ".join(item["text"] for item in items if "graph" in item["signals"])
+
+    assert ("bees" in reached(hops=1), "bees" in reached(hops=2)) == (False, True)
+    assert "stamps" not in reached(hops=2)
+
+
+def test_a_misspelt_name_is_found(memory):
+    memory.say("Cormac Delahunt plays chess.")
+    assert memory.recall("Who is Delahnut?", explain=True)["reading"]["entities"] == ["Cormac Delahunt"]
+
+
+def test_plain_words_ask_for_a_domain_or_a_type(memory):
+    memory.say("I have asthma.", "I play the oboe.", "I work at Kestrel Dynamics.")
+    assert memory.recalled("What do you know about my health?")[0] == "I have asthma."
+    assert memory.recalled("Which companies do you know of?")[0] == "I work at Kestrel Dynamics."
+
+
+def test_a_channel_in_plain_words_narrows_and_never_widens(memory):
+    memory.say("Cormac plays golf.", channel="work")
+    memory.say("Cormac plays poker.", channel="private")
+    query = "What does Cormac play, in the private channel?"
+    assert memory.recalled(query, channel="*", kinds=["fact"]) == ["Cormac plays poker."]
+    assert "poker" not in str(memory.recall(query, channel="work"))
+    assert memory.actions(action="recall") == ["recall"]
+
+
+def test_a_fact_comes_with_its_sources_and_the_links_that_its_channel_may_see(memory):
+    memory.say("I keep bees.", "Maud sells jars.")
+    memory.say("Tobias owes me rent.", channel="private")
+    bees = memory.fact("bees")["id"]
+    for word in ("jars", "rent"):
+        memory.call("PUT", f"/facts/{bees}/links/{memory.fact(word)['id']}")
+    item = memory.recall("Do I keep bees?")["items"][0]
+    assert [source["turn"] for source in item["sources"]] == ["t1"]
+    assert [link["text"] for link in item["linked"]] == ["Maud sells jars."]
+
+
+def test_the_context_says_a_fact_once_even_beside_its_summary(memory):
+    memory.say("Cormac plays chess.", "Cormac keeps bees.")
+    assert memory.recall("Tell me about Cormac")["context"].count("chess") == 1
+
+
+def test_hyde_searches_for_an_imagined_answer_and_never_shows_it(make_memory, llm):
+    plain = make_memory()
+    plain.say("I play the oboe.", "I keep bees.")
+    llm.script["hyde"] = [{"answer": "I keep bees in three hives behind the shed."}]
+    answer = make_memory(plain.name, llm_url=llm.url).recall("Any sweet sideline?")
+    assert (answer["items"][0]["text"], answer["degraded"]) == ("I keep bees.", [])
+    assert "shed" not in str(answer)
+
+
+@pytest.mark.parametrize("reply", [Reply(status=401), Reply({"answer": "late"}, delay=2), Reply("not JSON")])
+def test_recall_goes_on_without_the_llm(make_memory, llm, reply):
+    plain = make_memory()
+    plain.say("I keep bees.")
+    llm.script["hyde"] = [reply]
+    answer = make_memory(plain.name, llm_url=llm.url, recall_model_seconds=0.3).recall("Do I keep bees?")
+    assert (answer["items"][0]["text"], answer["degraded"]) == ("I keep bees.", ["llm"])
+
+
+@pytest.mark.parametrize(("store", "scheme"), [("neo4j", "bolt"), ("redis", "redis")])
+@pytest.mark.parametrize("query", ["What does Cormac keep?", "Who keeps bees?"])
+def test_recall_goes_on_without_a_store_and_names_it(make_memory, closed_port, store, scheme, query):
+    whole = make_memory()
+    whole.say("Cormac keeps bees.")
+    answer = make_memory(whole.name, **{f"{store}_url": f"{scheme}://127.0.0.1:{closed_port}"}).recall(query)
+    assert (answer["items"][0]["text"], answer["degraded"]) == ("Cormac keeps bees.", [store])
+
+
+@needs_sentence_transformers
+def test_the_reranker_adds_its_signal_and_keeps_the_current_fact_first(memory):
+    memory.say("I live in Lisbon.", "My brother lives in Tartu.", "I moved to Oslo.")
+    first, *_ = memory.recall("Where do I live?", techniques={"rerank": True}, explain=True)["items"]
+    assert (first["text"], first["signals"]["rerank"] > 0) == ("I moved to Oslo.", True)

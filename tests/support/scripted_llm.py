@@ -3,6 +3,8 @@
 import json
 import threading
 import time
+import zlib
+from collections import Counter
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -16,12 +18,20 @@ class Reply:
     delay: float = 0
 
 
+def letter_counts(text):
+    """A vector of 64 dimensions, alike for texts that share runs of three letters."""
+    runs = Counter(zlib.crc32(text[at : at + 3].lower().encode()) % 64 for at in range(len(text)))
+    return [runs[dimension] for dimension in range(64)]
+
+
 class ScriptedLlm:
     """`script` holds the replies for each purpose, in order. With none left, it answers 400."""
 
     def __init__(self):
         self.script = {}
         self.requests = []
+        self.embedded = []
+        self.embedding_status = 200
         llm = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -29,7 +39,13 @@ class ScriptedLlm:
                 self.answer(Reply(), {"data": [{"id": "scripted"}]})
 
             def do_POST(self):
-                reply = llm.next_reply(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                if self.path.endswith("/embeddings"):
+                    llm.embedded += request["input"]
+                    rows = [{"index": at, "embedding": letter_counts(text)} for at, text in enumerate(request["input"])]
+                    self.answer(Reply(status=llm.embedding_status), {"data": rows[::-1]})
+                    return
+                reply = llm.next_reply(request)
                 time.sleep(reply.delay)
                 text = reply.content if isinstance(reply.content, str) else json.dumps(reply.content)
                 choice = {"message": {"content": text}, "finish_reason": reply.finish}

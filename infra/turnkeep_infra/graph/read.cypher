@@ -7,22 +7,42 @@ MATCH (f:Fence) RETURN f.id AS id, coalesce(f.version, 0) AS version;
 // name: fence
 MATCH (f:Fence {id: $user}) RETURN f.id AS id, coalesce(f.version, 0) AS version;
 
-// name: facts_around
-// The facts of each entity, and of its neighbours. A hub is related to nearly everything, so a path
-// through one says nothing, and costs a hundred times more.
+// name: related
+// The entities one or two relations away, each with the facts that lead to it. A hub is related to nearly
+// everything, so a path through one says nothing, and costs a hundred times more.
 UNWIND $entities AS id
 MATCH (seed:Entity {id: id}) WHERE COUNT { (seed)--() } <= $hub_degree
-CALL (seed) {
-    RETURN seed AS entity, null AS via
-    UNION
-    MATCH (seed)-[r:RELATES_TO]-(entity:Entity)
-    WHERE $second_hop AND NOT entity.is_user AND COUNT { (entity)--() } <= $hub_degree
-      AND r.status <> 'trashed' AND ($channels IS NULL OR r.channel IN $channels)
-    RETURN entity, r.fact AS via
+MATCH (seed)-[r:RELATES_TO]-(near:Entity)
+WHERE NOT near.is_user AND COUNT { (near)--() } <= $hub_degree AND ($channels IS NULL OR r.channel IN $channels)
+CALL (seed, r, near) {
+    RETURN [near.id, r.fact] AS path
+    UNION ALL
+    MATCH (near)-[s:RELATES_TO]-(far:Entity)
+    WHERE $hops > 1 AND far <> seed AND NOT far.is_user AND COUNT { (far)--() } <= $hub_degree
+      AND ($channels IS NULL OR s.channel IN $channels)
+    RETURN [far.id, r.fact, s.fact] AS path
 }
-MATCH (entity)<-[:MENTIONS]-(f:Fact)
-WHERE $channels IS NULL OR f.channel IN $channels
-RETURN seed.id AS seed, via, collect(f.id) AS facts;
+RETURN collect(path) AS paths;
+
+// name: neighbours_of_entity
+MATCH (:Entity {id: $id})-[r:RELATES_TO]-(other:Entity)
+WHERE r.status IN ['current', 'disputed'] AND ($channels IS NULL OR r.channel IN $channels)
+RETURN 'entity' AS kind, other.id AS id, r.relation AS relation, r.fact AS via
+UNION
+MATCH (seed:Entity {id: $id})<-[:MENTIONS]-(f:Fact)-[:MENTIONS]->(other:Entity)
+WHERE f.status IN ['current', 'disputed'] AND ($channels IS NULL OR f.channel IN $channels) AND other <> seed
+  AND NOT EXISTS { (seed)-[:RELATES_TO {fact: f.id}]-(other) }
+RETURN 'entity' AS kind, other.id AS id, 'mentioned with' AS relation, f.id AS via;
+
+// name: neighbours_of_fact
+MATCH (:Fact {id: $id})-[:MENTIONS]->(other:Entity)
+RETURN 'entity' AS kind, other.id AS id, 'mentions' AS relation, $id AS via
+UNION
+MATCH (f:Fact {id: $id})-[r:LINKED_TO|SUPERSEDES|DISPUTES]-(other:Fact)
+WHERE $channels IS NULL OR other.channel IN $channels
+RETURN 'fact' AS kind, other.id AS id,
+    CASE WHEN r:SUPERSEDES AND endNode(r) = f THEN 'superseded by' ELSE replace(toLower(type(r)), '_', ' ') END AS relation,
+    other.id AS via;
 
 // name: fingerprints
 // Each of a user's nodes, with the fields and edges that are compared with Postgres.

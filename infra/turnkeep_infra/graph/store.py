@@ -21,6 +21,7 @@ QUERIES = named_queries.load(Path(__file__).parent, ".cypher")
 
 # After a failure, callers are turned away at once for this long, and do not each wait for a time-out.
 _REST_SECONDS = 2.0
+_TRUSTED_SECONDS = 0.5
 
 
 class Graph:
@@ -42,7 +43,7 @@ class Graph:
             else None
         )
         self._readers = ThreadPoolExecutor(8, "graph")
-        self._resting_until = 0.0
+        self._resting_until = self._answered_at = 0.0
 
     def _away(self, why: str) -> Unavailable:
         self._resting_until = time.monotonic() + _REST_SECONDS
@@ -95,10 +96,17 @@ class Graph:
 
         reading = self._readers.submit(run)
         try:
-            return reading.result(seconds)
+            rows = reading.result(seconds)
         except TimeoutError:
             reading.cancel()
             raise self._away(f"no answer in {seconds:g} s") from None
+        self._answered_at = time.monotonic()
+        return rows
+
+    def check(self, seconds: float) -> None:
+        """Raises unless it answers, or did a moment ago."""
+        if time.monotonic() - self._answered_at > _TRUSTED_SECONDS:
+            self.read("read.ping", seconds)
 
     def close(self) -> None:
         self._readers.shutdown(wait=False, cancel_futures=True)

@@ -1,25 +1,42 @@
 """Text to unit vectors."""
 
 import base64
+import re
+from collections.abc import Hashable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
+import httpx
 import numpy as np
 from numpy.typing import NDArray
 
 from turnkeep_infra.logs import describe
-from turnkeep_schemas.errors import SetupError
+from turnkeep_infra.models import transformers
+from turnkeep_schemas.errors import SetupError, TurnkeepError, Unavailable
 from turnkeep_schemas.settings import DEFAULT_EMBEDDER, Settings
 
 Vector = NDArray[np.float32]
 
 _ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _MAX_TOKENS = 512
+_ENDPOINT_BATCH = 64
+_ENDPOINT_SECONDS = 30
+# These models need prefixes that their files do not name.
+_FAMILY_PREFIXES = {
+    r"(?i)\be5-(?:small|base|large)(?!.*instruct)": ("query: ", "passage: "),
+    r"(?i)\bnomic-embed-text": ("search_query: ", "search_document: "),
+}
+_UNRELATED = (
+    ("Who repairs the boiler?", "Glaciers carve deep valleys"),
+    ("When does the ferry leave?", "My aunt collects stamps"),
+    ("What is the wifi password?", "We baked bread on Sunday"),
+    ("How tall is the giraffe?", "The invoice was paid in cash"),
+)
 
 
-class Embedder(Protocol):
-    name: str
-
+class Embedder(Hashable, Protocol):
     def passages(self, texts: list[str]) -> list[Vector]: ...
 
     def query(self, text: str) -> Vector: ...
@@ -58,8 +75,6 @@ def fetch_default() -> list[Path]:
 class OnnxEmbedder:
     """all-MiniLM-L6-v2 in int8: half the CPU of torch and a quarter of its memory."""
 
-    name = DEFAULT_EMBEDDER
-
     def __init__(self) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
@@ -83,30 +98,79 @@ class OnnxEmbedder:
 
 
 class SentenceTransformerEmbedder:
-    def __init__(self, name: str) -> None:
-        try:
-            from sentence_transformers import SentenceTransformer
-        except ImportError:
-            raise SetupError(
-                f"The embedder {name} needs the `sentence-transformers` extra of Turnkeep; install it."
-            ) from None
-        try:
-            try:
-                self._model = SentenceTransformer(name, local_files_only=True)
-            except (OSError, ValueError):
-                self._model = SentenceTransformer(name)
-        except (OSError, ValueError) as error:
-            raise SetupError(f"Could not load the embedder {name}: {describe(error)}") from error
-        self.name = name
+    def __init__(self, settings: Settings) -> None:
+        self._model = transformers.load("SentenceTransformer", settings.embedder)
+        own = self._model.prompts
+        self._query, self._passage = _prefixes(settings, own.get("query"), own.get("document") or own.get("passage"))
 
     def passages(self, texts: list[str]) -> list[Vector]:
-        return [unit(vector) for vector in self._model.encode_document(texts, show_progress_bar=False)]
+        vectors = self._model.encode_document(texts, prompt=self._passage, show_progress_bar=False)
+        return [unit(vector) for vector in vectors]
 
     def query(self, text: str) -> Vector:
-        return unit(self._model.encode_query(text, show_progress_bar=False))
+        return unit(self._model.encode_query(text, prompt=self._query, show_progress_bar=False))
+
+
+class EndpointEmbedder:
+    """OpenAI's `/embeddings`, which Ollama, vLLM, llama.cpp and others also serve."""
+
+    def __init__(self, settings: Settings) -> None:
+        headers = {"Authorization": f"Bearer {settings.embedder_api_key}"} if settings.embedder_api_key else {}
+        self._http = httpx.Client(base_url=settings.embedder_url or "", headers=headers)
+        self._settings = settings
+        self._query, self._passage = _prefixes(settings)
+
+    def passages(self, texts: list[str]) -> list[Vector]:
+        batches = (texts[start : start + _ENDPOINT_BATCH] for start in range(0, len(texts), _ENDPOINT_BATCH))
+        return [vector for batch in batches for vector in self._embed(self._passage, batch, _ENDPOINT_SECONDS)]
+
+    def query(self, text: str) -> Vector:
+        return self._embed(self._query, [text], self._settings.recall_model_seconds)[0]
+
+    def _embed(self, prefix: str, texts: list[str], seconds: float) -> list[Vector]:
+        # OpenAI refuses an empty string.
+        body = {"model": self._settings.embedder, "input": [prefix + text or " " for text in texts]}
+        try:
+            reply = self._http.post("embeddings", json=body, timeout=seconds)
+        except httpx.HTTPError as error:
+            raise Unavailable(f"The embedding endpoint is away ({type(error).__name__})") from None
+        if reply.status_code in (400, 413, 422):
+            raise TurnkeepError(f"The embedding endpoint refused the text ({reply.status_code})")
+        if not reply.is_success:
+            raise Unavailable(
+                f"The embedding endpoint answered {reply.status_code}. If that lasts, check TURNKEEP_EMBEDDER,"
+                " TURNKEEP_EMBEDDER_URL and TURNKEEP_EMBEDDER_API_KEY."
+            )
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            rows = sorted(reply.json()["data"], key=lambda row: row.get("index", 0))
+            vectors = np.array([row["embedding"] for row in rows], np.float32)
+            if vectors.ndim == 2 and len(vectors) == len(texts) and vectors.size and np.isfinite(vectors).all():
+                return [unit(vector) for vector in vectors]
+        raise Unavailable("The embedding endpoint's reply does not hold one vector for each text")
+
+
+def _prefixes(settings: Settings, query: str | None = None, passage: str | None = None) -> tuple[str, str]:
+    """Those in the settings, else the model's own, else those that its family's model cards ask for."""
+    family = next((pair for name, pair in _FAMILY_PREFIXES.items() if re.search(name, settings.embedder)), ("", ""))
+    return (
+        settings.embedder_query_prefix or query or family[0],
+        settings.embedder_passage_prefix or passage or family[1],
+    )
+
+
+@cache
+def unrelated_similarity(embedder: Embedder) -> float:
+    """The cosine of a question and a text that has nothing to do with it: near 0 for some models, 0.7 for others."""
+    questions, statements = zip(*_UNRELATED, strict=True)
+    cosines = np.array([embedder.query(text) for text in questions]) @ np.array(embedder.passages(list(statements))).T
+    return float(np.clip(cosines.mean(), 0, 0.95))
+
+
+def is_default(settings: Settings) -> bool:
+    return settings.embedder == DEFAULT_EMBEDDER and not settings.embedder_url
 
 
 def load(settings: Settings) -> Embedder:
-    if settings.embedder == DEFAULT_EMBEDDER:
+    if is_default(settings):
         return OnnxEmbedder()
-    return SentenceTransformerEmbedder(settings.embedder)
+    return EndpointEmbedder(settings) if settings.embedder_url else SentenceTransformerEmbedder(settings)

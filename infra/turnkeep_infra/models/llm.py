@@ -75,7 +75,8 @@ class Llm:
         finally:
             self._record(usage)
 
-    def _away(self, why: str, seconds: float = _REST_SECONDS) -> LlmAway:
+    def away(self, why: str, seconds: float = _REST_SECONDS) -> LlmAway:
+        """The error to raise. For a while, later calls get it at once."""
         self._resting_until = time.monotonic() + seconds
         return LlmAway(why)
 
@@ -83,14 +84,14 @@ class Llm:
         try:
             return self._http.request(method, path, json=body)
         except httpx.HTTPError as error:
-            raise self._away(type(error).__name__) from None
+            raise self.away(type(error).__name__) from None
 
     def _model_name(self) -> str:
         if not self._model:
             try:
                 (self._model,) = (model["id"] for model in self._send("GET", "models").json()["data"])
             except (ValueError, KeyError, TypeError):
-                raise self._away("the endpoint does not list exactly one model; set TURNKEEP_LLM_MODEL") from None
+                raise self.away("the endpoint does not list exactly one model; set TURNKEEP_LLM_MODEL") from None
         return str(self._model)
 
     def _complete(
@@ -117,7 +118,7 @@ class Llm:
             pause = _retry_after(reply, 0.5 * 2**busy)
             retryable = reply.status_code == 429 or reply.is_server_error
             if not retryable or pause > _LONGEST_PAUSE or (busy := busy + 1) >= _TRIES:
-                raise self._away(f"it answered {reply.status_code}", max(pause, _REST_SECONDS))
+                raise self.away(f"it answered {reply.status_code}", max(pause, _REST_SECONDS))
             time.sleep(pause)
 
     def _adapt(self, complaint: str) -> bool:

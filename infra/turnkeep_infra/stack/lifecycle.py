@@ -21,7 +21,7 @@ from turnkeep_infra.stack.home import DEFAULT_API_PORT, EXPORTED, LOOPBACK, Home
 from turnkeep_infra.stack.programs import Program
 from turnkeep_infra.stack.supervisor import NAME, Supervisor
 from turnkeep_schemas.errors import SetupError, Unavailable
-from turnkeep_schemas.settings import DEFAULT_EMBEDDER, Settings
+from turnkeep_schemas.settings import Settings
 
 _START_SECONDS = 180
 _OUTSIDE_SECONDS = 15
@@ -64,7 +64,7 @@ class Stack:
     def _start(self, stores_only: bool) -> None:
         settings, state = self._settings, self.home.load()
         installs.parser(settings, self._report)
-        if settings.embedder == DEFAULT_EMBEDDER:
+        if embedders.is_default(settings):
             self._report("Checking the embedding model")
             embedders.fetch_default()
         # Saved before any store is created with them, so that an interrupted start loses no password.

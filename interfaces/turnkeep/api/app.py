@@ -1,7 +1,7 @@
 """Builds and serves the API."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
@@ -22,12 +22,16 @@ from turnkeep.api import (
     turns,
     understanding,
     upkeep,
+    working,
 )
 from turnkeep.api.paths import KeepEncodedSlashes
 from turnkeep_infra.stack.home import DEFAULT_API_PORT
+from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.runtime import Runtime
 
 MAX_BODY_BYTES = 32 * 2**20
+
+_ROUTES = (turns, facts, entities, summaries, recall, working, understanding, upkeep, forgetting, keys, operations)
 
 
 def create(runtime: Runtime) -> FastAPI:
@@ -54,7 +58,7 @@ def create(runtime: Runtime) -> FastAPI:
     app.state.runtime = runtime
     app.add_middleware(KeepEncodedSlashes)
     problems.install(app)
-    for routes in (turns, facts, entities, summaries, recall, understanding, upkeep, forgetting, keys, operations):
+    for routes in _ROUTES:
         app.include_router(routes.router)
     app.openapi = cache(partial(_with_problem_schema, app.openapi))  # type: ignore[method-assign]
     return app
@@ -71,7 +75,8 @@ def serve(runtime: Runtime, port: int | None) -> None:
     settings = runtime.settings
     runtime.required("api_key")
     # Loaded now, so that the first recall is as quick as the rest.
-    runtime.embedder.query("")
+    with suppress(Unavailable):
+        runtime.embedder.query("")
     # No access log: paths and queries hold users' names.
     uvicorn.run(
         create(runtime),

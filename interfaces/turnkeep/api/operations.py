@@ -9,9 +9,10 @@ from turnkeep.api.paths import PathName
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Name, Page, Paging
 from turnkeep_schemas.operations import AuditEntry, AuditQuery, DeadLetter, Health, Job, LlmUsage, Queued
+from turnkeep_schemas.recall import Reembedded
 from turnkeep_schemas.turns import Backlog
 from turnkeep_schemas.upkeep import GraphHealth
-from turnkeep_services import audit, health, llm_usage
+from turnkeep_services import audit, embedding, health, llm_usage
 from turnkeep_services.pipeline import dead_letters, progress
 from turnkeep_services.pipeline.reprocess import reprocess
 from turnkeep_services.projection import project
@@ -82,6 +83,12 @@ def rebuild_graph(runtime: Services, origin: Admin, user: Name | None = None) ->
 def reprocess_all_turns(runtime: Services, origin: Admin) -> Queued:
     """Run every user's turns through the current extractor."""
     return Queued(queued=reprocess(runtime, None, None, origin))
+
+
+@router.post("/v1/reembed")
+def reembed(runtime: Services, origin: Admin, user: Name | None = None) -> Reembedded:
+    """Make the vectors that the present embedder lacks, for a few seconds. Call it until none is `left`."""
+    return embedding.reembed(runtime, user)
 
 
 @router.get("/v1/llm-usage")

@@ -1,10 +1,24 @@
-"""Routes for recall."""
+"""Routes for recall, and for finding one's way through a memory."""
 
-from fastapi import APIRouter
+from typing import Annotated
+from uuid import UUID
 
-from turnkeep.api.access import QuietReader, Services
+from fastapi import APIRouter, Query
+
+from turnkeep.api.access import QuietReader, Reader, Services
 from turnkeep.api.paths import PathName
+from turnkeep_schemas.base import Page
+from turnkeep_schemas.overview import (
+    Expansion,
+    MemoryIndex,
+    Neighbour,
+    NeighbourQuery,
+    NodeQuery,
+    Synopsis,
+    SynopsisQuery,
+)
 from turnkeep_schemas.recall import Recalled, RecallRequest
+from turnkeep_services.overview import nodes, synopsis
 from turnkeep_services.recall import search
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["recall"])
@@ -14,3 +28,35 @@ router = APIRouter(prefix="/v1/users/{user}", tags=["recall"])
 def recall(runtime: Services, origin: QuietReader, user: PathName, request: RecallRequest) -> Recalled:
     """The memories that best answer a question, and a block of them for a prompt."""
     return search.recall(runtime, user, request, origin)
+
+
+@router.get("/synopsis")
+def get_synopsis(
+    runtime: Services, origin: Reader, user: PathName, query: Annotated[SynopsisQuery, Query()]
+) -> Synopsis:
+    """The user in a few lines, for the top of a prompt."""
+    return synopsis.get(runtime, user, query)
+
+
+@router.get("/index")
+def get_index(
+    runtime: Services, origin: QuietReader, user: PathName, query: Annotated[NodeQuery, Query()]
+) -> MemoryIndex:
+    """The domains, and the heaviest entities and facts."""
+    return nodes.index(runtime, user, query, origin)
+
+
+@router.get("/nodes/{id}")
+def expand_node(
+    runtime: Services, origin: QuietReader, user: PathName, id: UUID, query: Annotated[NodeQuery, Query()]
+) -> Expansion:
+    """An entity with its facts, or a fact with its entities and turns."""
+    return nodes.expand(runtime, user, id, query, origin)
+
+
+@router.get("/nodes/{id}/neighbours")
+def list_neighbours(
+    runtime: Services, origin: QuietReader, user: PathName, id: UUID, query: Annotated[NeighbourQuery, Query()]
+) -> Page[Neighbour]:
+    """What is one hop from an entity or a fact, weightiest first."""
+    return Page(items=nodes.neighbours(runtime, user, id, query, origin))

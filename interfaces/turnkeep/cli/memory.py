@@ -20,13 +20,25 @@ def recall(
     k: Annotated[int, typer.Option("-k", "--k", help="How many items.")] = 10,
     kind: Annotated[list[str] | None, typer.Option(help="Only this kind; can be repeated.")] = None,
     channel: Annotated[str | None, typer.Option(help="Searched with _global; * for all.")] = None,
+    conversation: Annotated[str | None, typer.Option(help="Also search its working memory.")] = None,
+    use: Annotated[list[str] | None, typer.Option(help="Switch a technique on, such as rerank.")] = None,
+    without: Annotated[list[str] | None, typer.Option(help="Switch a technique off, such as graph.")] = None,
     as_of: Annotated[str | None, typer.Option(help="What was true then (ISO 8601).")] = None,
     known_at: Annotated[str | None, typer.Option(help="What the system knew then (ISO 8601).")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show each score by signal.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Recall what is remembered on a question."""
-    options = {"k": k, "kinds": kind, "channel": channel, "as_of": as_of, "known_at": known_at, "explain": explain}
+    options: dict[str, object] = {
+        "k": k,
+        "kinds": kind,
+        "channel": channel,
+        "as_of": as_of,
+        "known_at": known_at,
+        "explain": explain,
+    }
+    techniques = dict.fromkeys(use or [], True) | dict.fromkeys(without or [], False)
+    options |= {"conversation": conversation, "techniques": techniques}
     request = {"query": query} | {name: value for name, value in options.items() if value is not None}
     found = service().call("POST", user_path(user, "/recall"), request)
     if as_json:
@@ -43,6 +55,20 @@ def recall(
         for item in found["items"]
     ]
     print_table(["score", "kind", "date", "status", "text"] + ["signals"] * explain, rows)
+
+
+@app.command()
+def synopsis(
+    user: User,
+    channel: Annotated[str | None, typer.Option(help="Seen together with _global.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the user in a few lines."""
+    found = service().call("GET", user_path(user, "/synopsis"), channel=channel)
+    if as_json:
+        print_json(found)
+    else:
+        out.print(plain(found["text"]) or "No facts are known yet.")
 
 
 @app.command()

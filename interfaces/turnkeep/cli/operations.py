@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from turnkeep.cli.terminal import AnyUser, AsJson, moment, out, print_json, print_table, service, wait_for
+from turnkeep.cli.terminal import AnyUser, AsJson, moment, out, print_json, print_table, progress_bar, service, wait_for
 from turnkeep.transport import segment, user_path
 
 app = typer.Typer(rich_help_panel="Operations")
@@ -105,3 +105,16 @@ def reprocess(
     if wait:
         wait_for(api, [user], "pending", "Reprocessing")
     out.print(f"{queued} turns {'were reprocessed' if wait else 'are queued'}.")
+
+
+@app.command()
+def reembed(user: AnyUser = None) -> None:
+    """Make vectors with the embedder that the service now has. It can be stopped and run again."""
+    api, done = service(), 0
+    with progress_bar("Embedding") as show:
+        while True:
+            step = api.call("POST", "/v1/reembed", user=user)
+            show(done := done + step["embedded"], done + step["left"])
+            if not step["left"]:
+                break
+    out.print(f"{done} items were embedded, and none is left.")

@@ -3,7 +3,8 @@
 import json
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -52,13 +53,21 @@ def moment(iso: str | None) -> str:
     return (iso or "")[:19].replace("T", " ")
 
 
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function that takes how many are done, and how many there are."""
+    with Progress(TextColumn(label), BarColumn(), MofNCompleteColumn(), console=errors, transient=True) as progress:
+        task = progress.add_task(label, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
 def wait_for(api: Transport, users: Sequence[str | None], field: str, label: str) -> None:
     """Show progress until this field of the users' backlogs is zero."""
-    with Progress(TextColumn(label), BarColumn(), MofNCompleteColumn(), console=errors, transient=True) as progress:
-        task, most, moved_at, last = progress.add_task(label), 0, time.monotonic(), -1
+    with progress_bar(label) as show:
+        most, moved_at, last = 0, time.monotonic(), -1
         while left := sum(api.call("GET", user_path(user, "/backlog"))[field] for user in users):
             most = max(most, left)
-            progress.update(task, total=most, completed=most - left)
+            show(most - left, most)
             if left != last:
                 moved_at, last = time.monotonic(), left
             elif time.monotonic() - moved_at > 60:

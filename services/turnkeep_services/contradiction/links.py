@@ -17,7 +17,7 @@ def link_nearest(change: Change, facts: Sequence[UUID], window: int = _RECENT_FA
     linked = change.tx.column(
         "facts.link_nearest",
         ids=list(facts),
-        model=change.runtime.settings.embedder,
+        model=change.runtime.settings.vector_space,
         window=window,
         count=_NEAREST,
         least=_LEAST_SIMILARITY,

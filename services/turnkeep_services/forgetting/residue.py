@@ -8,7 +8,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION
 from turnkeep_services.change import Change
-from turnkeep_services.forgetting import wording
+from turnkeep_services.forgetting import in_redis, wording
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.intake import identity, parsing
 from turnkeep_services.patterns import strategies
@@ -51,9 +51,13 @@ def clear(
     change.removed.update(summaries=len(dropped["entities"]), summary_revisions=dropped["revisions"])
     change.stale_summaries.update(dropped["entities"])
     change.project("entity", dropped["entities"])
-    _dead_letters(
-        change, chosen, {row["id"] for row in turns}, lambda text: is_erased(text) or bool(quoted.search(text))
-    )
+
+    def is_erased_or_quotes(text: str) -> bool:
+        return is_erased(text) or bool(quoted.search(text))
+
+    _dead_letters(change, chosen, {row["id"] for row in turns}, is_erased_or_quotes)
+    in_channels = {row["conversation_id"] for row in turns if row["channel_id"] in chosen.channels}
+    in_redis.erase(change, chosen.conversations | in_channels, is_erased_or_quotes)
     _containers(change, chosen, turns)
     strategies.learn(change)
     rewrite.at_once(change)
@@ -84,7 +88,9 @@ def _containers(change: Change, chosen: Selection, turns: list[Row]) -> None:
     change.project("turn", (row["id"] for row in turns))
     change.project("conversation", conversations)
     change.project("channel", channels)
-    change.removed["conversations"] += change.tx.run("erasure.empty_conversations", ids=list(conversations))
+    change.removed["conversations"] += change.tx.run(
+        "erasure.empty_conversations", ids=list(conversations), named=list(chosen.conversations)
+    )
     change.removed["channels"] += change.tx.run(
         "erasure.empty_channels", ids=list(channels), named=list(chosen.channels)
     )

@@ -5,6 +5,7 @@ from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.operations import Receipt
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import changing
+from turnkeep_services.forgetting import in_redis
 from turnkeep_services.recall import index
 from turnkeep_services.runtime import Runtime
 
@@ -16,6 +17,7 @@ def erase_user(runtime: Runtime, user: str, confirm: str, origin: Origin) -> Rec
     with changing(runtime, ids.user_id(user), origin, register=user) as change:
         change.close_intake()
         counts = change.tx.row("erasure.user") | change.tx.row("erasure.user_containers")
+        in_redis.erase_user(change)
         change.tx.run("graph.start_over")
         change.trail.add("user.erased", **counts)
         change.wakes.add("project")

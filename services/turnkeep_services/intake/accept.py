@@ -14,12 +14,11 @@ from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput
 from turnkeep_schemas.facts import FactDetails, NamedEntity, NewFact, StoredDetails
 from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
+from turnkeep_services import containers, working
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.intake import identity
 from turnkeep_services.runtime import Runtime
 from turnkeep_services.vocabulary import Vocabulary
-
-CONFLICT = "a turn with this id and other content is already stored"
 
 
 class Result(Enum):
@@ -27,6 +26,14 @@ class Result(Enum):
     DUPLICATE = auto()
     CONFLICT = auto()
     BEFORE_ERASURE = auto()
+    MEMORY_OFF = auto()
+    MEMORY_LOCKED = auto()
+
+
+REFUSALS = {
+    Result.CONFLICT: FieldError("id", "a turn with this id and other content is already stored"),
+    Result.MEMORY_LOCKED: FieldError("memory", containers.LOCKED),
+}
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) 
             raise InvalidInput.at(f"turns.{index}.user", "names another user than the route does")
     names = identity.names(batch.turns, batch.transcript)
     arrivals = [Arrival(name, turn) for name, turn in zip(names, batch.turns, strict=True)]
-    return _accept_all(runtime, user, arrivals, origin, "turns.{}.id")
+    return _accept_all(runtime, user, arrivals, origin, "turns.{}.")
 
 
 def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> Accepted:
@@ -53,7 +60,7 @@ def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> A
         vocabulary = Vocabulary.load(runtime.settings, tx)
         references = [_reference(tx, vocabulary, named, f"entities.{at}") for at, named in enumerate(fact.entities)]
     details = StoredDetails(**fact.model_dump(include=set(FactDetails.model_fields)), references=references)
-    return _accept_all(runtime, user, [Arrival(identity.name(turn), turn, fact_details=details)], origin, "id")
+    return _accept_all(runtime, user, [Arrival(identity.name(turn), turn, fact_details=details)], origin, "")
 
 
 def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, field: str) -> Reference:
@@ -65,19 +72,32 @@ def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, fie
     return Reference.model_validate(row["reference"])
 
 
-def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Origin, id_field: str) -> Accepted:
+def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Origin, place: str) -> Accepted:
     """All of them or, on a conflict, none."""
     with runtime.db.transaction() as tx:
         results = store(runtime, tx, user, arrivals, origin)
-        fields = [id_field.format(index) for index, result in enumerate(results) if result is Result.CONFLICT]
+        fields = [
+            FieldError(place.format(index) + refusal.field, refusal.message)
+            for index, result in enumerate(results)
+            if (refusal := REFUSALS.get(result))
+        ]
         if fields:
-            raise Conflict(
-                f"{fields[0]}: {CONFLICT}. Nothing was accepted.", [FieldError(field, CONFLICT) for field in fields]
-            )
-    accepted = results.count(Result.ACCEPTED)
-    if accepted:
-        runtime.queues.wake("extract", ids.user_id(user))
-    return Accepted(ids=[arrival.name for arrival in arrivals], accepted=accepted, duplicates=len(results) - accepted)
+            raise Conflict(f"{fields[0].field}: {fields[0].message}. Nothing was accepted.", fields)
+    announce(runtime, user, arrivals, results)
+    return Accepted(
+        ids=[arrival.name for arrival in arrivals],
+        accepted=results.count(Result.ACCEPTED),
+        duplicates=results.count(Result.DUPLICATE),
+        skipped=results.count(Result.MEMORY_OFF),
+    )
+
+
+def announce(runtime: Runtime, name: str, arrivals: Sequence[Arrival], results: list[Result]) -> None:
+    """After the commit: working memory and the workers hear of the new turns."""
+    new = {a.name: a.turn for a, result in zip(arrivals, results, strict=True) if result is Result.ACCEPTED}
+    if new:
+        working.note_turns(runtime, user := ids.user_id(name), new)
+        runtime.queues.wake("extract", user)
 
 
 def store(runtime: Runtime, tx: Transaction, name: str, arrivals: Sequence[Arrival], origin: Origin) -> list[Result]:
@@ -95,11 +115,15 @@ def store(runtime: Runtime, tx: Transaction, name: str, arrivals: Sequence[Arriv
     earlier = _fingerprints(tx, offered)
     fresh = [row for row in offered if not earlier.knows(row)]
     inserted: set[UUID] = set()
+    off: set[UUID] = set()
     if fresh:
         if not known.get("name"):
             tx.run("users.register", name=name)
-        _add_containers(tx, user, fresh)
-        inserted = set(tx.column("turns.insert", rows=as_json(fresh)))
+        off = _add_conversations(tx, fresh)
+        kept = [row for row in fresh if row["conversation_id"] not in off and row["memory"] is not False]
+        channels = {GLOBAL_CHANNEL, *(row["channel"] for row in kept)}
+        tx.write("users.add_channels", [{"id": ids.channel_id(user, name), "name": name} for name in channels])
+        inserted = set(tx.column("turns.insert", rows=as_json(kept)))
         # Read again: another request may have stored some of them meanwhile.
         earlier = _fingerprints(tx, offered)
 
@@ -109,6 +133,10 @@ def store(runtime: Runtime, tx: Transaction, name: str, arrivals: Sequence[Arriv
         if row is None:
             trail.add("turn.refused", reason="published before the user was erased")
             results.append(Result.BEFORE_ERASURE)
+        elif row["memory"] is (row["conversation_id"] in off) and not earlier.knows(row):
+            results.append(Result.MEMORY_LOCKED)
+        elif row["conversation_id"] in off:
+            results.append(Result.MEMORY_OFF)
         elif row["id"] in inserted and firsts[row["id"]] is row:
             trail.add("turn.accepted", conversation=row["conversation_id"], turn=row["id"])
             results.append(Result.ACCEPTED)
@@ -137,20 +165,23 @@ def _fingerprints(tx: Transaction, rows: list[Row]) -> _Fingerprints:
     return found
 
 
-def _add_containers(tx: Transaction, user: UUID, rows: list[Row]) -> None:
-    channels = {GLOBAL_CHANNEL, *(row["channel"] for row in rows)}
-    conversations = {row["conversation"] for row in rows}
-    tx.write("users.add_channels", [{"id": ids.channel_id(user, name), "name": name} for name in channels])
+def _add_conversations(tx: Transaction, rows: list[Row]) -> set[UUID]:
+    """A new one takes its first turn's choice of memory. Returns those for which it is off."""
+    firsts = {row["conversation_id"]: row for row in reversed(rows)}
     tx.write(
-        "users.add_conversations", [{"id": ids.conversation_id(user, name), "name": name} for name in conversations]
+        "users.add_conversations",
+        [{"id": key, "name": row["conversation"], "memory": row["memory"] is not False} for key, row in firsts.items()],
     )
+    return set(tx.column("containers.without_memory", ids=list(firsts)))
 
 
 def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> Row:
     turn, key = arrival.turn, ids.turn_id(user, arrival.name)
     at = turn.at or now
     return {
-        **turn.model_dump(include={"conversation", "channel", "role", "speaker", "content", "seq", "outcome"}),
+        **turn.model_dump(
+            include={"conversation", "channel", "role", "speaker", "content", "seq", "outcome", "memory"}
+        ),
         "id": key,
         "name": arrival.name,
         "fingerprint": identity.fingerprint(key, turn),

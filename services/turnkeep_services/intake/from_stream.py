@@ -51,8 +51,8 @@ def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival
             pairs = [pair for pair, digest in zip(pairs, digests, strict=True) if digest not in buried]
             results = accept.store(runtime, tx, user, [arrival for _, arrival in pairs], STREAM)
             for (entry, _), result in zip(pairs, results, strict=True):
-                if result is accept.Result.CONFLICT:
-                    _refuse(runtime, tx, entry, f"id: {accept.CONFLICT}")
+                if refusal := accept.REFUSALS.get(result):
+                    _refuse(runtime, tx, entry, ": ".join(refusal))
     except Unavailable:
         raise
     except Exception as error:
@@ -64,8 +64,7 @@ def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival
             with runtime.db.transaction() as tx:
                 _refuse(runtime, tx, pairs[0][0], f"could not be stored: {describe(error)}")
     else:
-        if accept.Result.ACCEPTED in results:
-            runtime.queues.wake("extract", ids.user_id(user))
+        accept.announce(runtime, user, [arrival for _, arrival in pairs], results)
 
 
 def _refuse(runtime: Runtime, tx: Transaction, entry: Entry, reason: str) -> None:

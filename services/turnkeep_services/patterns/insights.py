@@ -26,7 +26,7 @@ def learn(change: Change) -> int:
     tx, settings = change.tx, change.runtime.settings
     changed, kept = 0, []
     for theme in themes(
-        tx.rows("patterns.theme_facts", model=settings.embedder, limit=_LATEST_FACTS), settings.insight_facts
+        tx.rows("patterns.theme_facts", model=settings.vector_space, limit=_LATEST_FACTS), settings.insight_facts
     ):
         vectors = [fact["vector"].to_numpy() for fact in theme.facts if fact["vector"]]
         kept.append(ids.derive("theme", theme.channel, theme.label))
@@ -37,7 +37,7 @@ def learn(change: Change) -> int:
             origin="pattern",
             text=theme.text,
             cites=sorted(fact["id"] for fact in theme.facts),
-            model=settings.embedder if vectors else None,
+            model=settings.vector_space if vectors else None,
             vector=unit(np.mean(vectors, axis=0)) if vectors else None,
         )
     return changed + tx.run("patterns.drop_themes", kept=kept)
@@ -58,7 +58,7 @@ def add(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Ins
             raise InvalidInput.at("facts", "one of them is in the trash")
         cites = sorted({fact["id"] for fact in cited})
         fields = {"id": key, "channel": channel, "origin": "caller", "text": insight.text, "cites": cites}
-        if change.tx.run("patterns.save_insight", **fields, model=runtime.embedder.name, vector=vector):
+        if change.tx.run("patterns.save_insight", **fields, model=runtime.settings.vector_space, vector=vector):
             change.trail.add("insight.added", insight=key)
         return Insight.model_validate(by_ids(change.tx, [key])[key])
 

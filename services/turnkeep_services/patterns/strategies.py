@@ -21,7 +21,7 @@ _LATEST_TURNS = 10_000
 
 def learn(change: Change) -> int:
     """Count everything again from the turns, so that a second run adds nothing. Returns how many changed."""
-    turns = change.tx.rows("patterns.tool_turns", model=change.runtime.settings.embedder, limit=_LATEST_TURNS)
+    turns = change.tx.rows("patterns.tool_turns", model=change.runtime.settings.vector_space, limit=_LATEST_TURNS)
     turns = [turn | {"vector": turn["vector"] and turn["vector"].to_numpy()} for turn in reversed(turns)]
     rows = []
     for group in episodes.by_kind_of_task(episodes.episodes(turns)):

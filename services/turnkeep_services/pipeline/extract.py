@@ -48,7 +48,7 @@ def _extract(runtime: Runtime, lease: leases.Lease) -> None:
             claims=reading.claims,
             borrowed={source: hashlib.sha256(contents[source].encode()).hexdigest() for source in borrowed},
             llm=reading.llm,
-            model=runtime.embedder.name,
+            model=runtime.settings.vector_space,
             turn_vectors=[vectors[chunk] for chunk in chunks],
             claim_vectors=[vectors[passages.of_claim(turn.speaker, claim.text)] for claim in reading.claims],
         )

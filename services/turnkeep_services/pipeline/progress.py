@@ -9,6 +9,7 @@ from turnkeep_infra.stream import TurnStream
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_schemas.turns import Backlog
+from turnkeep_services.forgetting import in_redis
 from turnkeep_services.intake import parsing
 from turnkeep_services.runtime import Runtime
 
@@ -21,6 +22,9 @@ def sweep(runtime: Runtime, dry_run: bool = False) -> dict[str, int]:
         stranded = tx.rows("work.stranded")
     for row in [] if dry_run else stranded:
         runtime.queues.wake(row["stage"], row["user_id"])
+    if not dry_run:
+        with suppress(Unavailable):
+            in_redis.catch_up(runtime)
     return dict(Counter(row["stage"] for row in stranded))
 
 

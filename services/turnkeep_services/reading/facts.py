@@ -27,10 +27,10 @@ def listed(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
             after=after,
             limit=query.limit + 1,
         )
-    return paging.page(Fact, [_in_local_time(row) for row in rows], query, "number")
+    return paging.page(Fact, [in_local_time(row) for row in rows], query, "number")
 
 
-def _in_local_time(row: Row) -> Row:
+def in_local_time(row: Row) -> Row:
     """Each date in the time zone of whoever said it."""
     offset = row["utc_offset"] if row["ended_utc_offset"] is None else row["ended_utc_offset"]
     ended_at = row["ended_at"] and dating.local(row["ended_at"], offset)
@@ -38,7 +38,7 @@ def _in_local_time(row: Row) -> Row:
 
 
 def by_ids(tx: Transaction, facts: Iterable[UUID]) -> dict[UUID, Row]:
-    return {row["id"]: _in_local_time(row) for row in tx.rows("facts.by_ids", ids=list(facts))}
+    return {row["id"]: in_local_time(row) for row in tx.rows("facts.by_ids", ids=list(facts))}
 
 
 def find(tx: Transaction, fact: UUID) -> Row:

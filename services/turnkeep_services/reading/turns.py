@@ -1,5 +1,9 @@
 """A user's turns."""
 
+from collections.abc import Iterable
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.turns import StoredTurn, TurnQuery
@@ -22,6 +26,13 @@ def listed(runtime: Runtime, name: str, query: TurnQuery) -> Page[StoredTurn]:
             number=number,
             limit=query.limit + 1,
         )
-    for row in rows:
-        row["at"] = dating.local(row["at"], row["utc_offset"])
-    return paging.page(StoredTurn, rows, query, "at", "position", "number")
+    return paging.page(StoredTurn, [_in_local_time(row) for row in rows], query, "at", "position", "number")
+
+
+def by_ids(tx: Transaction, turns: Iterable[UUID]) -> list[Row]:
+    """In the order they were said, without those in the trash."""
+    return [_in_local_time(row) for row in tx.rows("turns.by_ids", ids=list(turns))]
+
+
+def _in_local_time(row: Row) -> Row:
+    return row | {"at": dating.local(row["at"], row["utc_offset"])}

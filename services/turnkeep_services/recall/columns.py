@@ -1,5 +1,6 @@
 """An index's items as arrays, so that filters and scores are computed for all of them at once."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from datetime import datetime
@@ -12,64 +13,99 @@ from turnkeep_infra.postgres.database import Row
 
 Mask = NDArray[np.bool_]
 
-_NOTHING = UUID(int=0)
-
-
-class Labels:
-    """A column of names or ids, as numbers."""
-
-    def __init__(self, values: Iterable[Hashable]) -> None:
-        self.codes: dict[Hashable, int] = {}
-        self.column = np.array([self.codes.setdefault(value, len(self.codes)) for value in values], np.intp)
-
-    def among(self, values: Iterable[Hashable]) -> Mask:
-        wanted = np.zeros(len(self.codes), bool)
-        wanted[[self.codes[value] for value in values if value in self.codes]] = True
-        return wanted[self.column]
+_LABELS = ("kind", "channel_id", "speaker", "conversation_id", "subject_id", "validity", "domain")
+_TIMES = ("at", "learned_at", "ended_at", "valid_from")
+_NUMBERS = ("hidden", "archived", "asks", "tells_time", "length", "number", "position", "waiting")
 
 
 def seconds(moment: datetime | None) -> float:
     return moment.timestamp() if moment else np.inf
 
 
+class Table:
+    """The items' fields, kept column by column, so that a new item costs no pass over the others."""
+
+    def __init__(self) -> None:
+        self.codes: dict[str, dict[Hashable, int]] = {name: {} for name in _LABELS}
+        self.values: dict[str, array[float]] = {name: array("d") for name in (*_LABELS, *_TIMES, *_NUMBERS)}
+        self.successors: dict[int, UUID] = {}
+        self.sources: dict[int, list[int]] = {}
+        self.facts_about: defaultdict[UUID, set[int]] = defaultdict(set)
+        self._entities: dict[int, list[UUID]] = {}
+
+    def put(self, at: int, row: Row, position: dict[UUID, int]) -> None:
+        fields: dict[str, float] = {n: codes.setdefault(row.get(n), len(codes)) for n, codes in self.codes.items()}
+        fields |= {name: seconds(row.get(name)) for name in _TIMES} | {name: row.get(name) or 0 for name in _NUMBERS}
+        for name, value in fields.items():
+            self.values[name][at : at + 1] = array("d", [value])
+        if row["kind"] != "fact":
+            return
+        self.successors.pop(at, None)
+        if row["superseded_by"]:
+            self.successors[at] = row["superseded_by"]
+        self.sources[at] = [position[turn] for turn in row["turns"] if turn in position]
+        for entity in self._entities.get(at, ()):
+            self.facts_about[entity].discard(at)
+        self._entities[at] = row["entity_ids"]
+        for entity in row["entity_ids"]:
+            self.facts_about[entity].add(at)
+
+    def hide(self, at: int) -> None:
+        self.values["hidden"][at] = 1
+
+
+class Labels:
+    """A column of names or ids, as numbers."""
+
+    def __init__(self, table: Table, name: str) -> None:
+        self.codes = dict(table.codes[name])
+        self.column = np.array(table.values[name]).astype(np.intp)
+
+    def among(self, values: Iterable[Hashable]) -> Mask:
+        wanted = np.zeros(len(self.codes), bool)
+        wanted[[self.codes[value] for value in values if value in self.codes]] = True
+        return wanted[self.column]
+
+    @property
+    def names(self) -> list[str]:
+        return [str(name) for name in self.codes if name]
+
+
 class Columns:
-    def __init__(self, items: list[Row], position: dict[UUID, int]) -> None:
+    def __init__(self, table: Table, position: dict[UUID, int]) -> None:
+        def numbers(name: str) -> NDArray[np.float64]:
+            return np.array(table.values[name])
+
         def flags(name: str) -> Mask:
-            return np.array([bool(item.get(name)) for item in items], bool)
+            return numbers(name).astype(bool)
 
-        def times(name: str) -> NDArray[np.float64]:
-            return np.array([seconds(item.get(name)) for item in items], np.float64)
-
-        def labels(name: str) -> Labels:
-            return Labels(item.get(name) for item in items)
-
-        self.kind, self.channel, self.speaker, self.role = map(labels, ("kind", "channel_id", "speaker", "role"))
-        self.conversation, self.subject, self.validity = map(labels, ("conversation_id", "subject_id", "validity"))
-        self.domain, self.precision = labels("domain"), labels("precision")
+        self.kind, self.channel, self.speaker, self.conversation, self.subject, self.validity, self.domain = (
+            Labels(table, name) for name in _LABELS
+        )
         self.is_turn, self.is_fact = self.kind.among(["turn"]), self.kind.among(["fact"])
         self.hidden, self.archived, self.asks = flags("hidden"), flags("archived"), flags("asks")
-        self.at, self.learned_at, self.ended_at = times("at"), times("learned_at"), times("ended_at")
-        self.valid_from = np.where(self.is_fact, times("valid_from"), self.at)
-        self.tells_time = flags("tells_time")
-        self.length = np.array([item["length"] for item in items], np.float64)
-        self.successor = np.array([position.get(item.get("superseded_by") or _NOTHING, -1) for item in items], np.intp)
+        self.tells_time, self.waiting, self.length = flags("tells_time"), flags("waiting"), numbers("length")
+        self.at, self.learned_at, self.ended_at = numbers("at"), numbers("learned_at"), numbers("ended_at")
+        self.valid_from = np.where(self.is_fact, numbers("valid_from"), self.at)
+        self.successor = np.full(len(self.at), -1, np.intp)
+        self.successor[list(table.successors)] = [position.get(fact, -1) for fact in table.successors.values()]
+        self.facts_about = table.facts_about
 
         # Each pair is a fact and one of its source turns.
-        pairs = [
-            (at, position[turn]) for at, item in enumerate(items) for turn in item.get("turns", ()) if turn in position
-        ]
-        self.fact_of_pair, self.turn_of_pair = np.array(pairs, np.intp).reshape(-1, 2).T
-        self.facts_about: defaultdict[UUID, list[int]] = defaultdict(list)
-        for at, item in enumerate(items):
-            for entity in item.get("entity_ids", ()):
-                self.facts_about[entity].append(at)
+        self.fact_of_pair = np.repeat(np.fromiter(table.sources, np.intp), list(map(len, table.sources.values())))
+        self.turn_of_pair = np.array([turn for turns in table.sources.values() for turn in turns], np.intp)
 
         # The turn before and after each, in its conversation; itself where there is none.
-        self.before, self.after = np.arange(len(items)), np.arange(len(items))
+        self.before, self.after = np.arange(len(self.at)), np.arange(len(self.at))
         shown = np.flatnonzero(self.is_turn & ~self.hidden)
-        sequence = np.array([(items[at]["number"], items[at]["position"]) for at in shown], np.int64).reshape(-1, 2)
         thread = self.conversation.column * len(self.channel.codes) + self.channel.column
-        ordered = shown[np.lexsort((*sequence.T, self.at[shown], thread[shown]))]
+        ordered = shown[np.lexsort([key[shown] for key in (numbers("number"), numbers("position"), self.at, thread)])]
         adjacent = thread[ordered[1:]] == thread[ordered[:-1]]
         self.before[ordered[1:][adjacent]] = ordered[:-1][adjacent]
         self.after[ordered[:-1][adjacent]] = ordered[1:][adjacent]
+
+    def about(self, entities: Iterable[UUID]) -> Mask:
+        """The facts that mention any of these."""
+        found = np.zeros(len(self.at), bool)
+        found[[at for entity in entities for at in self.facts_about.get(entity, ())]] = True
+        return found

@@ -8,10 +8,8 @@ import threading
 import time
 from array import array
 from collections import Counter, OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
@@ -23,20 +21,33 @@ from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_services import wordlists
 from turnkeep_services.extraction import dates
 from turnkeep_services.recall import words
-from turnkeep_services.recall.columns import Columns
+from turnkeep_services.recall.columns import Columns, Mask, Table
 from turnkeep_services.recall.naming import Names
 from turnkeep_services.runtime import Runtime
 
 Scores = NDArray[np.floating[Any]]
 
 _K1, _B = 1.2, 0.6
+_KINDS = {"turn": "turns", "fact": "facts", "strategy": "strategies", "insight": "insights"}
 _ASKED_WITH = wordlists.load("search")["attributes"]
 # About 2.5 KB an item.
 _MOST_ITEMS = 100_000
 _IDLE_SECONDS = 900
 
 
+class Item(NamedTuple):
+    id: UUID
+    kind: str
+    digest: int
+    gist: int
+    """A digest that ignores case and the final stop."""
+    length: int
+    vectors: int
+
+
 class Index:
+    """Hold its `lock` to use it."""
+
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self.used_at = time.monotonic()
@@ -45,7 +56,9 @@ class Index:
     def _clear(self, model: str) -> None:
         self.model = model
         self.version = 0
-        self.items: list[Row] = []
+        self.items: list[Item] = []
+        self.channels: list[str] = []
+        self._table = Table()
         self.position: dict[UUID, int] = {}
         self.entities: dict[UUID, Row] = {}
         self._postings: dict[str, tuple[array[int], array[int]]] = {}
@@ -56,7 +69,7 @@ class Index:
 
     @cached_property
     def columns(self) -> Columns:
-        return Columns(self.items, self.position)
+        return Columns(self._table, self.position)
 
     @cached_property
     def names(self) -> Names:
@@ -65,46 +78,62 @@ class Index:
     def has_word(self, word: str) -> bool:
         return all(term in self._postings for term in words.of_text(word))
 
-    def refresh(self, tx: Transaction, user: Row, model: str) -> None:
+    def without_repeats(self, places: list[int]) -> list[int]:
+        """A turn that says no more than its fact is the same memory twice."""
+        stated = {(turn, self.items[at].gist) for at in places for turn in self._table.sources.get(at, ())}
+        return [at for at in places if (at, self.items[at].gist) not in stated]
+
+    def refresh(self, tx: Transaction, user: Row, model: str, working: list[UUID]) -> None:
+        """Turns that are still in the pipeline come in too, without vectors: the latest few, and `working`."""
         if model != self.model or not user["purged_version"] <= self.version <= user["version"]:
             self._clear(model)
-        if self.version == user["version"]:
-            return
-        for kind, plural in (("turn", "turns"), ("fact", "facts"), ("strategy", "strategies"), ("insight", "insights")):
-            for row in tx.rows(f"recall.{plural}_since", since=self.version, model=model):
-                self._put(row | {"kind": kind})
-                vars(self).pop("columns", None)
-        for row in tx.rows("recall.entities_since", since=self.version):
-            self.entities[row["id"]] = row
-            vars(self).pop("names", None)
-        self.version = user["version"]
+        if self.version != user["version"]:
+            for kind, plural in _KINDS.items():
+                for row in tx.rows(f"recall.{plural}_since", since=self.version, model=model):
+                    self._put(row | {"kind": kind})
+            for row in tx.rows("recall.entities_since", since=self.version):
+                self.entities[row["id"]] = row
+                vars(self).pop("names", None)
+            self.channels = tx.column("recall.channels")
+            self.version = user["version"]
+        if unseen := [turn for turn in (*user["waiting"], *working) if turn not in self.position]:
+            for row in tx.rows("recall.waiting_turns", ids=unseen):
+                self._put(row | {"kind": "turn", "waiting": True, "vectors": []})
 
     def _put(self, row: Row) -> None:
-        text, vectors = row.pop("text") or "", row.pop("vectors")
-        row["digest"] = hash((text, len(vectors)))
-        if (at := self.position.get(row["id"])) is not None:
-            if self.items[at]["digest"] == row["digest"]:
-                self.items[at] |= row
-                return
-            self.items[at]["hidden"] = True
+        vars(self).pop("columns", None)
+        text, vectors = row["text"] or "", row["vectors"]
+        at = self.position.get(row["id"])
+        if at is not None and self.items[at].digest != hash(text):
+            self._table.hide(at)
+            at = None
+        if at is None:
+            at = self._add_text(row, text)
+        if vectors and not self.items[at].vectors:
+            self.items[at] = self.items[at]._replace(vectors=len(vectors))
+            for sent in vectors:
+                # pgvector's binary form: a four-byte header, then big-endian floats.
+                self._add_vector(at, np.frombuffer(sent, ">f4", offset=4))
+        told = {"length": self.items[at].length, "asks": "?" in text[-200:], "tells_time": dates.may_name_a_time(text)}
+        self._table.put(at, row | told, self.position)
+
+    def _add_text(self, row: Row, text: str) -> int:
         at = self.position[row["id"]] = len(self.items)
         terms = words.of_text(text)
         asked_with = (
             words.of_text(f"{_ASKED_WITH.get(row['attribute'], '')} {row['topic']}") if row.get("attribute") else []
         )
-        self.items.append(
-            row | {"length": len(terms), "asks": "?" in text[-200:], "tells_time": dates.may_name_a_time(text)}
-        )
+        self.items.append(Item(row["id"], row["kind"], hash(text), hash(text.casefold().rstrip(".! ")), len(terms), 0))
         for term, count in (Counter(terms) | Counter(set(asked_with))).items():
             places, counts = self._postings.setdefault(term, (array("i"), array("i")))
             places.append(at)
             counts.append(count)
-        for sent in vectors:
-            # pgvector's binary form: a four-byte header, then big-endian floats.
-            self._add_vector(at, np.frombuffer(sent, ">f4", offset=4))
+        return at
 
     def _add_vector(self, item: int, vector: NDArray[np.float32]) -> None:
         used = len(self._owners)
+        if used and len(vector) != self._vectors.shape[1]:
+            return
         if used == len(self._vectors):
             grown = np.zeros((max(64, used * 3 // 2), len(vector)), np.float32)
             grown[:used] = self._vectors if used else 0
@@ -115,7 +144,7 @@ class Index:
     def similarity(self, query: Vector) -> Scores:
         """The cosine of each item's closest chunk; NaN for an item with no vector from this model."""
         best = np.full(len(self.items), np.nan)
-        if self._owners:
+        if self._owners and len(query) == self._vectors.shape[1]:
             np.fmax.at(best, np.array(self._owners), self._vectors[: len(self._owners)] @ query)
         return best
 
@@ -127,7 +156,7 @@ class Index:
         return found
 
 
-def bm25(counts: list[Scores], lengths: Scores, among: NDArray[np.bool_]) -> Scores:
+def bm25(counts: list[Scores], lengths: Scores, among: Mask) -> Scores:
     """Scores for documents with these term counts. Rarity and length are measured `among` these only."""
     scores = np.zeros(len(lengths))
     if total := int(among.sum()):
@@ -142,21 +171,18 @@ _indexes: WeakKeyDictionary[Runtime, OrderedDict[UUID, Index]] = WeakKeyDictiona
 _choosing = threading.Lock()
 
 
-@contextmanager
-def current(runtime: Runtime, tx: Transaction, user: Row) -> Iterator[Index]:
-    """The user's index, up to date, for this thread alone."""
+def of(runtime: Runtime, user: UUID) -> Index:
+    """The user's index as it was last used, or an empty one."""
     with _choosing:
         held = _indexes.setdefault(runtime, OrderedDict())
-        index = held[user["id"]] = held.pop(user["id"]) if user["id"] in held else Index()
+        index = held[user] = held.pop(user) if user in held else Index()
         index.used_at = time.monotonic()
         size = sum(len(other.items) for other in held.values())
         while (oldest := next(iter(held.values()))) is not index and (
             size > _MOST_ITEMS or index.used_at - oldest.used_at > _IDLE_SECONDS
         ):
             size -= len(held.popitem(last=False)[1].items)
-    with index.lock:
-        index.refresh(tx, user, runtime.settings.embedder)
-        yield index
+    return index
 
 
 def forget(runtime: Runtime, user: UUID) -> None:

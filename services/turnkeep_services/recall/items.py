@@ -1,6 +1,6 @@
 """Confirms the winners of a search in Postgres, and fills in what a caller is shown of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -14,7 +14,8 @@ from turnkeep_services.patterns import insights, strategies
 from turnkeep_services.reading import entities, facts
 
 # Enough to order facts that match alike, never enough to outweigh a better match.
-_WEIGHT = 0.2
+_WEIGHT, _TENSE = 0.2, 0.1
+_MOST_LINKED = 3
 
 
 @dataclass(frozen=True)
@@ -25,41 +26,50 @@ class Hit:
     outdated: bool = False
     believed: Row | None = None
     """For `known_at`: the fact's state then, if it has changed since."""
+    tense: str = "current"
+    """The one that the question asks for."""
 
 
-def filled_in(tx: Transaction, hits: list[Hit], request: RecallRequest) -> list[RecallItem]:
+@dataclass(frozen=True)
+class Found:
+    hit: Hit
+    fields: Row
+    parts: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+    def shown(self, explain: bool) -> RecallItem:
+        signals = {name: round(value, 4) for name, value in self.parts.items() if value} if explain else None
+        scored = {"kind": self.hit.kind, "id": str(self.fields["id"]), "score": round(self.score, 4)}
+        return RecallItem.model_validate(self.fields | scored | {"signals": signals})
+
+
+def confirmed(
+    tx: Transaction, hits: list[Hit], request: RecallRequest, standing: Callable[[UUID], bool]
+) -> list[Found]:
+    """`standing` tells whether the request may see a fact, and it holds at the time asked about."""
     by_kind: dict[str, dict[UUID, Hit]] = {}
     for hit in hits:
         by_kind.setdefault(hit.kind, {})[hit.id] = hit
-    shown = [(hit, fields) for kind, own in by_kind.items() for hit, fields in _LOADERS[kind](tx, own, request)]
-    # A turn that says no more than its fact is the same memory twice.
-    stated = {(turn, _plain(fields["text"])) for hit, fields in shown if hit.kind == "fact" for turn in fields["turns"]}
-    items = []
-    for hit, fields in shown:
-        if hit.kind != "turn" or (fields["id"], _plain(fields["text"])) not in stated:
-            parts = hit.parts | fields.pop("parts", {})
-            signals = {name: round(value, 4) for name, value in parts.items() if value} if request.explain else None
-            scored = {
-                "kind": hit.kind,
-                "id": str(fields["id"]),
-                "score": round(sum(parts.values()), 4),
-                "signals": signals,
-            }
-            items.append(RecallItem.model_validate(fields | scored))
-    return sorted(items, key=lambda item: -item.score)[: request.k]
-
-
-def _plain(text: str) -> str:
-    return text.casefold().rstrip(".! ")
+    found = [
+        Found(hit, fields, hit.parts | fields.pop("parts", {}))
+        for kind, own in by_kind.items()
+        for hit, fields in _LOADERS[kind](tx, own, request)
+    ]
+    said = {item.hit.id: item.fields for item in found if item.hit.kind == "fact"}
+    for link in tx.rows("recall.links", ids=list(said)) if said else ():
+        linked = said[link["id"]].setdefault("linked", [])
+        if len(linked) < _MOST_LINKED and link["text"] and standing(link["other_id"]):
+            linked.append({"id": link["other_id"], "text": link["text"]})
+    return found
 
 
 def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
-    rows = [row for row in facts.by_ids(tx, hits).values() if row["status"] != "trashed"]
-    beaten = (
-        outranked(rows, ids.channel_id(tx.defaults["user"], request.channel))
-        if request.channel != GLOBAL_CHANNEL
-        else set()
-    )
+    in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
+    rows = [facts.in_local_time(row) for row in tx.rows("recall.facts", ids=list(hits), rivals=in_a_channel)]
+    beaten = outranked(rows, ids.channel_id(tx.defaults["user"], request.channel)) if in_a_channel else set()
     for row in rows:
         if row["id"] in beaten:
             continue
@@ -76,7 +86,7 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
                 "status": "superseded" if hit.outdated else standing,
                 "at": row["occurred_at"],
                 "ended_at": then["ended_at"] if hit.outdated else None,
-                "parts": {"weight": _WEIGHT * (row["weight"] - 1)},
+                "parts": {"weight": _WEIGHT * (row["weight"] - 1), "tense": _TENSE * (row["tense"] == hit.tense)},
             },
         )
 

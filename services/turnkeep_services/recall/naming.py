@@ -23,7 +23,10 @@ class Names:
         self._whole: dict[str, set[UUID]] = {}
         self._partial: dict[str, set[UUID]] = {}
         self._roles: dict[str, set[UUID]] = {}
+        self.of_type: dict[str, set[UUID]] = {}
         for key, row in entities.items():
+            for kind in () if row["hidden"] or row["is_user"] else (row["type"], row["base_type"]):
+                self.of_type.setdefault(kind, set()).add(key)
             for name in () if row["hidden"] else (row["name"], *row["aliases"]):
                 parts = words.split(name)
                 self._whole.setdefault(" ".join(parts), set()).add(key)

@@ -1,99 +1,211 @@
-"""One recall: score in memory, walk the graph, then confirm and fill in the winners from Postgres."""
+"""One recall: read the question, ask the models and the graph, score in memory, then confirm in Postgres."""
 
-from contextlib import suppress
-from typing import get_args
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from uuid import UUID
 
 import numpy as np
 
+from turnkeep_infra.models import embedders
+from turnkeep_infra.models.llm import LlmError
+from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import ALL_CHANNELS
-from turnkeep_schemas.errors import Unavailable
-from turnkeep_schemas.recall import Kind, Recalled, RecallItem, RecallRequest
+from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
+from turnkeep_schemas.errors import TurnkeepError, Unavailable
+from turnkeep_schemas.recall import QuestionClass, Reading, Recalled, RecallItem, RecallRequest
+from turnkeep_schemas.working import WORKING_TURNS
+from turnkeep_services import working
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.change import scope
-from turnkeep_services.recall import context, index, question, signals, view
-from turnkeep_services.recall.items import Hit, filled_in
-from turnkeep_services.recall.signals import Hop
+from turnkeep_services.recall import (
+    context,
+    hops,
+    hyde,
+    index,
+    items,
+    matching,
+    plan,
+    question,
+    rerank,
+    rewriting,
+    scratch,
+    signals,
+    view,
+    words,
+)
+from turnkeep_services.recall.items import Found, Hit
+from turnkeep_services.recall.question import Known, Question
 from turnkeep_services.runtime import Runtime
 
-_GRAPH_SECONDS = 1.0
-_HUB_DEGREE = 300
 _TIME_FILTERS = {"as_of", "known_at", "when_from", "when_to", "learned_from", "learned_to"}
 
 
 def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin) -> Recalled:
     if question.is_small_talk(request.query):
         return Recalled(question_class="none", items=[], context="", degraded=[])
-    user = ids.user_id(name)
-    now = request.as_of or runtime.clock()
-    asked = question.read(request.query, now)
-    degraded: list[str] = []
-    items: list[RecallItem] = []
-    named: list[UUID] = []
-    with runtime.db.read(**scope(user)) as tx:
-        if owner := tx.first("users.get"):
-            with index.current(runtime, tx, owner) as memory:
-                named = memory.names.in_question(request.query, memory.has_word)
-                if speakers := [str(speaker) for speaker in memory.columns.speaker.codes if speaker]:
-                    asked = question.read(request.query, now, speakers)
-                vector = runtime.embedder.query(asked.topic)
-                seen = view.of(tx, memory, request)
-                # The graph leads only to facts.
-                hops = _hops(runtime, named, request, degraded) if "fact" in (request.kinds or ["fact"]) else []
-                scored = signals.score(memory, seen, asked, vector, named, hops)
-                hits = _best(memory, seen, scored, named, request)
-            items = filled_in(tx, hits, request)
-        trail = Trail(runtime, user, origin)
-        across = request.channel == ALL_CHANNELS
-        trail.add("recall", level="writes" if across else "reads", items=len(items), all_channels=across)
-        for item in items:
-            fact, turn = (
-                UUID(item.id) if item.kind == "fact" else None,
-                ids.turn_id(user, item.id) if item.kind == "turn" else None,
-            )
-            trail.add("recall.hit", level="verbose", fact=fact, turn=turn, kind=item.kind, score=item.score)
-        trail.write(tx)
-    if request.reinforce and (used := [UUID(item.id) for item in items if item.kind == "fact"]):
+    search = _Search(runtime, user := ids.user_id(name), request)
+    found = search.run()
+    _audit(runtime, user, request, found, origin)
+    if request.reinforce and (used := [UUID(item.id) for item in found if item.kind == "fact"]):
         runtime.background.submit(_reinforce, runtime, user, used)
-    block = context.block(items, request.max_tokens or runtime.settings.context_tokens)
-    return Recalled(question_class=asked.classify(bool(named)), items=items, context=block, degraded=degraded)
+    return Recalled(
+        question_class=search.question_class,
+        items=found,
+        context=context.block(found, request.max_tokens or runtime.settings.context_tokens),
+        degraded=search.degraded,
+        reading=search.reading() if request.explain else None,
+    )
 
 
-def _hops(runtime: Runtime, named: list[UUID], request: RecallRequest, degraded: list[str]) -> list[Hop]:
-    if not named:
-        return []
-    try:
-        rows = runtime.graph.read(
-            "read.facts_around",
-            _GRAPH_SECONDS,
-            entities=[str(entity) for entity in named],
-            channels=view.channels(request),
-            hub_degree=_HUB_DEGREE,
-            second_hop=True,
+class _Search:
+    """No connection or lock is held while a model or the graph is asked."""
+
+    def __init__(self, runtime: Runtime, user: UUID, request: RecallRequest) -> None:
+        self._runtime, self._user, self._request = runtime, user, request
+        self._plan = plan.of(runtime.settings, request)
+        self._index = index.of(runtime, user)
+        self._held = working.Held()
+        # Today's summaries and scratch know no dates.
+        self._timeless = not any(request.model_dump(include=_TIME_FILTERS).values())
+        self.asked = Question(request.query, request.query)
+        self.named: list[UUID] = []
+        self.question_class: QuestionClass = "general"
+        self.degraded: list[str] = []
+
+    @contextmanager
+    def _if_there(self, part: str) -> Iterator[None]:
+        try:
+            yield
+        except (TurnkeepError, LlmError):
+            self.degraded.append(part)
+
+    def run(self) -> list[RecallItem]:
+        runtime, request, chosen = self._runtime, self._request, self._plan
+        with runtime.db.read(**scope(self._user)) as tx, self._index.lock:
+            remembers = self._load(tx)
+            self._read(remembers)
+        if not remembers:
+            return []
+        probe, reached = self._probe(), []
+        # The graph leads only to facts.
+        if chosen.uses("graph") and "fact" in chosen.kinds:
+            with self._if_there("neo4j"):
+                reached = hops.walk(runtime, self.named, request.channel, chosen.hops)
+        with runtime.db.read(**scope(self._user)) as tx, self._index.lock:
+            found = self._find(tx, probe, signals.Cues(self.asked, self.named, reached, self._held.turns))
+        if "scratch" in chosen.kinds and self._timeless:
+            found += scratch.search(self._held.scratch, probe, runtime.settings.vector_space)
+        if chosen.uses("rerank"):
+            with self._if_there("reranker"):
+                rerank.rerank(runtime.reranker, request.query, found, self.asked.past)
+        return [item.shown(request.explain) for item in sorted(found, key=lambda item: -item.score)[: request.k]]
+
+    def _load(self, tx: Transaction) -> bool:
+        """Returns whether there is a memory to search."""
+        owner, conversation = (
+            tx.first("recall.user", limit=WORKING_TURNS),
+            working.find_conversation(tx, self._request.conversation),
         )
-    except Unavailable:
-        degraded.append("neo4j")
-        return []
-    return [Hop(row["via"] and UUID(row["via"]), [UUID(fact) for fact in row["facts"]]) for row in rows]
+        if not owner or (conversation and not conversation["memory"]):
+            return False
+        with self._if_there("redis"):
+            self._runtime.ephemeral.check()
+            self._held = working.held(self._runtime, owner, conversation)
+        self._index.refresh(tx, owner, self._runtime.settings.vector_space, self._held.turns)
+        return True
+
+    def _read(self, remembers: bool) -> None:
+        memory, request, known, named = self._index, self._request, Known(), []
+        if remembers:
+            channels = view.channels(request.channel) or memory.channels
+            known = Known(memory.columns.speaker.names, channels, memory.names.of_type, memory.columns.domain.names)
+            named = memory.names.in_question(request.query, memory.has_word)
+        asked = question.read(request.query, request.as_of or self._runtime.clock(), known)
+        self.question_class = asked.classify(bool(named))
+        if self._plan.uses("filters"):
+            self.asked = asked
+        if self._plan.uses("graph"):
+            self.named = named
+
+    @property
+    def _statement(self) -> str:
+        return rewriting.as_statement(self.asked.topic) if self._plan.uses("rewrite") else self.asked.topic
+
+    def _probe(self) -> matching.Probe:
+        runtime, topic, imagined = self._runtime, self.asked.topic, ""
+        terms = words.of_query(rewriting.keywords(topic) if self._plan.uses("rewrite") else topic)
+        if not self._plan.uses("vectors"):
+            return matching.Probe(terms, None)
+        if self._plan.uses("hyde"):
+            with self._if_there("llm"):
+                imagined = hyde.imagine(runtime, self.asked.text)
+        with self._if_there("embedder"):
+            embedder = runtime.embedder
+            vector = embedder.query(self._statement)
+            if imagined:
+                vector = embedders.unit(vector + embedder.passages([imagined])[0])
+            unrelated = 0 if embedders.is_default(runtime.settings) else embedders.unrelated_similarity(embedder)
+            return matching.Probe(terms if self._plan.uses("keywords") else [], vector, unrelated)
+        return matching.Probe(terms, None)
+
+    def _find(self, tx: Transaction, probe: matching.Probe, cues: signals.Cues) -> list[Found]:
+        memory = self._index
+        seen = view.of(tx, memory, self._request, self.asked.channel)
+        match = matching.match(memory, seen.scope, probe, self._plan.fusion)
+        if (match.unembedded & seen.visible & ~memory.columns.waiting & (memory.columns.length > 0)).any():
+            self.degraded.append("vectors")
+        hits = self._best(seen, signals.score(memory, seen, match, cues, self._plan))
+        return items.confirmed(tx, hits, self._request, seen.stands)
+
+    def _best(self, seen: view.View, scored: signals.Signals) -> list[Hit]:
+        memory, kinds, total = self._index, self._plan.kinds, scored.total
+        wanted = np.flatnonzero(seen.visible & scored.relevant & memory.columns.kind.among(kinds))
+        # More than asked for: some will turn out to be gone, or in a channel, to be outranked.
+        spare = 2 if self._request.channel == GLOBAL_CHANNEL else self._request.k + 2
+        most = max(self._request.k + spare, rerank.CANDIDATES * self._plan.uses("rerank"))
+        hits = []
+        for at in memory.without_repeats(wanted[np.argsort(-total[wanted], kind="stable")[: 2 * most]].tolist())[:most]:
+            item, parts = memory.items[at], {name: float(part[at]) for name, part in scored.parts.items()}
+            believed = seen.believed.get(item.id)
+            hits.append(Hit(item.id, item.kind, parts, bool(seen.outdated[at]), believed, self.asked.tense))
+        for entity in self.named if "entity" in kinds and self._timeless else ():
+            about = memory.columns.about([entity]) & seen.visible
+            hits.append(Hit(entity, "entity", {"entity": float(total[about].mean()) - 1 if about.any() else 0.0}))
+        return hits
+
+    def reading(self) -> Reading:
+        asked, entities = self.asked, self._index.entities
+        return Reading(
+            statement=self._statement,
+            entities=[entities[entity]["name"] for entity in self.named if entity in entities],
+            speakers=list(asked.speakers),
+            when_from=asked.start,
+            when_to=asked.end,
+            tense=asked.tense,
+            types=list(asked.types),
+            domains=list(asked.domains),
+            channel=asked.channel or self._request.channel,
+            techniques=list(self._plan.techniques),
+        )
 
 
-def _best(
-    memory: index.Index, seen: view.View, scored: signals.Signals, named: list[UUID], request: RecallRequest
-) -> list[Hit]:
-    kinds, total = request.kinds or get_args(Kind), scored.total
-    wanted = np.flatnonzero(seen.visible & scored.relevant & memory.columns.kind.among(kinds))
-    hits = []
-    # More than asked for: some will turn out to repeat others, or to be gone.
-    for at in wanted[np.argsort(-total[wanted], kind="stable")[: request.k + (request.k if len(kinds) > 1 else 0) + 4]]:
-        item, parts = memory.items[at], {name: float(part[at]) for name, part in scored.parts.items()}
-        hits.append(Hit(item["id"], item["kind"], parts, bool(seen.outdated[at]), seen.believed.get(item["id"])))
-    # A summary is today's, and knows no dates.
-    timeless = not any(request.model_dump(include=_TIME_FILTERS).values())
-    for entity in named if "entity" in kinds and timeless else ():
-        about = [at for at in memory.columns.facts_about.get(entity, ()) if seen.visible[at]]
-        hits.append(Hit(entity, "entity", {"entity": float(total[about].mean()) - 1 if about else 0.0}))
-    return hits
+def _audit(runtime: Runtime, user: UUID, request: RecallRequest, found: list[RecallItem], origin: Origin) -> None:
+    trail, across = Trail(runtime, user, origin), request.channel == ALL_CHANNELS
+    conversation = ids.conversation_id(user, request.conversation) if request.conversation else None
+    trail.add(
+        "recall",
+        level="writes" if across else "reads",
+        conversation=conversation,
+        items=len(found),
+        all_channels=across,
+    )
+    for item in found if runtime.settings.audit_level == "verbose" else ():
+        fact = UUID(item.id) if item.kind == "fact" else None
+        turn = ids.turn_id(user, item.id) if item.kind == "turn" else None
+        trail.add("recall.hit", level="verbose", fact=fact, turn=turn, kind=item.kind, score=item.score)
+    if trail.rows:
+        with runtime.db.read() as tx:
+            trail.write(tx)
 
 
 def _reinforce(runtime: Runtime, user: UUID, used: list[UUID]) -> None:

@@ -5,10 +5,12 @@ from uuid import UUID
 
 import numpy as np
 
-from turnkeep_infra.models.embedders import Vector
-from turnkeep_services.recall import naming, words
-from turnkeep_services.recall.columns import Columns, Mask
+from turnkeep_services.recall import naming
+from turnkeep_services.recall.columns import Columns, Mask, seconds
+from turnkeep_services.recall.hops import HUB_DEGREE, Hop
 from turnkeep_services.recall.index import Index, Scores, bm25
+from turnkeep_services.recall.matching import LEAST_KEYWORD_SPREAD, Match, standardised
+from turnkeep_services.recall.plan import Plan
 from turnkeep_services.recall.question import Question
 from turnkeep_services.recall.view import View
 
@@ -27,26 +29,32 @@ _WEIGHTS = {
     "asks": -_AROUND,
     "speaker": _NAMED,
     "date": _NAMED,
-    "tells_when": _NAMED,
+    "tells_when": 1.0,
+    "domain": _NAMED,
+    "type": 1.0,
+    "working": _OWN,
+    "recency": 0.05,
+    "asked_present": _AROUND,
     "is_fact": 0.5,
     "subject": 0.7,
-    "first_hop": 1.0,
-    "second_hop": 0.8,
+    "named": 1.0,
+    "first_hop": 0.8,
+    "second_hop": 0.5,
     "outdated": -0.5,
     "asked_past": 1.5,
 }
-# With few items the measured spread is noise; these are about what a large memory has.
-_LEAST_KEYWORD_SPREAD, _LEAST_VECTOR_SPREAD = 1.0, 0.08
-# Below this cosine, and with no word in common, an item has nothing to do with the question.
-_LEAST_SIMILARITY = 0.2
+_RECENCY_DAYS = 180
 
 
 @dataclass(frozen=True)
-class Hop:
-    """Facts that the graph reached from an entity in the question, directly or through the fact `via`."""
+class Cues:
+    """What is known beside the match itself."""
 
-    via: UUID | None
-    facts: list[UUID]
+    question: Question
+    named: list[UUID]
+    hops: list[Hop]
+    working: list[UUID]
+    """The live conversation's latest turns."""
 
 
 @dataclass
@@ -59,27 +67,19 @@ class Signals:
         return sum(self.parts.values(), np.zeros(len(self.relevant)))
 
 
-def _standardised(scores: Scores, among: Mask, least_spread: float) -> Scores:
-    known = scores[among & ~np.isnan(scores)]
-    if not len(known):
-        return np.zeros(len(scores))
-    return np.nan_to_num((scores - float(known.mean())) / max(float(known.std()), least_spread))
-
-
-def score(index: Index, view: View, question: Question, vector: Vector, named: list[UUID], hops: list[Hop]) -> Signals:
+def score(index: Index, view: View, match: Match, cues: Cues, plan: Plan) -> Signals:
     c = index.columns
-    counts = [index.counts(term) for term in words.of_query(question.topic)]
-    keywords, similarity = bm25(counts, c.length, view.scope), index.similarity(vector)
-    by_words = _standardised(keywords, view.scope, _LEAST_KEYWORD_SPREAD)
-    by_meaning = _standardised(similarity, view.scope, _LEAST_VECTOR_SPREAD)
-    signals = Signals(relevant=(keywords > 0) | (similarity >= _LEAST_SIMILARITY))
+    signals = Signals(relevant=match.relevant.copy())
     # Keyword scores have a long tail, which would let one rare word outweigh everything else.
-    signals.parts["keywords"] = _WEIGHTS["keywords"] * np.log1p(np.maximum(by_words, 0))
-    signals.parts["vector"] = _WEIGHTS["vector"] * by_meaning
-    _conversation(signals, c, view, counts, np.maximum((by_words + by_meaning) / 2, 0) * view.scope)
-    _circumstances(signals, c, question)
-    _entities(signals, index, question, named, hops)
-    _validity(signals, view, question)
+    signals.parts["keywords"] = _WEIGHTS["keywords"] * np.log1p(np.maximum(match.by_words, 0))
+    signals.parts["vector"] = _WEIGHTS["vector"] * match.by_meaning
+    if plan.uses("surroundings"):
+        overall = np.maximum((match.by_words + match.by_meaning) / 2, 0) * view.scope
+        _conversation(signals, c, view, match.counts, overall)
+    _filters(signals, index, cues.question)
+    _entities(signals, index, view, cues)
+    _freshness(signals, index, view, cues)
+    _validity(signals, view, cues.question)
     return signals
 
 
@@ -102,7 +102,7 @@ def _conversation(signals: Signals, c: Columns, view: View, counts: list[Scores]
     passage = bm25([with_neighbours(count) for count in counts], with_neighbours(c.length), turns)
     asked = match[c.before] * has_before * c.asks[c.before]
     earlier = match[c.before[c.before]] * (c.before[c.before] != c.before)
-    near = _WEIGHTS["passage"] * _standardised(passage, turns, _LEAST_KEYWORD_SPREAD)
+    near = _WEIGHTS["passage"] * standardised(passage, turns, LEAST_KEYWORD_SPREAD)
     near += _WEIGHTS["answers"] * asked + _WEIGHTS["follows"] * earlier
     best = np.zeros(len(c.conversation.codes))
     np.maximum.at(best, c.conversation.column[turns], match[turns])
@@ -116,30 +116,58 @@ def _conversation(signals: Signals, c: Columns, view: View, counts: list[Scores]
     signals.relevant |= turns & ((has_before & c.asks[c.before] & signals.relevant[c.before]) | (by_facts > 1))
 
 
-def _circumstances(signals: Signals, c: Columns, question: Question) -> None:
-    """Who said it and when, where the question names them."""
+def _filters(signals: Signals, index: Index, question: Question) -> None:
+    """What the question names lifts an item. It shuts none out, since plain words can be misread."""
+    c = index.columns
     if len(question.speakers) == 1:
         signals.parts["speaker"] = _WEIGHTS["speaker"] * c.speaker.among(question.speakers)
-    if question.period:
-        start, end = (moment.timestamp() for moment in question.period)
+    if question.start or question.end:
+        start, end = question.start.timestamp() if question.start else -np.inf, seconds(question.end)
         days_off = np.maximum(np.maximum(start - c.at, c.at - end), 0) / 86_400
         # People tell of a day for a week or so afterwards, and seldom long before.
         closeness = np.exp(-days_off / np.where(c.at >= start, 7, 2))
         signals.parts["date"] = _WEIGHTS["date"] * closeness
-        signals.relevant |= closeness > 0.5
-    if question.asks_when:
+        if question.start and question.end:
+            signals.relevant |= closeness > 0.5
+    if question.asks_when or ((question.start or question.end) and question.tense == "past"):
         signals.parts["tells_when"] = _WEIGHTS["tells_when"] * c.tells_time
+    if question.types:
+        typed = c.about(entity for name in question.types for entity in index.names.of_type.get(name, ()))
+        signals.parts["type"] = _WEIGHTS["type"] * typed
+        signals.relevant |= typed
+    if question.domains:
+        signals.parts["domain"] = _WEIGHTS["domain"] * (within := c.domain.among(question.domains))
+        signals.relevant |= within
 
 
-def _entities(signals: Signals, index: Index, question: Question, named: list[UUID], hops: list[Hop]) -> None:
+def _freshness(signals: Signals, index: Index, view: View, cues: Cues) -> None:
+    """Enough to order items that match alike. Age is counted from the latest thing in view."""
     c = index.columns
-    asker = [index.names.user] if not named and naming.about_the_asker(question.text) else []
+    if not cues.question.past and view.visible.any():
+        said = np.minimum(c.valid_from, c.learned_at)
+        days = np.maximum(said[view.visible].max() - said, 0) / 86_400
+        weight = _WEIGHTS["asked_present" if cues.question.present else "recency"]
+        signals.parts["recency"] = weight * np.exp2(-days / _RECENCY_DAYS)
+    live = signals.parts["working"] = np.zeros(len(c.at))
+    live[[index.position[turn] for turn in cues.working if turn in index.position]] = _WEIGHTS["working"]
+    signals.parts["working"] = _shared_with_facts(c, live)
+
+
+def _entities(signals: Signals, index: Index, view: View, cues: Cues) -> None:
+    c, named = index.columns, cues.named
+    asker = [index.names.user] if not named and naming.about_the_asker(cues.question.text) else []
     signals.parts["entity"] = (_WEIGHTS["is_fact"] + _WEIGHTS["subject"] * c.subject.among(named or asker)) * c.is_fact
-    reached = signals.parts["graph"] = np.zeros(len(index.items))
-    for hop in hops:
-        places = [index.position[fact] for fact in hop.facts if fact in index.position]
-        reached[places] = np.maximum(reached[places], _WEIGHTS["second_hop" if hop.via else "first_hop"])
+    reached = signals.parts["graph"] = _WEIGHTS["named"] * c.about(e for e in named if not _is_hub(c, e))
+    for steps, weight in ((1, _WEIGHTS["first_hop"]), (2, _WEIGHTS["second_hop"])):
+        # The graph may be behind, and knows nothing of the time asked about.
+        ends = (hop.entity for hop in cues.hops if len(hop.via) == steps and all(map(view.sees, hop.via)))
+        np.maximum(reached, weight * c.about(ends), out=reached)
     signals.relevant |= reached > 0
+
+
+def _is_hub(c: Columns, entity: UUID) -> bool:
+    # In the graph, each fact gives it about three edges.
+    return 3 * len(c.facts_about.get(entity, ())) > HUB_DEGREE
 
 
 def _validity(signals: Signals, view: View, question: Question) -> None:

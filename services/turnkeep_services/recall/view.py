@@ -28,20 +28,30 @@ class View:
     successor: NDArray[np.intp]
     believed: dict[UUID, Row]
     """For `known_at`: the earlier state of each fact that has changed since."""
+    position: dict[UUID, int]
+
+    def sees(self, item: UUID) -> bool:
+        return (at := self.position.get(item)) is not None and bool(self.visible[at])
+
+    def stands(self, fact: UUID) -> bool:
+        """It is visible, and holds at the time asked about."""
+        return self.sees(fact) and not self.replaced[self.position[fact]]
 
 
-def channels(request: RecallRequest) -> list[str] | None:
-    return None if request.channel == ALL_CHANNELS else list(dict.fromkeys((request.channel, GLOBAL_CHANNEL)))
+def channels(channel: str) -> list[str] | None:
+    """The channels that one sees; None for all."""
+    return None if channel == ALL_CHANNELS else list(dict.fromkeys((channel, GLOBAL_CHANNEL)))
 
 
 def _between(times: NDArray[np.float64], start: datetime | None, end: datetime | None) -> Mask:
     return (times >= (start.timestamp() if start else -np.inf)) & (times <= seconds(end))
 
 
-def of(tx: Transaction, index: Index, request: RecallRequest) -> View:
+def of(tx: Transaction, index: Index, request: RecallRequest, only: str | None) -> View:
+    """`only` is a channel that the question names. It can narrow what the request sees, and never widen it."""
     c = index.columns
     scope = ~c.hidden
-    if names := channels(request):
+    if names := channels(request.channel):
         scope &= c.channel.among(ids.channel_id(tx.defaults["user"], name) for name in names)
     ended, retracted = c.validity.among(["ended"]), c.validity.among(["retracted"])
     valid_from, ended_at, successor = c.valid_from.copy(), c.ended_at.copy(), c.successor.copy()
@@ -58,6 +68,8 @@ def of(tx: Transaction, index: Index, request: RecallRequest) -> View:
     visible &= _between(c.learned_at, request.learned_from, request.learned_to) & (
         c.learned_at <= seconds(request.known_at)
     )
+    if only:
+        visible &= c.channel.among([ids.channel_id(tx.defaults["user"], only)])
     if not request.archived:
         visible &= ~c.archived
     replaced = ended | retracted
@@ -68,4 +80,4 @@ def of(tx: Transaction, index: Index, request: RecallRequest) -> View:
     replaced &= scope
     outdated = replaced.copy()
     outdated[c.turn_of_pair[replaced[c.fact_of_pair]]] = True
-    return View(scope, visible, replaced, outdated, successor, believed)
+    return View(scope, visible, replaced, outdated, successor, believed, index.position)

@@ -22,7 +22,7 @@ class Draft:
     author: str = "rules"
 
 
-def _sentence(text: str) -> str:
+def sentence(text: str) -> str:
     text = " ".join(text.split())
     first = text.split(" ", 1)[0]
     # Not "eBay", an address or a code.
@@ -55,7 +55,7 @@ def private(entity: Row, facts: Sequence[Row]) -> Draft:
     chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
     parts = []
     for speaker, said in groupby(chosen, _voice):
-        text = " ".join(_sentence(with_date(fact) + (" (disputed)" * (fact["status"] == "disputed"))) for fact in said)
+        text = " ".join(sentence(with_date(fact) + (" (disputed)" * (fact["status"] == "disputed"))) for fact in said)
         parts.append(f"{speaker} says: “{text}”" if speaker else text)
     return Draft(" ".join(parts), tuple(fact["id"] for fact in chosen))
 
@@ -76,6 +76,6 @@ def public(entity: Row, facts: Sequence[Row]) -> Draft:
     chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
     name = re.compile(rf"^{re.escape(entity['name'])}(?= [a-z]+s\b)", re.IGNORECASE)
     sentences = [
-        _sentence(name.sub("It", with_date(fact)) if index else with_date(fact)) for index, fact in enumerate(chosen)
+        sentence(name.sub("It", with_date(fact)) if index else with_date(fact)) for index, fact in enumerate(chosen)
     ]
     return Draft(" ".join(sentences), tuple(fact["id"] for fact in chosen))

@@ -24,7 +24,7 @@ def clean(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
         # A conversation is created in the same transaction as its first turn, so none is emptied too early.
         tx.run("users.close_intake")
         idle = tx.column("upkeep.archive_conversations", before=tx.now - timedelta(days=runtime.settings.idle_days))
-        empty = tx.column("erasure.empty_conversations", ids=None)
+        empty = tx.column("erasure.empty_conversations", ids=None, named=[])
         for conversation in idle:
             change.trail.add("conversation.archived", conversation=conversation)
         change.project("conversation", idle + empty)

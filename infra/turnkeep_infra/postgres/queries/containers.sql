@@ -1,10 +1,11 @@
 -- name: conversations
-SELECT v.id AS key, v.name AS id, v.created_at, v.archived_at, v.trashed_at, t.*
+SELECT v.id AS key, v.name AS id, v.memory, v.created_at, v.archived_at, v.trashed_at, t.*
 FROM conversations v, LATERAL (
     SELECT count(*) AS turns, min(at) AS first_at, max(at) AS last_at FROM turns
     WHERE conversation_id = v.id AND content <> '' AND (trashed_at IS NULL OR v.trashed_at IS NOT NULL)
 ) t
 WHERE v.user_id = %(user)s AND v.id > %(after)s AND v.trashed_at IS NULL
+  AND (%(only)s::uuid IS NULL OR v.id = %(only)s)
   AND (%(archived)s::boolean IS NULL OR %(archived)s = (v.archived_at IS NOT NULL))
 ORDER BY v.id LIMIT %(limit)s;
 
@@ -33,3 +34,13 @@ SELECT id FROM turns WHERE conversation_id = ANY(%(ids)s) UNION SELECT id FROM t
 -- name: latest_channel
 SELECT c.name FROM turns t JOIN channels c ON c.id = t.channel_id
 WHERE t.conversation_id = %(id)s ORDER BY t.at DESC, t.position DESC, t.number DESC LIMIT 1;
+
+-- name: without_memory
+SELECT id FROM conversations WHERE id = ANY(%(ids)s) AND NOT memory;
+
+-- name: set_memory
+-- Changes no row if the choice is locked and differs.
+INSERT INTO conversations (id, user_id, name, created_at, memory, started)
+VALUES (%(id)s, %(user)s, %(name)s, %(now)s, %(memory)s, false)
+ON CONFLICT (id) DO UPDATE SET memory = excluded.memory
+WHERE NOT conversations.started OR conversations.memory = excluded.memory;

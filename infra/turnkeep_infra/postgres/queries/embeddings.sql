@@ -1,18 +1,11 @@
 -- name: missing
--- Consolidated turns, claims and insights that have no vector from this model.
-(
-    SELECT 'turn' AS kind, t.id, t.id AS turn_id, t.speaker, t.content AS text FROM turns t
-    WHERE t.user_id = %(user)s AND t.version > 0 AND t.content ~ '\S' AND (%(ids)s::uuid[] IS NULL OR t.id = ANY(%(ids)s))
-      AND NOT EXISTS (SELECT FROM embeddings WHERE item_id = t.id AND model = %(model)s)
-      AND NOT EXISTS (SELECT FROM turn_work WHERE turn_id = t.id)
-    UNION ALL
-    SELECT 'claim', c.id, c.turn_id, (SELECT speaker FROM turns WHERE id = c.turn_id), c.body ->> 'text' FROM claims c
-    WHERE c.user_id = %(user)s AND %(ids)s::uuid[] IS NULL
-      AND NOT EXISTS (SELECT FROM embeddings WHERE item_id = c.id AND model = %(model)s)
-    UNION ALL
-    SELECT 'insight', id, NULL, NULL, text FROM insights
-    WHERE user_id = %(user)s AND %(ids)s::uuid[] IS NULL AND model IS DISTINCT FROM %(model)s
-) LIMIT %(limit)s;
+SELECT kind, id, turn_id, speaker, text FROM without_vector(%(model)s)
+WHERE user_id = %(user)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s)) LIMIT %(limit)s;
+
+-- name: behind
+SELECT u.id AS user_id, n.count
+FROM users u, LATERAL (SELECT count(*) FROM without_vector(%(model)s) WHERE user_id = u.id) n
+WHERE (%(user)s::uuid IS NULL OR u.id = %(user)s) AND n.count > 0 ORDER BY u.id;
 
 -- name: unchanged
 SELECT r.id FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, text text)

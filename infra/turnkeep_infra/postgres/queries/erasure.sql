@@ -70,9 +70,10 @@ WITH gone AS (
 SELECT id, conversation_id, channel_id, coalesce(beginning, '') AS beginning FROM gone;
 
 -- name: empty_conversations
+-- One with memory off stays unless it is named, so that its next turn does not find memory on.
 DELETE FROM conversations v
 WHERE user_id = %(user)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s))
-  AND NOT EXISTS (SELECT FROM turns WHERE conversation_id = v.id)
+  AND (memory OR id = ANY(%(named)s)) AND NOT EXISTS (SELECT FROM turns WHERE conversation_id = v.id)
 RETURNING id;
 
 -- name: empty_channels

@@ -4,7 +4,8 @@
 SELECT name, promotes FROM channels WHERE user_id = %(user)s ORDER BY name;
 
 -- name: conversations
-SELECT name AS id, created_at, archived_at, trashed_at FROM conversations WHERE user_id = %(user)s ORDER BY name;
+SELECT name AS id, memory, started, created_at, archived_at, trashed_at
+FROM conversations WHERE user_id = %(user)s ORDER BY name;
 
 -- name: turns
 SELECT t.name AS id, v.name AS conversation, c.name AS channel, t.role, t.speaker, t.content, t.at, t.utc_offset, t.seq,

@@ -1,12 +1,44 @@
 -- name: turns_since
-SELECT t.id, t.content AS text, t.speaker, t.role, t.channel_id, t.conversation_id, t.at, t.position, t.number,
+SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s ORDER BY chunk) AS vectors
 FROM turns t WHERE t.user_id = %(user)s AND t.version > %(since)s AND t.content <> '' ORDER BY t.number;
 
+-- name: user
+-- With the latest turns that are still in the pipeline.
+SELECT id, version, purged_version, redis_stale, ARRAY(
+    SELECT turn_id FROM unnest('{accepted,extracted}'::text[]) AS waiting(stage), LATERAL (
+        SELECT turn_id, ticket FROM turn_work
+        WHERE user_id = users.id AND stage = waiting.stage ORDER BY ticket DESC LIMIT %(limit)s
+    ) latest ORDER BY ticket DESC LIMIT %(limit)s
+) AS waiting
+FROM users WHERE id = %(user)s;
+
+-- name: facts
+SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense, occurred_at, precision, ended_at,
+    utc_offset, ended_utc_offset, superseded_by, sources, owner_id, attribute, topic, negated,
+    CASE WHEN %(rivals)s THEN slot END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight
+FROM fact_details WHERE id = ANY(%(ids)s) AND user_id = %(user)s AND status <> 'trashed';
+
+-- name: waiting_turns
+SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
+    t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden
+FROM turns t WHERE t.id = ANY(%(ids)s) AND t.user_id = %(user)s AND t.content <> '' ORDER BY t.number;
+
+-- name: channels
+SELECT name FROM channels WHERE user_id = %(user)s;
+
+-- name: links
+SELECT l.id, l.other_id, (SELECT c.body ->> 'text' FROM facts f JOIN claims c ON c.id = f.claim_id WHERE f.id = l.other_id) AS text
+FROM (
+    SELECT fact_id AS id, other_id, origin, similarity FROM fact_links WHERE fact_id = ANY(%(ids)s)
+    UNION ALL SELECT other_id, fact_id, origin, similarity FROM fact_links WHERE other_id = ANY(%(ids)s)
+) l
+WHERE l.origin <> 'removed' ORDER BY l.origin = 'manual' DESC, l.similarity DESC, l.other_id;
+
 -- name: facts_since
-SELECT f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids, c.owner_id,
-    f.occurred_at AS at, c.body ->> 'precision' AS precision, f.learned_at, f.valid_from, f.ended_at, f.validity,
+SELECT f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids,
+    f.occurred_at AS at, f.learned_at, f.valid_from, f.ended_at, f.validity,
     f.superseded_by, f.hidden OR f.merged_into IS NOT NULL AS hidden, f.archived_at IS NOT NULL AS archived,
     coalesce(f.labels ->> 'domain', c.body ->> 'domain', 'general') AS domain,
     (SELECT speaker FROM turns WHERE id = c.turn_id) AS speaker,
@@ -16,7 +48,7 @@ FROM facts f LEFT JOIN claims c ON c.id = f.claim_id
 WHERE f.user_id = %(user)s AND f.version > %(since)s ORDER BY f.number;
 
 -- name: entities_since
-SELECT id, name, aliases, roles, base_type, is_user, merged_into IS NOT NULL OR trashed_at IS NOT NULL AS hidden
+SELECT id, name, aliases, roles, type, base_type, is_user, merged_into IS NOT NULL OR trashed_at IS NOT NULL AS hidden
 FROM entities WHERE user_id = %(user)s AND version > %(since)s;
 
 -- name: turns

@@ -29,21 +29,17 @@ UNION ALL
 SELECT turn_id, fingerprint, false FROM tombstones WHERE user_id = %(user)s AND turn_id = ANY(%(ids)s);
 
 -- name: page
-SELECT
-    t.id AS key, t.name AS id, u.name AS user, v.name AS conversation, c.name AS channel, t.role, t.speaker,
-    t.content, t.at, t.utc_offset, t.seq, t.position, t.number, t.metadata, t.tools, t.outcome, t.door,
-    t.writer, t.accepted_at, t.trashed_at,
-    coalesce((SELECT stage FROM turn_work WHERE turn_id = t.id), 'consolidated') AS stage
-FROM turns t
-JOIN users u ON u.id = t.user_id
-JOIN conversations v ON v.id = t.conversation_id
-JOIN channels c ON c.id = t.channel_id
+SELECT * FROM turn_details t
 WHERE t.user_id = %(user)s AND t.content <> '' AND (t.trashed_at IS NOT NULL) = %(trashed)s
   AND (%(conversation)s::uuid IS NULL OR t.conversation_id = %(conversation)s)
   AND (%(channel)s::uuid IS NULL OR t.channel_id = %(channel)s)
   AND (t.at, t.position, t.number) > (%(at)s::timestamptz, %(position)s::bigint, %(number)s::bigint)
 ORDER BY t.at, t.position, t.number
 LIMIT %(limit)s;
+
+-- name: by_ids
+SELECT * FROM turn_details WHERE key = ANY(%(ids)s) AND user_id = %(user)s AND content <> '' AND trashed_at IS NULL
+ORDER BY at, position, number;
 
 -- name: to_extract
 -- Each turn with the few before it in its conversation and channel, oldest first.

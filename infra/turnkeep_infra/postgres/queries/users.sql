@@ -33,10 +33,17 @@ WHERE NOT EXISTS (SELECT FROM channels WHERE id = r.id) ORDER BY r.id
 ON CONFLICT DO NOTHING;
 
 -- name: add_conversations
-INSERT INTO conversations (id, user_id, name, created_at)
-SELECT r.id, %(user)s, r.name, %(now)s FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, name text)
-WHERE NOT EXISTS (SELECT FROM conversations WHERE id = r.id) ORDER BY r.id
-ON CONFLICT DO NOTHING;
+INSERT INTO conversations (id, user_id, name, created_at, memory)
+SELECT r.id, %(user)s, r.name, %(now)s, r.memory
+FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, name text, memory boolean)
+WHERE NOT EXISTS (SELECT FROM conversations WHERE id = r.id AND started) ORDER BY r.id
+ON CONFLICT (id) DO UPDATE SET started = true;
+
+-- name: mark_redis
+UPDATE users SET redis_stale = %(stale)s WHERE id = %(user)s;
+
+-- name: with_stale_redis
+SELECT id FROM users WHERE redis_stale;
 
 -- name: vocabulary
 SELECT

@@ -1,0 +1,57 @@
+"""The user in a few lines, for the top of a prompt."""
+
+from collections import Counter
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row
+from turnkeep_schemas import ids
+from turnkeep_schemas.overview import Synopsis, SynopsisQuery
+from turnkeep_services import dating
+from turnkeep_services.overview import standing
+from turnkeep_services.overview.cache import cached
+from turnkeep_services.recall import context
+from turnkeep_services.runtime import Runtime
+from turnkeep_services.summaries import compose
+
+# A fact about someone else counts for less, and so does each further one of the same domain.
+_ABOUT_OTHERS, _SAME_DOMAIN = 0.6, 0.85
+_LEAST_TOKENS_OF_A_FACT = 4
+
+
+def get(runtime: Runtime, name: str, query: SynopsisQuery) -> Synopsis:
+    user = ids.user_id(name)
+    key, seconds = (query.channel, query.max_tokens), runtime.settings.synopsis_seconds
+    return cached(runtime, user, key, seconds, Synopsis, lambda: _write(runtime, user, query))
+
+
+def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
+    with runtime.db.snapshot(user=user) as tx:
+        telling = _most_telling(standing.outlines(tx, query.channel), tx.value("overview.user_entity"))
+        facts = standing.in_full(tx, telling[: query.max_tokens // _LEAST_TOKENS_OF_A_FACT], query.channel)
+    room, cited = context.room_in(query.max_tokens), []
+    domains: dict[str, list[str]] = {}
+    for fact in facts:
+        sentence, heading = _sentence(fact), "" if fact["domain"] in domains else f"- [{fact['domain']}]"
+        size = context.tokens(context.one_line(f"{heading} {sentence}")) + bool(heading)
+        if size <= room and sentence not in domains.get(fact["domain"], ()):
+            room -= size
+            domains.setdefault(fact["domain"], []).append(sentence)
+            cited.append(fact["id"])
+    lines = [f"- [{domain}] {' '.join(sentences)}" for domain, sentences in domains.items()]
+    block = context.wrapped([context.one_line(line) for line in lines])
+    return Synopsis(text="\n".join(lines), context=block, facts=cited, written_at=runtime.clock())
+
+
+def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:
+    taken: Counter[str] = Counter()
+    scored = []
+    for row in sorted(outlines, key=lambda row: row["subject_id"] != me):
+        own = 1 if row["subject_id"] == me else _ABOUT_OTHERS
+        scored.append((own * row["importance"] * row["weight"] * _SAME_DOMAIN ** taken[row["domain"]], row))
+        taken[row["domain"]] += 1
+    return [row for _, row in sorted(scored, key=lambda pair: -pair[0])]
+
+
+def _sentence(fact: Row) -> str:
+    text = compose.sentence(dating.with_date(fact) + " (disputed)" * (fact["status"] == "disputed"))
+    return f"{fact['speaker']}: {text}" if fact["speaker"] else text

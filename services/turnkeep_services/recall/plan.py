@@ -1,0 +1,33 @@
+"""How one recall is to be done: the settings, with the request's own choices on top."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.recall import Fusion, Kind, RecallRequest, Technique
+from turnkeep_schemas.settings import Settings
+
+
+@dataclass(frozen=True)
+class Plan:
+    techniques: tuple[Technique, ...]
+    kinds: tuple[Kind, ...]
+    fusion: Fusion
+    hops: int
+
+    def uses(self, technique: Technique) -> bool:
+        return technique in self.techniques
+
+
+def of(settings: Settings, request: RecallRequest) -> Plan:
+    chosen = {"rerank": False, **settings.recall_techniques, **request.techniques}
+    if not chosen.get("keywords", True) and not chosen.get("vectors", True):
+        raise InvalidInput.at("techniques", "`keywords` and `vectors` cannot both be off")
+    if not settings.llm_url or not chosen.get("vectors", True):
+        chosen["hyde"] = False
+    return Plan(
+        tuple(name for name in get_args(Technique) if chosen.get(name, True)),
+        tuple(request.kinds or get_args(Kind)),
+        request.fusion or settings.recall_fusion,
+        request.hops or settings.recall_hops,
+    )
