@@ -55,11 +55,17 @@ class Runtime:
             raise SetupError(f"TURNKEEP_{setting.upper()} is not set. Set it, or run `turnkeep up`.")
         return str(value)
 
+    def _query_defaults(self) -> dict[str, Any]:
+        return {"now": self.clock(), "half_life": self.settings.half_life_days}
+
     @OnFirstUse
     def db(self) -> Database:
-        return Database(
-            self.required("postgres_url"), lambda: {"now": self.clock(), "half_life": self.settings.half_life_days}
-        )
+        return Database(self.required("postgres_url"), self._query_defaults)
+
+    @OnFirstUse
+    def recall_db(self) -> Database:
+        """A pool of its own, so that a recall never waits for a connection behind writes."""
+        return Database(self.required("postgres_url"), self._query_defaults, plan_once=True)
 
     @OnFirstUse
     def redis(self) -> redis.Redis:
@@ -119,6 +125,6 @@ class Runtime:
             background.shutdown()
         if askers := vars(self).pop("askers", None):
             askers.shutdown(wait=False, cancel_futures=True)
-        for name in ("db", "queues", "redis", "ephemeral", "graph", "llm"):
+        for name in ("db", "recall_db", "queues", "redis", "ephemeral", "graph", "llm"):
             if part := vars(self).pop(name, None):
                 part.close()

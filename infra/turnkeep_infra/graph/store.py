@@ -35,7 +35,7 @@ class Graph:
                 connection_timeout=2,
                 connection_acquisition_timeout=3,
                 max_transaction_retry_time=0,
-                liveness_check_timeout=0,
+                liveness_check_timeout=1,
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
             )

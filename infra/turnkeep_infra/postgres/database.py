@@ -1,5 +1,6 @@
 """Transactions that run the named queries in `queries/`."""
 
+import select
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -103,8 +104,10 @@ def outages() -> Iterator[None]:
 class Database:
     """A connection pool. Make it after a fork, never before."""
 
-    def __init__(self, url: str, defaults: Callable[[], Row]) -> None:
+    def __init__(self, url: str, defaults: Callable[[], Row], plan_once: bool = False) -> None:
+        """`plan_once` is for queries that run often and cost less to run than to plan."""
         self._defaults = defaults
+        self._session = _SESSION + "; SET plan_cache_mode = force_generic_plan" * plan_once
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             url,
             min_size=1,
@@ -114,13 +117,20 @@ class Database:
             reconnect_timeout=3,
             kwargs={"row_factory": dict_row, "autocommit": True, "connect_timeout": 3},
             configure=self._configure,
-            check=ConnectionPool.check_connection,
+            check=self._check,
             open=True,
         )
 
     @staticmethod
-    def _configure(connection: Connection) -> None:
-        connection.execute(_SESSION.encode())
+    def _check(connection: Connection) -> None:
+        """A server that has hung up leaves something to read, so a quiet socket needs no round trip."""
+        poller = select.poll()
+        poller.register(connection.fileno(), select.POLLIN)
+        if poller.poll(0):
+            ConnectionPool.check_connection(connection)
+
+    def _configure(self, connection: Connection) -> None:
+        connection.execute(self._session.encode())
         register_vector(connection)
 
     @contextmanager

@@ -13,8 +13,7 @@ from turnkeep_schemas.overview import Domain, Expansion, MemoryIndex, Neighbour,
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.change import scope
 from turnkeep_services.overview import standing
-from turnkeep_services.reading import entities, facts, turns
-from turnkeep_services.recall import view
+from turnkeep_services.reading import channels, entities, facts, turns
 from turnkeep_services.runtime import Runtime
 
 _GRAPH_SECONDS = 5
@@ -55,13 +54,13 @@ def index(runtime: Runtime, name: str, query: NodeQuery, origin: Origin) -> Memo
 
 
 def _in_view(tx: Transaction, fact: Row, channel: str) -> bool:
-    seen = standing.channel_ids(tx, channel)
+    seen = channels.ids_seen_from(tx, channel)
     return fact["status"] != "trashed" and (seen is None or fact["channel_id"] in seen)
 
 
 def _find(tx: Transaction, node: UUID, channel: str) -> Row:
     with suppress(NotFound):
-        if not (entity := entities.find(tx, node, standing.summaries_of(channel)))["trashed_at"]:
+        if not (entity := entities.find(tx, node, channels.of_summaries(channel)))["trashed_at"]:
             return entity
     with suppress(NotFound):
         if _in_view(tx, fact := facts.find(tx, node), channel):
@@ -78,10 +77,10 @@ def expand(runtime: Runtime, name: str, node: UUID, query: NodeQuery, origin: Or
                 standing.in_full(tx, outlines[: query.limit], query.channel),
             )
             return Expansion.model_validate({"node": _node(row, weight), "entities": [row], "facts": own, "turns": []})
-        named = entities.by_ids(tx, row["entity_ids"], standing.summaries_of(query.channel))
+        named = entities.by_ids(tx, row["entity_ids"], channels.of_summaries(query.channel))
         said = turns.by_ids(tx, (ids.turn_id(tx.defaults["user"], source["turn"]) for source in row["sources"]))
         # A promoted fact is everyone's, and the turn that said it is still its channel's.
-        seen = standing.channel_ids(tx, query.channel)
+        seen = channels.ids_seen_from(tx, query.channel)
         said = [turn for turn in said if seen is None or turn["channel_id"] in seen][-query.limit :]
         parts = {"entities": list(named.values()), "facts": [row], "turns": said}
         return Expansion.model_validate({"node": _node(row, row["weight"]), **parts})
@@ -92,7 +91,7 @@ def neighbours(runtime: Runtime, name: str, node: UUID, query: NeighbourQuery, o
     with runtime.db.read(**scope(ids.user_id(name))) as tx:
         start = _node(_find(tx, node, query.channel), 0)
     edges = runtime.graph.read(
-        f"read.neighbours_of_{start.kind}", _GRAPH_SECONDS, id=str(start.id), channels=view.channels(query.channel)
+        f"read.neighbours_of_{start.kind}", _GRAPH_SECONDS, id=str(start.id), channels=channels.seen_from(query.channel)
     )
     with reading(runtime, name, query.channel, origin, "neighbours") as tx:
         leading = facts.by_ids(tx, {UUID(edge["via"]) for edge in edges})

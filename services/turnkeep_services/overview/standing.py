@@ -5,25 +5,14 @@ from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
+from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_services.outranking import outranked
-from turnkeep_services.reading import facts
-from turnkeep_services.recall import view
-
-
-def channel_ids(tx: Transaction, channel: str) -> list[UUID] | None:
-    names = view.channels(channel)
-    return [ids.channel_id(tx.defaults["user"], name) for name in names] if names else None
-
-
-def summaries_of(channel: str) -> str:
-    """No summary spans channels, so the view of them all shows the global ones."""
-    return GLOBAL_CHANNEL if channel == ALL_CHANNELS else channel
+from turnkeep_services.reading import channels, facts
 
 
 def outlines(tx: Transaction, channel: str, entity: UUID | None = None) -> list[Row]:
     """Ids, weights and domains only."""
-    return tx.rows("overview.facts", channels=channel_ids(tx, channel), entity=entity)
+    return tx.rows("overview.facts", channels=channels.ids_seen_from(tx, channel), entity=entity)
 
 
 def in_full(tx: Transaction, chosen: Iterable[Row], channel: str) -> list[Row]:

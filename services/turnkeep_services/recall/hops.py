@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from turnkeep_services.recall import view
+from turnkeep_services.reading import channels
 from turnkeep_services.runtime import Runtime
 
 HUB_DEGREE = 300
 _SECONDS = 1.0
+_MOST_WALKS_KEPT = 64
 
 
 @dataclass(frozen=True)
@@ -17,17 +18,27 @@ class Hop:
     """The facts that lead to it."""
 
 
-def walk(runtime: Runtime, named: list[UUID], channel: str, hops: int) -> list[Hop]:
-    """Raises Unavailable while the graph is away, also when there is nowhere to start from."""
-    if not named:
+Walks = dict[object, list[Hop]]
+
+
+def walk(runtime: Runtime, named: list[UUID], channel: str, hops: int, known: Walks) -> list[Hop]:
+    """`known` holds walks of the graph as it still is: a conversation keeps coming back to the same few names.
+
+    Raises Unavailable while the graph is away, also when it need not be asked.
+    """
+    key = frozenset(named), channel, hops
+    if not named or key in known:
         runtime.graph.check(_SECONDS)
-        return []
+        return known.get(key, [])
     (row,) = runtime.graph.read(
         "read.related",
         _SECONDS,
         entities=[str(entity) for entity in named],
-        channels=view.channels(channel),
+        channels=channels.seen_from(channel),
         hub_degree=HUB_DEGREE,
         hops=hops,
     )
-    return [Hop(UUID(entity), [UUID(fact) for fact in via]) for entity, *via in row["paths"]]
+    if len(known) >= _MOST_WALKS_KEPT:
+        known.clear()
+    found = known[key] = [Hop(UUID(entity), [UUID(fact) for fact in via]) for entity, *via in row["paths"]]
+    return found

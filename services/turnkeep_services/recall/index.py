@@ -22,6 +22,7 @@ from turnkeep_services import wordlists
 from turnkeep_services.extraction import dates
 from turnkeep_services.recall import words
 from turnkeep_services.recall.columns import Columns, Mask, Table
+from turnkeep_services.recall.hops import Walks
 from turnkeep_services.recall.naming import Names
 from turnkeep_services.runtime import Runtime
 
@@ -58,6 +59,7 @@ class Index:
         self.version = 0
         self.items: list[Item] = []
         self.channels: list[str] = []
+        self.walks: Walks = {}
         self._table = Table()
         self.position: dict[UUID, int] = {}
         self.entities: dict[UUID, Row] = {}
@@ -93,6 +95,7 @@ class Index:
                     self._put(row | {"kind": kind})
             for row in tx.rows("recall.entities_since", since=self.version):
                 self.entities[row["id"]] = row
+                self.walks = {}
                 vars(self).pop("names", None)
             self.channels = tx.column("recall.channels")
             self.version = user["version"]
@@ -102,6 +105,8 @@ class Index:
 
     def _put(self, row: Row) -> None:
         vars(self).pop("columns", None)
+        if row["kind"] == "fact":
+            self.walks = {}
         text, vectors = row["text"] or "", row["vectors"]
         at = self.position.get(row["id"])
         if at is not None and self.items[at].digest != hash(text):

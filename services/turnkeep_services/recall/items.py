@@ -11,7 +11,7 @@ from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services import dating
 from turnkeep_services.outranking import outranked
 from turnkeep_services.patterns import insights, strategies
-from turnkeep_services.reading import entities, facts
+from turnkeep_services.reading import channels, facts
 
 # Enough to order facts that match alike, never enough to outweigh a better match.
 _WEIGHT, _TENSE = 0.2, 0.1
@@ -58,11 +58,11 @@ def confirmed(
         for kind, own in by_kind.items()
         for hit, fields in _LOADERS[kind](tx, own, request)
     ]
-    said = {item.hit.id: item.fields for item in found if item.hit.kind == "fact"}
-    for link in tx.rows("recall.links", ids=list(said)) if said else ():
-        linked = said[link["id"]].setdefault("linked", [])
-        if len(linked) < _MOST_LINKED and link["text"] and standing(link["other_id"]):
-            linked.append({"id": link["other_id"], "text": link["text"]})
+    for item in found:
+        if links := item.fields.pop("links", None):
+            item.fields["linked"] = [link for link in links if link["text"] and standing(UUID(link["id"]))][
+                :_MOST_LINKED
+            ]
     return found
 
 
@@ -99,10 +99,9 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator
 
 
 def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
-    channel = GLOBAL_CHANNEL if request.channel == ALL_CHANNELS else request.channel
-    for key, row in entities.by_ids(tx, hits, channel).items():
-        if row["summary"] and not row["trashed_at"]:
-            yield hits[key], {"id": key, "text": row["summary"], "subject": row["name"], "turns": []}
+    channel = ids.channel_id(tx.defaults["user"], channels.of_summaries(request.channel))
+    for row in tx.rows("recall.entities", ids=list(hits), channel=channel):
+        yield hits[row["id"]], row | {"turns": []}
 
 
 def _strategies(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, Row]]:

@@ -1,7 +1,7 @@
 """One recall: read the question, ask the models and the graph, score in memory, then confirm in Postgres."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from uuid import UUID
 
 import numpy as np
@@ -11,12 +11,13 @@ from turnkeep_infra.models.llm import LlmError
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
-from turnkeep_schemas.errors import TurnkeepError, Unavailable
+from turnkeep_schemas.errors import TurnkeepError
 from turnkeep_schemas.recall import QuestionClass, Reading, Recalled, RecallItem, RecallRequest
 from turnkeep_schemas.working import WORKING_TURNS
 from turnkeep_services import working
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.change import scope
+from turnkeep_services.reading import channels
 from turnkeep_services.recall import (
     context,
     hops,
@@ -26,6 +27,7 @@ from turnkeep_services.recall import (
     matching,
     plan,
     question,
+    reinforcing,
     rerank,
     rewriting,
     scratch,
@@ -47,7 +49,7 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin) 
     found = search.run()
     _audit(runtime, user, request, found, origin)
     if request.reinforce and (used := [UUID(item.id) for item in found if item.kind == "fact"]):
-        runtime.background.submit(_reinforce, runtime, user, used)
+        reinforcing.reinforce(runtime, used)
     return Recalled(
         question_class=search.question_class,
         items=found,
@@ -65,6 +67,7 @@ class _Search:
         self._plan = plan.of(runtime.settings, request)
         self._index = index.of(runtime, user)
         self._held = working.Held()
+        self._walks: hops.Walks = {}
         # Today's summaries and scratch know no dates.
         self._timeless = not any(request.model_dump(include=_TIME_FILTERS).values())
         self.asked = Question(request.query, request.query)
@@ -81,7 +84,7 @@ class _Search:
 
     def run(self) -> list[RecallItem]:
         runtime, request, chosen = self._runtime, self._request, self._plan
-        with runtime.db.read(**scope(self._user)) as tx, self._index.lock:
+        with runtime.recall_db.read(**scope(self._user)) as tx, self._index.lock:
             remembers = self._load(tx)
             self._read(remembers)
         if not remembers:
@@ -90,8 +93,8 @@ class _Search:
         # The graph leads only to facts.
         if chosen.uses("graph") and "fact" in chosen.kinds:
             with self._if_there("neo4j"):
-                reached = hops.walk(runtime, self.named, request.channel, chosen.hops)
-        with runtime.db.read(**scope(self._user)) as tx, self._index.lock:
+                reached = hops.walk(runtime, self.named, request.channel, chosen.hops, self._walks)
+        with runtime.recall_db.read(**scope(self._user)) as tx, self._index.lock:
             found = self._find(tx, probe, signals.Cues(self.asked, self.named, reached, self._held.turns))
         if "scratch" in chosen.kinds and self._timeless:
             found += scratch.search(self._held.scratch, probe, runtime.settings.vector_space)
@@ -112,13 +115,15 @@ class _Search:
             self._runtime.ephemeral.check()
             self._held = working.held(self._runtime, owner, conversation)
         self._index.refresh(tx, owner, self._runtime.settings.vector_space, self._held.turns)
+        if not owner["graph_behind"]:
+            self._walks = self._index.walks
         return True
 
     def _read(self, remembers: bool) -> None:
         memory, request, known, named = self._index, self._request, Known(), []
         if remembers:
-            channels = view.channels(request.channel) or memory.channels
-            known = Known(memory.columns.speaker.names, channels, memory.names.of_type, memory.columns.domain.names)
+            seen = channels.seen_from(request.channel) or memory.channels
+            known = Known(memory.columns.speaker.names, seen, memory.names.of_type, memory.columns.domain.names)
             named = memory.names.in_question(request.query, memory.has_word)
         asked = question.read(request.query, request.as_of or self._runtime.clock(), known)
         self.question_class = asked.classify(bool(named))
@@ -206,8 +211,3 @@ def _audit(runtime: Runtime, user: UUID, request: RecallRequest, found: list[Rec
     if trail.rows:
         with runtime.db.read() as tx:
             trail.write(tx)
-
-
-def _reinforce(runtime: Runtime, user: UUID, used: list[UUID]) -> None:
-    with suppress(Unavailable), runtime.db.read(user=user) as tx:
-        tx.run("recall.reinforce", ids=used)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallRequest
+from turnkeep_services.reading import channels
 from turnkeep_services.recall.columns import Mask, seconds
 from turnkeep_services.recall.index import Index
 
@@ -38,11 +38,6 @@ class View:
         return self.sees(fact) and not self.replaced[self.position[fact]]
 
 
-def channels(channel: str) -> list[str] | None:
-    """The channels that one sees; None for all."""
-    return None if channel == ALL_CHANNELS else list(dict.fromkeys((channel, GLOBAL_CHANNEL)))
-
-
 def _between(times: NDArray[np.float64], start: datetime | None, end: datetime | None) -> Mask:
     return (times >= (start.timestamp() if start else -np.inf)) & (times <= seconds(end))
 
@@ -51,8 +46,8 @@ def of(tx: Transaction, index: Index, request: RecallRequest, only: str | None) 
     """`only` is a channel that the question names. It can narrow what the request sees, and never widen it."""
     c = index.columns
     scope = ~c.hidden
-    if names := channels(request.channel):
-        scope &= c.channel.among(ids.channel_id(tx.defaults["user"], name) for name in names)
+    if seen := channels.ids_seen_from(tx, request.channel):
+        scope &= c.channel.among(seen)
     ended, retracted = c.validity.among(["ended"]), c.validity.among(["retracted"])
     valid_from, ended_at, successor = c.valid_from.copy(), c.ended_at.copy(), c.successor.copy()
     believed = (

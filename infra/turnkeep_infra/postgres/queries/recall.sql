@@ -1,3 +1,5 @@
+-- Queries that take `ids` get them from one user's index, and go by the primary key alone.
+
 -- name: turns_since
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
@@ -11,30 +13,32 @@ SELECT id, version, purged_version, redis_stale, ARRAY(
         SELECT turn_id, ticket FROM turn_work
         WHERE user_id = users.id AND stage = waiting.stage ORDER BY ticket DESC LIMIT %(limit)s
     ) latest ORDER BY ticket DESC LIMIT %(limit)s
-) AS waiting
+) AS waiting, EXISTS (SELECT FROM outbox WHERE user_id = users.id) AS graph_behind
 FROM users WHERE id = %(user)s;
 
 -- name: facts
 SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense, occurred_at, precision, ended_at,
     utc_offset, ended_utc_offset, superseded_by, sources, owner_id, attribute, topic, negated,
-    CASE WHEN %(rivals)s THEN slot END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight
-FROM fact_details WHERE id = ANY(%(ids)s) AND user_id = %(user)s AND status <> 'trashed';
+    CASE WHEN %(rivals)s THEN slot END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight,
+    (
+        SELECT json_agg(json_build_object('id', l.id, 'text', (
+            SELECT c.body ->> 'text' FROM facts f JOIN claims c ON c.id = f.claim_id WHERE f.id = l.id
+        )) ORDER BY l.origin = 'manual' DESC, l.similarity DESC, l.id)
+        FROM (
+            SELECT other_id AS id, origin, similarity FROM fact_links WHERE fact_id = d.id AND origin <> 'removed'
+            UNION ALL SELECT fact_id, origin, similarity FROM fact_links WHERE other_id = d.id AND origin <> 'removed'
+            ORDER BY similarity DESC NULLS FIRST LIMIT 8
+        ) l
+    ) AS links
+FROM fact_details d WHERE id = ANY(%(ids)s) AND status <> 'trashed';
 
 -- name: waiting_turns
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden
-FROM turns t WHERE t.id = ANY(%(ids)s) AND t.user_id = %(user)s AND t.content <> '' ORDER BY t.number;
+FROM turns t WHERE t.id = ANY(%(ids)s) AND t.content <> '' ORDER BY t.number;
 
 -- name: channels
 SELECT name FROM channels WHERE user_id = %(user)s;
-
--- name: links
-SELECT l.id, l.other_id, (SELECT c.body ->> 'text' FROM facts f JOIN claims c ON c.id = f.claim_id WHERE f.id = l.other_id) AS text
-FROM (
-    SELECT fact_id AS id, other_id, origin, similarity FROM fact_links WHERE fact_id = ANY(%(ids)s)
-    UNION ALL SELECT other_id, fact_id, origin, similarity FROM fact_links WHERE other_id = ANY(%(ids)s)
-) l
-WHERE l.origin <> 'removed' ORDER BY l.origin = 'manual' DESC, l.similarity DESC, l.other_id;
 
 -- name: facts_since
 SELECT f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids,
@@ -54,7 +58,7 @@ FROM entities WHERE user_id = %(user)s AND version > %(since)s;
 -- name: turns
 SELECT t.id AS key, t.name AS id, t.content AS text, coalesce(t.speaker, t.role) AS speaker, t.at, t.utc_offset,
     (SELECT name FROM channels WHERE id = t.channel_id) AS channel
-FROM turns t WHERE t.id = ANY(%(ids)s) AND t.user_id = %(user)s AND t.trashed_at IS NULL;
+FROM turns t WHERE t.id = ANY(%(ids)s) AND t.trashed_at IS NULL;
 
 -- name: believed_at
 -- What was believed of each fact at a moment, where that differs from now.
@@ -63,8 +67,16 @@ WHERE user_id = %(user)s AND known_from <= %(moment)s AND %(moment)s < known_to;
 
 -- name: reinforce
 -- A fact that a change holds right now is skipped: one recall more or less is not worth a wait.
-UPDATE facts SET recall_count = recall_count + 1, used_at = %(now)s, strength = 1
-WHERE id IN (SELECT id FROM facts WHERE id = ANY(%(ids)s) AND user_id = %(user)s FOR NO KEY UPDATE SKIP LOCKED);
+UPDATE facts f SET recall_count = recall_count + r.count, used_at = %(now)s, strength = 1
+FROM unnest(%(ids)s::uuid[], %(counts)s::int[]) AS r(id, count)
+WHERE f.id = r.id AND f.id IN (SELECT id FROM facts WHERE id = ANY(%(ids)s) FOR NO KEY UPDATE SKIP LOCKED);
+
+-- name: entities
+SELECT e.id, e.name AS subject, s.text FROM entities e, LATERAL (
+    SELECT text FROM summaries WHERE entity_id = e.id AND audience = 'private' AND channel_id IN (%(channel)s, %(global)s)
+    ORDER BY channel_id = %(global)s LIMIT 1
+) s
+WHERE e.id = ANY(%(ids)s) AND e.merged_into IS NULL AND e.trashed_at IS NULL AND s.text <> '';
 
 -- name: strategies_since
 SELECT s.id, concat(left(t.content, 800), ' ', array_to_string(s.tools, ' ')) AS text, s.channel_id, s.last_at AS at,
