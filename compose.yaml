@@ -96,7 +96,7 @@ services:
     ports: ["127.0.0.1:8765:8765"]
     healthcheck:
       <<: *check
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8765/health')"]
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8765/live')"]
 
   consumer:
     <<: *turnkeep

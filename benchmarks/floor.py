@@ -3,8 +3,12 @@
 import time
 from collections.abc import Callable
 
+import spacy
+
 from benchmarks.data import Record
 from turnkeep_infra.models.embedders import OnnxEmbedder
+from turnkeep_infra.stack import installs
+from turnkeep_schemas.settings import Settings
 
 
 def _cpu_ms(work: Callable[[list[str]], object], turns: list[Record]) -> float:
@@ -17,3 +21,9 @@ def _cpu_ms(work: Callable[[list[str]], object], turns: list[Record]) -> float:
 
 def embedding_ms(turns: list[Record]) -> float:
     return _cpu_ms(OnnxEmbedder().passages, turns)
+
+
+def parse_ms(turns: list[Record]) -> float:
+    """The whole of `en_core_web_md`, in batches."""
+    nlp = spacy.load(installs.parser(Settings()))
+    return _cpu_ms(lambda texts: list(nlp.pipe(texts)), turns)

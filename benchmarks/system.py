@@ -6,10 +6,10 @@ import signal
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 
@@ -18,9 +18,24 @@ from turnkeep.transport import Transport, user_path
 from turnkeep_infra import redis_store
 from turnkeep_infra.stack.lifecycle import Stack
 from turnkeep_infra.stream import TurnStream
+from turnkeep_schemas.errors import Unavailable
 from turnkeep_schemas.settings import Settings
 
+Result = TypeVar("Result")
+
 _ABOUT_DOWNLOADS = {f"TURNKEEP_{name}" for name in ("CACHE", "PARSER_PATH", "MAVEN_REPOSITORY", "CONDA_CHANNEL")}
+
+
+def persistently(attempt: Callable[[], Result], seconds: float = 180) -> Result:
+    """As a careful producer would: again and again, for as long as something is away."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return attempt()
+        except Unavailable:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
 
 
 class System:
@@ -28,7 +43,8 @@ class System:
         self.stack = stack
         self.settings = stack.settings()
         self.api = Transport(self.settings.url, self.settings.api_key)
-        self.stream = TurnStream(redis_store.connect(self.settings.redis_url or "", timeout=30))
+        self.redis = redis_store.connect(self.settings.redis_url or "", timeout=30)
+        self.stream = TurnStream(self.redis)
 
     def publish(self, turns: Iterable[Record]) -> None:
         self.stream.publish(map(json.dumps, turns))

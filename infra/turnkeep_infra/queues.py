@@ -15,6 +15,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 UPKEEP = "upkeep"
 QUEUES = (*STAGES, UPKEEP)
 
+KEY_PREFIX = "turnkeep:celery:"
 TIME_LIMIT_SECONDS = 600
 # While this mark stands, a message for that stage and user is on its way and no other is sent.
 # So one user's import cannot fill a queue, and a lost message delays work by no more than this.
@@ -45,7 +46,7 @@ def celery_app(redis_url: str | None) -> Celery:
         broker_connection_max_retries=None,
         broker_connection_timeout=1,
         broker_transport_options={
-            "global_keyprefix": "turnkeep:celery:",
+            "global_keyprefix": KEY_PREFIX,
             "visibility_timeout": 2 * TIME_LIMIT_SECONDS,
             "socket_connect_timeout": 2,
             "socket_timeout": 5,

@@ -4,8 +4,8 @@ from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
-from turnkeep_schemas.base import Name, Paging, Reply, Time
-from turnkeep_schemas.turns import Backlog
+from turnkeep_schemas.base import Name, Paging, Reply, Request, Time
+from turnkeep_schemas.turns import Backlog, Turn
 
 
 class AuditEntry(Reply):
@@ -62,6 +62,8 @@ class DeadLetter(Reply):
     id: UUID
     user: str | None
     turn: str | None
+    item: UUID | None
+    """The entity, turn or fact whose summary or graph write failed."""
     stage: str
     """`intake`, or the stage that failed."""
     reason: str
@@ -72,10 +74,26 @@ class DeadLetter(Reply):
     created_at: datetime
 
 
+class Replay(Request):
+    turn: Turn | None = None
+    """Stands in for a stream entry that was refused."""
+
+
+class Replayed(Reply):
+    user: str
+    turn: str | None
+
+
 class Check(Reply):
     name: str
     ok: bool
     detail: str | None = None
+
+
+class EmbedderInfo(Reply):
+    name: str
+    dimension: int | None
+    """Null while it does not answer."""
 
 
 class Health(Reply):
@@ -83,6 +101,7 @@ class Health(Reply):
     checks: list[Check]
     backlog: Backlog | None
     """Null while Postgres is away."""
+    embedder: EmbedderInfo | None = None
 
 
 class Process(Reply):

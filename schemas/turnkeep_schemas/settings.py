@@ -51,12 +51,18 @@ class Settings(BaseSettings):
 
     extract_processes: int | None = Field(None, ge=1)
     """Processes of the local extract worker, about 430 MB each. Default: half the cores, at most 4."""
+    memory_processes: int = Field(2, ge=1)
+    """Processes of the local worker that consolidates and summarizes."""
     batch_turns: int = Field(32, ge=1, le=1000)
     """The most turns that one extract task takes."""
     max_attempts: int = Field(5, ge=1)
     """Attempts at a stage before a turn becomes a dead letter."""
     retry_seconds: float = Field(2, ge=0)
     """The wait after a first failed attempt; it doubles each time."""
+    max_backlog: int = Field(100_000, ge=1)
+    """Turns of one user that may wait for extraction. Beyond that, HTTP answers 429."""
+    backlog_alert_seconds: float = Field(300, gt=0)
+    """How long work may wait before `/health` turns red."""
     wait_seconds: float = Field(60, gt=0)
     """How long `wait=true` waits before it answers 202."""
     sweep_seconds: float = Field(900, gt=0)

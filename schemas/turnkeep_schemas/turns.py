@@ -4,6 +4,7 @@ import json
 import math
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
+from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
@@ -145,3 +146,18 @@ class Backlog(Reply):
     """Changes not yet in Neo4j."""
     oldest_pending_seconds: float = 0
     graph_lag_seconds: float = 0
+
+
+class Progress(Reply):
+    id: str
+    stage: Literal[
+        "published", "refused", "accepted", "extracted", "consolidated", "summarized", "projected", "failed", "erased"
+    ]
+    """The last that it has passed. `published` is still in the stream; `projected` is all the way through."""
+    accepted_at: datetime | None = None
+    attempts: int = 0
+    """At the stage that comes next."""
+    error: str | None = None
+    next_attempt_at: datetime | None = None
+    dead_letter: UUID | None = None
+    facts: list[UUID] = []

@@ -37,8 +37,8 @@ def fill(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
     vectors = {key: [next(made) for _ in own] or [0 * runtime.embedder.query("")] for key, own in texts.items()}
     with changing(runtime, user, WORKER) as change:
         unchanged = change.tx.column("embeddings.unchanged", rows=as_json(rows))
-        for query, insight in (("turns.add_embedding", False), ("embeddings.set_insight", True)):
-            change.tx.each(
+        for query, insight in (("turns.add_embeddings", False), ("embeddings.set_insights", True)):
+            change.tx.write_vectors(
                 query,
                 [
                     {

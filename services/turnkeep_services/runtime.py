@@ -92,6 +92,10 @@ class Runtime:
         return embedders.load(self.settings)
 
     @OnFirstUse
+    def dimension(self) -> int:
+        return len(self.embedder.query(""))
+
+    @OnFirstUse
     def reranker(self) -> Reranker:
         return Reranker(self.settings.reranker)
 
@@ -116,6 +120,11 @@ class Runtime:
         return ThreadPoolExecutor(8, "llm")
 
     @OnFirstUse
+    def probes(self) -> ThreadPoolExecutor:
+        """For health checks, which must answer even if a store is frozen."""
+        return ThreadPoolExecutor(16, "probe")
+
+    @OnFirstUse
     def background(self) -> ThreadPoolExecutor:
         """For small writes that a reply need not wait for."""
         return ThreadPoolExecutor(1, "background")
@@ -123,8 +132,9 @@ class Runtime:
     def close(self) -> None:
         if background := vars(self).pop("background", None):
             background.shutdown()
-        if askers := vars(self).pop("askers", None):
-            askers.shutdown(wait=False, cancel_futures=True)
+        for name in ("askers", "probes"):
+            if threads := vars(self).pop(name, None):
+                threads.shutdown(wait=False, cancel_futures=True)
         for name in ("db", "recall_db", "queues", "redis", "ephemeral", "graph", "llm"):
             if part := vars(self).pop(name, None):
                 part.close()

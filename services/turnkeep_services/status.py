@@ -18,7 +18,8 @@ def report(settings: Settings) -> Status:
         return Status(ok=False, checks=[down], backlog=None, processes=processes)
     runtime = Runtime(settings)
     try:
-        found = health.check(runtime)
+        # Loading a model would take longer than all the rest; the API's /health does check it.
+        found = health.check(runtime, with_embedder=False)
     finally:
         runtime.close()
     checks = [c.model_copy(update={"detail": state.problems.get(c.name, c.detail)}) for c in found.checks]
@@ -26,4 +27,10 @@ def report(settings: Settings) -> Status:
         if not process:
             advice = "Run `turnkeep up` again." if name == NAME else f"See {home.log(name)}"
             checks.append(Check(name=name, ok=False, detail=f"The process is down. {advice}"))
-    return Status(ok=all(check.ok for check in checks), checks=checks, backlog=found.backlog, processes=processes)
+    return Status(
+        ok=all(check.ok for check in checks),
+        checks=checks,
+        backlog=found.backlog,
+        embedder=found.embedder,
+        processes=processes,
+    )

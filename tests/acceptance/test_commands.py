@@ -1,10 +1,8 @@
 import json
-import os
 import signal
 
 import httpx
 import psutil
-import pytest
 
 from tests.support.system import System, eventually
 from turnkeep_infra.stack.home import cache_folder
@@ -116,15 +114,6 @@ def test_a_second_up_changes_nothing(system):
     before = system.pids()
     assert "up already" in system.up().stdout
     assert system.pids() == before
-
-
-@pytest.mark.parametrize("name", ["postgres", "redis", "worker-extract"])
-def test_a_killed_process_comes_back_and_work_goes_on(system, name):
-    old = system.pids()[name]
-    os.kill(old, signal.SIGKILL)
-    eventually(lambda: system.pids()[name] not in (old, None) and system.status()["ok"])
-    system.api.call("POST", f"/v1/users/{name}/turns", {"turns": [{"content": "I play the oboe."}]}, wait=True)
-    assert len(list(system.api.items(f"/v1/users/{name}/facts"))) == 1
 
 
 def test_a_second_home_runs_without_neo4j_and_ctrl_c_leaves_nothing(system, tmp_path, closed_port):

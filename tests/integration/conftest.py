@@ -1,8 +1,8 @@
 import pytest
 from fastapi.testclient import TestClient
 
+from benchmarks.scripted_llm import ScriptedLlm
 from tests.support.memory import Clock, Memory
-from tests.support.scripted_llm import ScriptedLlm
 from turnkeep.api import app
 from turnkeep_infra.models import embedders
 from turnkeep_infra.stack.lifecycle import Stack
@@ -29,9 +29,7 @@ def clock():
     return Clock()
 
 
-@pytest.fixture
-def make_memory(stores, parser, embedder, clock):
-    """A new user, on a runtime with these settings changed."""
+def memories(stores, parser, embedder, clock):
     runtimes = []
 
     def make(name=None, **settings):
@@ -46,6 +44,17 @@ def make_memory(stores, parser, embedder, clock):
     yield make
     for runtime in runtimes:
         runtime.close()
+
+
+@pytest.fixture
+def make_memory(stores, parser, embedder, clock):
+    """A new user, on a runtime with these settings changed."""
+    yield from memories(stores, parser, embedder, clock)
+
+
+@pytest.fixture(scope="module")
+def make_lasting_memory(stores, parser, embedder):
+    yield from memories(stores, parser, embedder, Clock())
 
 
 @pytest.fixture

@@ -3,8 +3,18 @@
 import re
 from uuid import uuid4
 
-OPEN = {"/health"}
+from tests.support.furnished import furnish
+
+OPEN = {"/health", "/ready", "/live"}
 READS_BY_POST = ("/recall", "/explain")
+# Valid bodies, by a route's last part or else its first, so that no route stops at validation.
+BODIES = {
+    "merge": {"into": str(uuid4())},
+    "reviews": {"decision": "keep_both"},
+    "insights": {"seen": True},
+    "facts": {},
+    "entities": {},
+}
 
 
 def routes(memory):
@@ -37,6 +47,53 @@ def test_each_scope_gets_in_only_where_it_should(memory):
     assert let_in(statuses(memory, scope="public")) == {("get", "/v1/users/{user}/public-summaries")}
     assert let_in(statuses(memory, scope="read")) == {(m, t) for m, t in own if m == "get" or t.endswith(READS_BY_POST)}
     assert let_in(statuses(memory, scope="write")) == let_in(statuses(memory, scope="admin", user=memory.name)) == own
+
+
+def test_another_users_ids_find_nothing_and_change_nothing(make_memory):
+    victim, intruder = make_memory(), make_memory()
+    theirs = furnish(victim)
+    intruder.publish("I play the oboe.", id="own", conversation="own")
+    intruder.drain()
+    own = {"facts": intruder.fact("oboe")["id"], "entities": intruder.entity(intruder.name)["id"]}
+    before = (
+        victim.call("GET", "/export"),
+        victim.graph(),
+        victim.call("GET", "/conversations/c1/working-memory")["scratch"],
+    )
+    key = intruder.http.post("/v1/keys", json={"name": "k", "scope": "admin", "user": intruder.name}).json()["key"]
+    intruder.http.headers["Authorization"] = f"Bearer {key}"
+
+    for method, template, _ in routes(intruder):
+        if template.count("{") > 1 and (path := template.removeprefix("/v1/users/{user}")) != template:
+            path = re.sub(r"([\w-]+)/{\w+}", lambda part: f"{part[1]}/{theirs[part[1]]}", path)
+            body = BODIES.get(path.split("/")[-1], BODIES.get(path.split("/")[1]))
+            reply = intruder.request(method, path, body if method in ("post", "put", "patch") else None)
+            named_by_uuid = re.search(r"[0-9a-f]{8}-", path)
+            assert reply.status_code == 404 or (not named_by_uuid and reply.status_code < 500), (method, path)
+            assert not re.search("Lisbon|Oslo|Norvik|ferries", reply.text)
+    in_bodies = [
+        ("PUT", f"/facts/{own['facts']}/links/{theirs['facts']}", None),
+        ("POST", f"/facts/{own['facts']}/retire", {"superseded_by": theirs["facts"]}),
+        ("POST", f"/entities/{own['entities']}/merge", {"into": theirs["entities"]}),
+        ("POST", "/facts", {"text": "It is mine.", "entities": [{"id": theirs["entities"]}]}),
+        ("POST", "/insights", {"text": "Mine.", "facts": [theirs["facts"]]}),
+        ("POST", "/conversations/own/feedback", {"corrections": [{"fact": theirs["facts"]}]}),
+    ]
+    assert {intruder.request(*request).status_code for request in in_bodies} <= {404, 422}
+    assert intruder.items("/facts", entity=theirs["entities"]) == intruder.items("/audit", fact=theirs["facts"]) == []
+    intruder.drain()
+    assert (
+        victim.call("GET", "/export"),
+        victim.graph(),
+        victim.call("GET", "/conversations/c1/working-memory")["scratch"],
+    ) == before
+
+
+def test_a_revoked_key_gets_in_nowhere(memory):
+    issued = memory.http.post("/v1/keys", json={"name": "old", "scope": "admin"}).json()
+    memory.http.delete(f"/v1/keys/{issued['id']}")
+    headers = {"Authorization": f"Bearer {issued['key']}"}
+    assert {memory.http.request(m, path, headers=headers).status_code for m, _, path in routes(memory)} == {401}
 
 
 def test_a_key_is_stored_as_a_hash_and_stamped_on_what_it_writes(memory):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.scripted_llm import Reply
+from benchmarks.scripted_llm import Reply
 
 
 def fact(quote, text=None, turn="t1", **fields):

@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.scripted_llm import Reply
 from tests.support.extras import needs_sentence_transformers
-from tests.support.scripted_llm import Reply
 
 
 def test_the_current_fact_comes_before_the_one_it_replaced(memory):

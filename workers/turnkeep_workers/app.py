@@ -1,6 +1,8 @@
 """The Celery app: `celery -A turnkeep_workers.app worker`."""
 
 import logging
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -8,7 +10,7 @@ from uuid import UUID
 
 from celery import signals
 
-from turnkeep_infra import logs
+from turnkeep_infra import logs, stage_times
 from turnkeep_infra.queues import Stage, celery_app, task_name
 from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import Conflict, SetupError, TurnkeepError, Unavailable
@@ -23,6 +25,7 @@ from turnkeep_services.upkeep import jobs
 runtime = Runtime(load_settings())
 app = celery_app(runtime.settings.redis_url)
 
+app.conf.worker_consumer = "turnkeep_workers.reconnecting:Consumer"
 log = logging.getLogger(__name__)
 
 _STAGES: dict[Stage, Callable[[Runtime, UUID], int]] = {
@@ -50,7 +53,11 @@ def _guarded(name: str, work: Callable[[], object]) -> object:
 def _register_stage(stage: Stage, work: Callable[[Runtime, UUID], int]) -> None:
     def run(user: str) -> object:
         runtime.queues.woke(stage, UUID(user))
-        return _guarded(stage, lambda: work(runtime, UUID(user)))
+        started = time.monotonic()
+        taken = _guarded(stage, lambda: work(runtime, UUID(user)))
+        if isinstance(taken, int) and taken:
+            stage_times.record(runtime.redis, stage, time.monotonic() - started, taken)
+        return taken
 
     app.task(name=task_name(stage))(run)
 
@@ -87,6 +94,18 @@ def _catch_up(**_: Any) -> None:
     with suppress(Unavailable):
         for name in jobs.due(runtime):
             runtime.queues.send(name)
+
+
+@signals.worker_process_init.connect
+def _warm_up(**_: Any) -> None:
+    """So that the first turn does not wait for the models. In a thread, since Celery allows a process 4 s to start."""
+
+    def load() -> None:
+        with suppress(TurnkeepError):
+            _ = runtime.parser, runtime.embedder
+
+    if "extract" in app.amqp.queues.consume_from:
+        threading.Thread(target=load, daemon=True).start()
 
 
 @signals.worker_process_shutdown.connect

@@ -11,6 +11,9 @@ from turnkeep_infra.stack import installs
 from turnkeep_schemas.errors import SetupError
 from turnkeep_schemas.settings import Settings
 
+# spaCy keeps every word that it meets, so it is loaded afresh after this many.
+_MOST_NEW_WORDS = 100_000
+
 
 class Token(NamedTuple):
     start: int
@@ -30,14 +33,8 @@ class Span(NamedTuple):
 
 class Parser:
     def __init__(self, settings: Settings) -> None:
-        folder = installs.parser(settings)
-        try:
-            self._nlp = spacy.load(folder)
-        except OSError:
-            raise SetupError(f"{folder} does not hold spaCy's en_core_web_md; check TURNKEEP_PARSER_PATH.") from None
-        # Most sentences need no named-entity pass, which is a third of the cost, so it runs on request.
-        self._recognizer = self._nlp.get_pipe("ner")
-        self._nlp.disable_pipe("ner")
+        self._folder = installs.parser(settings)
+        self._load()
         lemmatizer = self._nlp.get_pipe("lemmatizer")
         assert isinstance(lemmatizer, Lemmatizer)
         tables = [lemmatizer.lookups.get_table(f"lemma_{name}") for name in ("index", "exc", "rules")]
@@ -47,14 +44,27 @@ class Parser:
         self._suffixes = {kind: list(tables[2].get(kind, [])) for kind in kinds}
         self.base_form = lru_cache(20_000)(self._base_form)
 
+    def _load(self) -> None:
+        try:
+            # Most sentences need no named-entity pass, which is a third of the cost, so it runs on request.
+            self._nlp = spacy.load(self._folder, disable=["ner"])
+        except OSError:
+            raise SetupError(
+                f"{self._folder} does not hold spaCy's en_core_web_md; check TURNKEEP_PARSER_PATH."
+            ) from None
+        self._most_words = len(self._nlp.vocab) + _MOST_NEW_WORDS
+
     def parse(self, texts: Sequence[str]) -> list[list[Token]]:
+        if len(self._nlp.vocab) > self._most_words:
+            self._load()
         return [
             [Token(t.idx, t.idx + len(t), t.lemma_.lower(), t.pos_, t.tag_, t.dep_, t.head.i) for t in doc]
             for doc in self._nlp.pipe(texts, batch_size=128)
         ]
 
     def entities(self, text: str) -> list[Span]:
-        found = self._recognizer(self._nlp.make_doc(text)).ents
+        nlp = self._nlp
+        found = nlp.get_pipe("ner")(nlp.make_doc(text)).ents
         return [Span(span.start_char, span.end_char, span.label_) for span in found]
 
     def _base_form(self, word: str, kind: str) -> str | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
+from pgvector import Vector
 from pgvector.psycopg import register_vector
 from psycopg.rows import dict_row
 from psycopg.types.json import Jsonb
@@ -28,7 +29,7 @@ _FROZEN_SECONDS = 20
 # faster than their statistics. Index scans are right for all of them, whatever the planner believes.
 _SESSION = f"""
     SET TimeZone = 'UTC'; SET jit = off; SET enable_seqscan = off; SET random_page_cost = 1.1;
-    SET idle_in_transaction_session_timeout = '{_FROZEN_SECONDS}s'
+    SET idle_in_transaction_session_timeout = '{_FROZEN_SECONDS}s'; SET tcp_user_timeout = '{_FROZEN_SECONDS}s'
 """
 # SQLSTATE classes: connection, transaction rollback, resources, lock not available, shutdown, system.
 _OUTAGE_STATES = ("08", "25P03", "40", "53", "55P03", "57P", "58")
@@ -80,13 +81,14 @@ class Transaction:
         if rows:
             self.run(query, rows=as_json(rows), **parameters)
 
+    def write_vectors(self, query: str, rows: list[Row], /, **parameters: Any) -> None:
+        """Like `write`, with each row's `vector` in the array `vectors`, since JSON would carry it badly."""
+        fields = [{name: value for name, value in row.items() if name != "vector"} for row in rows]
+        self.write(query, fields, vectors=[Vector(row["vector"]) for row in rows], **parameters)
+
     def roll_back(self) -> None:
         """Leave the transaction's block at once, undoing all of it, with no error."""
         raise psycopg.Rollback
-
-    def each(self, query: str, rows: list[Row]) -> None:
-        """Run a query once for each row, for values that JSON would carry badly."""
-        self.connection.cursor().executemany(QUERIES[query].encode(), [self.defaults | row for row in rows])
 
 
 @contextmanager

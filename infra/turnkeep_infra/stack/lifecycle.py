@@ -40,7 +40,7 @@ class Stack:
         self.home = Home(settings)
         self.supervisor = Supervisor(self.home)
 
-    def up(self, stores_only: bool = False) -> bool:
+    def up(self, stores_only: bool = False, before_migrating: Callable[[str], None] | None = None) -> bool:
         """Returns once it is ready, and whether this call started it. A failed start leaves nothing running."""
         with FileLock(self.home.folder("run") / "up.lock"):
             if self.supervisor.process(NAME):
@@ -49,6 +49,8 @@ class Stack:
             self.supervisor.stop()
             try:
                 self._start(stores_only)
+                if before_migrating:
+                    self._wait("postgres", partial(before_migrating, self.settings().postgres_url or ""))
                 self._wait_until_ready(stores_only)
             except BaseException:
                 self.supervisor.stop()
@@ -119,7 +121,7 @@ class Stack:
             role("api", "serve", f"--port={port}", **api),
             role("consumer", "consume"),
             worker("extract", "extract", extractors),
-            worker("memory", "consolidate,summarize", 2),
+            worker("memory", "consolidate,summarize", settings.memory_processes),
             worker("graph", "project,upkeep", 2),
             role("beat", "beat"),
             role("flower", "flower", flower_url=flower),

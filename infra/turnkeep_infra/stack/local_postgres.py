@@ -28,9 +28,14 @@ _OPTIONS = {
 }
 
 
-def prepare(settings: Settings, home: Home, state: State, report: installs.Report) -> Program:
+def installed(settings: Settings, report: installs.Report) -> Path:
     prefix = _cache(settings) / "postgres-18"
     installs.once(prefix, "Postgres", report, lambda to: installs.conda(settings, to, installs.POSTGRES))
+    return prefix
+
+
+def prepare(settings: Settings, home: Home, state: State, report: installs.Report) -> Program:
+    prefix = installed(settings, report)
     data = home.path / "postgres"
     password = state.password("postgres")
     if not (data / "PG_VERSION").exists():

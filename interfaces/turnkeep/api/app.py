@@ -11,10 +11,12 @@ from fastapi_offline import FastAPIOffline
 
 import turnkeep
 from turnkeep.api import (
+    dead_letters,
     entities,
     facts,
     forgetting,
     keys,
+    monitoring,
     operations,
     problems,
     recall,
@@ -31,7 +33,21 @@ from turnkeep_services.runtime import Runtime
 
 MAX_BODY_BYTES = 32 * 2**20
 
-_ROUTES = (turns, facts, entities, summaries, recall, working, understanding, upkeep, forgetting, keys, operations)
+_ROUTES = (
+    turns,
+    facts,
+    entities,
+    summaries,
+    recall,
+    working,
+    understanding,
+    upkeep,
+    forgetting,
+    dead_letters,
+    keys,
+    operations,
+    monitoring,
+)
 
 
 def create(runtime: Runtime) -> FastAPI:
@@ -76,7 +92,7 @@ def serve(runtime: Runtime, port: int | None) -> None:
     runtime.required("api_key")
     # Loaded now, so that the first recall is as quick as the rest.
     with suppress(Unavailable):
-        runtime.embedder.query("")
+        _ = runtime.dimension
     # No access log: paths and queries hold users' names.
     uvicorn.run(
         create(runtime),

@@ -1,32 +1,24 @@
-"""Routes for operators: the audit trail, dead letters, jobs and the graph."""
+"""Routes for operators: the audit trail, jobs and the graph."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query
 
 from turnkeep.api.access import Admin, Reader, Services
 from turnkeep.api.paths import PathName
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import Name, Page, Paging
-from turnkeep_schemas.operations import AuditEntry, AuditQuery, DeadLetter, Health, Job, LlmUsage, Queued
+from turnkeep_schemas.base import Name, Page
+from turnkeep_schemas.operations import AuditEntry, AuditQuery, Job, LlmUsage, Queued
 from turnkeep_schemas.recall import Reembedded
 from turnkeep_schemas.turns import Backlog
 from turnkeep_schemas.upkeep import GraphHealth
-from turnkeep_services import audit, embedding, health, llm_usage
-from turnkeep_services.pipeline import dead_letters, progress
+from turnkeep_services import audit, embedding, llm_usage
+from turnkeep_services.pipeline import progress
 from turnkeep_services.pipeline.reprocess import reprocess
 from turnkeep_services.projection import project
 from turnkeep_services.upkeep import graph_health, jobs
 
 router = APIRouter(tags=["operations"])
-
-
-@router.get("/health", responses={503: {"model": Health, "description": "Something is wrong"}})
-def get_health(runtime: Services, response: Response) -> Health:
-    """Needs no key."""
-    report = health.check(runtime)
-    response.status_code = 200 if report.ok else 503
-    return report
 
 
 @router.get("/v1/backlog")
@@ -46,19 +38,6 @@ def list_audit(
 ) -> Page[AuditEntry]:
     """This user's audit trail, oldest first."""
     return audit.entries(runtime, user, query)
-
-
-@router.get("/v1/dead-letters")
-def list_all_dead_letters(runtime: Services, origin: Admin, query: Annotated[Paging, Query()]) -> Page[DeadLetter]:
-    """Including stream entries that name no user."""
-    return dead_letters.listed(runtime, None, query)
-
-
-@router.get("/v1/users/{user}/dead-letters")
-def list_dead_letters(
-    runtime: Services, origin: Reader, user: PathName, query: Annotated[Paging, Query()]
-) -> Page[DeadLetter]:
-    return dead_letters.listed(runtime, user, query)
 
 
 @router.get("/v1/jobs")

@@ -9,7 +9,7 @@ from turnkeep.api import waiting
 from turnkeep.api.access import QuietReader, Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Page
-from turnkeep_schemas.turns import Accepted, Backlog, StoredTurn, TurnBatch, TurnQuery
+from turnkeep_schemas.turns import Accepted, Backlog, Progress, StoredTurn, TurnBatch, TurnQuery
 from turnkeep_services.intake import accept
 from turnkeep_services.pipeline import progress
 from turnkeep_services.reading import turns
@@ -34,6 +34,17 @@ def list_turns(
 ) -> Page[StoredTurn]:
     """In order of `at`, `seq`, then acceptance."""
     return turns.listed(runtime, user, query)
+
+
+@router.get("/turns/{id}")
+def get_turn(runtime: Services, origin: Reader, user: PathName, id: PathName) -> StoredTurn:
+    return turns.get(runtime, user, id)
+
+
+@router.get("/turns/{id}/progress")
+def get_turn_progress(runtime: Services, origin: QuietReader, user: PathName, id: PathName) -> Progress:
+    """How far a turn has come, from the stream to the graph, and what stopped it if anything did."""
+    return progress.of_turn(runtime, user, id)
 
 
 @router.get("/backlog")

@@ -3,6 +3,7 @@
 import shlex
 import signal
 import time
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,6 +13,10 @@ from turnkeep_infra.stack.home import Home, load_settings, read_environment
 from turnkeep_schemas.errors import SetupError
 
 app = typer.Typer(rich_help_panel="The local stack")
+
+
+def _report(step: str) -> None:
+    errors.print(f"{step} ...")
 
 
 def _interrupt(*_: Any) -> None:
@@ -25,7 +30,7 @@ def up(detach: Annotated[bool, typer.Option("--detach", "-d", help="Return once 
 
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, _interrupt)
-    stack = Stack(read_environment(), lambda step: errors.print(f"{step} ..."))
+    stack = Stack(read_environment(), _report)
     started = stack.up()
     try:
         _announce(stack.home, started)
@@ -99,11 +104,33 @@ def status(as_json: AsJson = False) -> None:
                 f"\nPending: {backlog.pending} (oldest {backlog.oldest_pending_seconds:.0f} s)."
                 f" Waiting for the graph: {backlog.graph_pending}. Dead letters: {backlog.failed}."
             )
+            if backlog.failed:
+                out.print("List them with `turnkeep dead-letters`, then replay or drop each.")
+        if report.embedder:
+            out.print(f"Embedder: {report.embedder.name}.")
         for check in report.checks:
             if not check.ok:
                 out.print(f"{check.name}: {check.detail}", soft_wrap=True)
         out.print("All is running." if report.ok else "Not all is running.")
     raise typer.Exit(0 if report.ok else 1)
+
+
+@app.command()
+def backup(file: Path) -> None:
+    """Save every user's memory, the keys and the audit trail to one file, while the system runs."""
+    from turnkeep_services import backups
+
+    backups.back_up(load_settings(), file, _report)
+    out.print(f"Saved to {file}.", soft_wrap=True)
+
+
+@app.command()
+def restore(file: Path) -> None:
+    """Restore a backup into a new TURNKEEP_HOME, or into an empty database."""
+    from turnkeep_services import backups
+
+    backups.restore(read_environment(), file, _report)
+    out.print("Restored. After `turnkeep up`, the graph is written again.")
 
 
 @app.command()

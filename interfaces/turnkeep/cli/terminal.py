@@ -2,9 +2,11 @@
 
 import json
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +17,7 @@ from rich.table import Table
 
 from turnkeep.transport import Transport, user_path
 from turnkeep_infra.stack.home import load_settings
+from turnkeep_schemas.errors import InvalidInput
 
 out = Console(markup=False, highlight=False, emoji=False)
 errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -47,6 +50,32 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for row in rows:
         table.add_row(*map(plain, row))
     out.print(table)
+
+
+def print_fields(fields: dict[str, Any]) -> None:
+    """A line for each field that has a value."""
+    width = max(map(len, fields), default=0) + 2
+    for name, value in fields.items():
+        if value not in (None, "", []):
+            shown = ", ".join(map(str, value)) if isinstance(value, list) else value
+            out.print(plain(f"{name.replace('_', ' '):{width}}{shown}"), soft_wrap=True)
+
+
+def read_bytes(path: Path) -> bytes:
+    """`-` is standard input."""
+    try:
+        return sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_bytes(path))
+    except json.JSONDecodeError as error:
+        raise InvalidInput(f"{path} is not JSON: {error}.") from None
+    except (ValueError, RecursionError):
+        raise InvalidInput(f"{path} is not JSON in UTF-8, UTF-16 or UTF-32.") from None
 
 
 def moment(iso: str | None) -> str:

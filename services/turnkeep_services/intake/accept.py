@@ -1,5 +1,6 @@
 """The one accept step behind the stream, HTTP, MCP and the CLI."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Reference
-from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput
+from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput, Overloaded
 from turnkeep_schemas.facts import FactDetails, NamedEntity, NewFact, StoredDetails
 from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
 from turnkeep_services import containers, working
@@ -19,6 +20,8 @@ from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.intake import identity
 from turnkeep_services.runtime import Runtime
 from turnkeep_services.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
 
 
 class Result(Enum):
@@ -75,6 +78,7 @@ def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, fie
 def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Origin, place: str) -> Accepted:
     """All of them or, on a conflict, none."""
     with runtime.db.transaction() as tx:
+        refuse_if_full(runtime, tx, ids.user_id(user))
         results = store(runtime, tx, user, arrivals, origin)
         fields = [
             FieldError(place.format(index) + refusal.field, refusal.message)
@@ -92,12 +96,18 @@ def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Or
     )
 
 
+def refuse_if_full(runtime: Runtime, tx: Transaction, user: UUID) -> None:
+    if tx.value("work.is_full", user=user, most=(most := runtime.settings.max_backlog)):
+        raise Overloaded(f"{most} of this user's turns are waiting already. Nothing was accepted; try again later.")
+
+
 def announce(runtime: Runtime, name: str, arrivals: Sequence[Arrival], results: list[Result]) -> None:
     """After the commit: working memory and the workers hear of the new turns."""
     new = {a.name: a.turn for a, result in zip(arrivals, results, strict=True) if result is Result.ACCEPTED}
     if new:
         working.note_turns(runtime, user := ids.user_id(name), new)
         runtime.queues.wake("extract", user)
+        log.info("turns accepted", extra={"fields": {"user": user, "turns": list(new)}})
 
 
 def store(runtime: Runtime, tx: Transaction, name: str, arrivals: Sequence[Arrival], origin: Origin) -> list[Result]:

@@ -13,7 +13,8 @@ from turnkeep_services.pipeline import dead_letters
 from turnkeep_services.runtime import Runtime
 
 STREAM = Origin("stream", "producer")
-_BATCH = 200
+# Large, so that one producer's import is soon out of the way of the turns behind it.
+_BATCH = 1000
 
 
 def consume(runtime: Runtime, block_seconds: float = 0) -> int:

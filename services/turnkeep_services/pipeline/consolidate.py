@@ -40,7 +40,7 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
         tx.run("turns.drop_embeddings", ids=list(extractions))
         revision = Revision(change)
         claim_ids = revision.replace_claims({turn: found.claims for turn, found in extractions.items()})
-        tx.each("turns.add_embedding", _embeddings(extractions, claim_ids))
+        tx.write_vectors("turns.add_embeddings", _embeddings(extractions, claim_ids))
         tx.write(
             "llm.mark_turns", [{"id": turn, "outcome": found.llm} for turn, found in extractions.items() if found.llm]
         )

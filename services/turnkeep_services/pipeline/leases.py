@@ -32,11 +32,17 @@ class Lease:
     tickets: dict[UUID, int]
     """By turn, in order of acceptance."""
     attempt: int
+    names: dict[UUID, str]
     more: bool = False
     """Other turns were waiting behind these."""
 
     def only(self, *turns: UUID) -> "Lease":
         return replace(self, tickets={turn: self.tickets[turn] for turn in turns})
+
+    @property
+    def logged(self) -> Row:
+        turns = [self.names[turn] for turn in self.tickets]
+        return {"fields": {"stage": self.stage, "user": self.user, "turns": turns, "attempt": self.attempt}}
 
     @property
     def rows(self) -> Row:
@@ -53,7 +59,8 @@ def take(runtime: Runtime, user: UUID, stage: TurnStage, limit: int) -> Lease | 
                 return None
             batch = _batch(due[:limit])
             tickets = {row["turn_id"]: row["ticket"] for row in batch}
-            lease = Lease(user, stage, tickets, batch[0]["attempts"] + 1, len(due) > len(batch))
+            names = {row["turn_id"]: row["name"] for row in batch}
+            lease = Lease(user, stage, tickets, batch[0]["attempts"] + 1, names, len(due) > len(batch))
             if lease.attempt <= runtime.settings.max_attempts:
                 size = sum(row["size"] for row in batch)
                 tx.run(
@@ -81,8 +88,7 @@ def extend(runtime: Runtime, lease: Lease, seconds: float) -> None:
 
 def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
     """Try again later, or after the last attempt, make a dead letter."""
-    fields = {"stage": lease.stage, "turns": list(lease.tickets), "attempt": lease.attempt}
-    log.error("a turn failed", exc_info=error, extra={"fields": fields})
+    log.error("a turn failed", exc_info=error, extra=lease.logged)
     with runtime.db.transaction() as tx:
         if lease.attempt >= runtime.settings.max_attempts:
             _give_up(runtime, tx, lease, describe(error))
@@ -92,6 +98,7 @@ def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
 
 
 def _give_up(runtime: Runtime, tx: Transaction, lease: Lease, reason: str) -> None:
+    log.error("a turn was given up", extra=lease.logged)
     for turn in tx.column("work.give_up", **lease.rows, error=reason):
         dead_letters.add(runtime, tx, ids.derive("dead letter", turn), lease.user, turn, lease.stage, reason)
 
@@ -100,6 +107,7 @@ def run(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) -> None:
     """Do the work for the batch; if that fails, turn by turn, so that a poison turn fails alone."""
     try:
         work(lease)
+        log.info("turns passed a stage", extra=lease.logged)
     except (Unavailable, SetupError):
         # An outage is not the turns' fault, and costs them no attempt.
         with suppress(Unavailable), runtime.db.read() as tx:

@@ -31,5 +31,5 @@ def past(runtime: Runtime, user: UUID, stage: str, batch: int, work: Callable[[i
             with runtime.db.transaction(user=user) as tx:
                 if not (item := tx.value(drop_first)):
                     raise
-                dead_letters.add(runtime, tx, uuid4(), user, None, stage, f"{item}: {describe(error)}")
+                dead_letters.add(runtime, tx, uuid4(), user, None, stage, describe(error), item=item)
             return 1

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import UTC, datetime
 from typing import Literal
 
-from turnkeep_infra.stream import TurnStream
+from turnkeep_infra.stream import Entry, TurnStream
 from turnkeep_schemas import ids
-from turnkeep_schemas.errors import Unavailable
-from turnkeep_schemas.turns import Backlog
+from turnkeep_schemas.errors import NotFound, Unavailable
+from turnkeep_schemas.turns import Backlog, Progress
 from turnkeep_services.forgetting import in_redis
 from turnkeep_services.intake import parsing
 from turnkeep_services.runtime import Runtime
@@ -31,23 +32,49 @@ def sweep(runtime: Runtime, dry_run: bool = False) -> dict[str, int]:
 def backlog(runtime: Runtime, user: str | None) -> Backlog:
     """Of one user, or of the whole system."""
     # The stream first: a turn that moves on between the two looks is then counted twice, not missed.
-    unread = _unread(runtime, user)
+    unread, waited = _unread(runtime, user)
     with runtime.db.read(user=ids.user_id(user) if user else None) as tx:
         row = tx.row("work.backlog")
-    return Backlog.model_validate(row | {"pending": row["pending"] + unread})
+    oldest = max(row["oldest_pending_seconds"], waited)
+    return Backlog.model_validate(row | {"pending": row["pending"] + unread, "oldest_pending_seconds": oldest})
 
 
-def _unread(runtime: Runtime, user: str | None) -> int:
-    """Turns still in the stream. Those too far back to look at could be anyone's, so they count."""
+def _in_stream(stream: TurnStream, user: str) -> list[Entry]:
+    return [entry for entry in stream.oldest(_STREAM_LOOKAHEAD) if parsing.guess_field(entry.raw, "user") == user]
+
+
+def _unread(runtime: Runtime, user: str | None) -> tuple[int, float]:
+    """Turns still in the stream, and the oldest one's age. Those too far back to look at could be anyone's."""
     with suppress(Unavailable):
         stream = TurnStream(runtime.redis)
-        length = stream.length()
-        if not user or not length:
-            return length
-        seen = stream.oldest(_STREAM_LOOKAHEAD)
-        theirs = sum(parsing.guess_field(entry.raw, "user") == user for entry in seen)
-        return theirs + max(0, length - _STREAM_LOOKAHEAD)
-    return 0
+        if count := stream.length():
+            entries = _in_stream(stream, user) if user else stream.oldest(1)
+            waited = (datetime.now(UTC) - entries[0].published_at).total_seconds() if entries else 0
+            return len(entries) + max(0, count - _STREAM_LOOKAHEAD) if user else count, waited
+    return 0, 0
+
+
+def of_turn(runtime: Runtime, user: str, name: str) -> Progress:
+    published = False
+    with suppress(Unavailable):
+        entries = _in_stream(TurnStream(runtime.redis), user)
+        published = any(parsing.guess_field(entry.raw, "id") == name for entry in entries)
+    with runtime.db.snapshot(user=(owner := ids.user_id(user)), turn=(turn := ids.turn_id(owner, name))) as tx:
+        row, letter = tx.first("work.progress"), tx.first("dead_letters.of_turn")
+        erased = tx.rows("turns.fingerprints", ids=[turn])
+    if row:
+        stage = row["stage"] or (
+            "consolidated" if row["summaries_due"] else "summarized" if row["graph_due"] else "projected"
+        )
+        failure = letter["id"] if letter and stage == "failed" else None
+        return Progress.model_validate(row | {"id": name, "stage": stage, "dead_letter": failure})
+    if published:
+        return Progress(id=name, stage="published")
+    if letter:
+        return Progress(id=name, stage="refused", error=letter["reason"], dead_letter=letter["id"])
+    if erased:
+        return Progress(id=name, stage="erased")
+    raise NotFound("This user has no such turn.")
 
 
 def state_of(runtime: Runtime, user: str, turns: Sequence[str]) -> Literal["pending", "failed", "done"]:

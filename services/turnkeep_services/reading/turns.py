@@ -6,6 +6,7 @@ from uuid import UUID
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
+from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.turns import StoredTurn, TurnQuery
 from turnkeep_services import dating, paging
 from turnkeep_services.runtime import Runtime
@@ -27,6 +28,13 @@ def listed(runtime: Runtime, name: str, query: TurnQuery) -> Page[StoredTurn]:
             limit=query.limit + 1,
         )
     return paging.page(StoredTurn, [_in_local_time(row) for row in rows], query, "at", "position", "number")
+
+
+def get(runtime: Runtime, name: str, turn: str) -> StoredTurn:
+    with runtime.db.read(user=(user := ids.user_id(name))) as tx:
+        for row in by_ids(tx, [ids.turn_id(user, turn)]):
+            return StoredTurn.model_validate(row)
+    raise NotFound("This user has no such turn, or it is in the trash.")
 
 
 def by_ids(tx: Transaction, turns: Iterable[UUID]) -> list[Row]:

@@ -14,8 +14,11 @@ WHERE r.text = coalesce(
     (SELECT text FROM insights WHERE id = r.id)
 );
 
--- name: set_insight
-UPDATE insights SET model = %(model)s, vector = %(vector)b, version = %(version)s WHERE id = %(item)s;
+-- name: set_insights
+UPDATE insights i SET model = r.model, vector = r.vector, version = %(version)s
+FROM ROWS FROM (jsonb_to_recordset(%(rows)s) AS (item uuid, model text), unnest(%(vectors)b::vector[]))
+    AS r(item, model, vector)
+WHERE i.id = r.item;
 
 -- name: announce
 -- So that search indexes load the new vectors.

@@ -20,3 +20,8 @@ SELECT id FROM turns t
 WHERE user_id = %(user)s AND llm_failures > 0 AND llm_failures < %(most)s
   AND NOT EXISTS (SELECT FROM turn_work WHERE turn_id = t.id)
 ORDER BY number LIMIT %(limit)s;
+
+-- name: totals
+SELECT purpose, sum(calls)::float AS calls, sum(failures)::float AS failures, sum(prompt_tokens)::float AS prompt,
+    sum(completion_tokens)::float AS completion
+FROM llm_usage GROUP BY purpose ORDER BY purpose;

@@ -7,9 +7,9 @@ SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at
 FROM turns t WHERE t.user_id = %(user)s AND t.version > %(since)s AND t.content <> '' ORDER BY t.number;
 
 -- name: user
--- With the latest turns that are still in the pipeline.
+-- With the latest turns that are still in the pipeline, or failed in it.
 SELECT id, version, purged_version, redis_stale, ARRAY(
-    SELECT turn_id FROM unnest('{accepted,extracted}'::text[]) AS waiting(stage), LATERAL (
+    SELECT turn_id FROM unnest('{accepted,extracted,failed}'::text[]) AS waiting(stage), LATERAL (
         SELECT turn_id, ticket FROM turn_work
         WHERE user_id = users.id AND stage = waiting.stage ORDER BY ticket DESC LIMIT %(limit)s
     ) latest ORDER BY ticket DESC LIMIT %(limit)s

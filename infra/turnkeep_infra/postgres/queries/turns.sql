@@ -72,9 +72,12 @@ WHERE (archived_at IS NOT NULL OR trashed_at IS NOT NULL) AND id IN (
 -- name: drop_embeddings
 DELETE FROM embeddings WHERE turn_id = ANY(%(ids)s);
 
--- name: add_embedding
+-- name: add_embeddings
 INSERT INTO embeddings (item_id, model, chunk, turn_id, user_id, vector)
-VALUES (%(item)s, %(model)s, %(chunk)s, %(turn)s, %(user)s, %(vector)b)
+SELECT item, model, chunk, turn, %(user)s, vector
+FROM ROWS FROM (
+    jsonb_to_recordset(%(rows)s) AS (item uuid, model text, chunk int, turn uuid), unnest(%(vectors)b::vector[])
+) AS r(item, model, chunk, turn, vector)
 ON CONFLICT DO NOTHING;
 
 -- name: digests

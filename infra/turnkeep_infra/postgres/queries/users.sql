@@ -42,6 +42,9 @@ ON CONFLICT (id) DO UPDATE SET started = true;
 -- name: mark_redis
 UPDATE users SET redis_stale = %(stale)s WHERE id = %(user)s;
 
+-- name: mark_all_redis
+UPDATE users SET redis_stale = true;
+
 -- name: with_stale_redis
 SELECT id FROM users WHERE redis_stale;
 

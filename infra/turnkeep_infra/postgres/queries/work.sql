@@ -3,7 +3,8 @@
 -- name: due
 -- Consolidation keeps the order of acceptance: it waits for an earlier turn that is still on its first
 -- attempt at either stage, but not for one that has failed.
-SELECT w.turn_id, w.ticket, w.error, (SELECT octet_length(content) FROM turns WHERE id = w.turn_id) AS size,
+SELECT w.turn_id, w.ticket, w.error, (SELECT name FROM turns WHERE id = w.turn_id) AS name,
+    (SELECT octet_length(content) FROM turns WHERE id = w.turn_id) AS size,
     -- An attempt cut short by a restart of Postgres was not the turn's fault.
     w.attempts - (w.error IS NULL AND w.attempts > 0 AND w.attempted_at < pg_postmaster_start_time())::int AS attempts
 FROM turn_work w
@@ -53,11 +54,12 @@ RETURNING turn_id, ticket, extraction;
 
 -- name: requeue
 -- The new ticket voids whatever a worker is computing for the turn right now.
+WITH retried AS (DELETE FROM dead_letters WHERE turn_id = ANY(%(ids)s) AND stage <> 'intake')
 INSERT INTO turn_work (turn_id, user_id)
 SELECT id, user_id FROM turns WHERE id = ANY(%(ids)s) AND NOT blanked ORDER BY number
 ON CONFLICT (turn_id) DO UPDATE
 SET ticket = excluded.ticket, stage = 'accepted', attempts = 0, error = NULL, extraction = NULL,
-    next_attempt_at = now();
+    next_attempt_at = now(), queued_at = now();
 
 -- name: stranded
 SELECT DISTINCT user_id, CASE stage WHEN 'accepted' THEN 'extract' ELSE 'consolidate' END AS stage
@@ -90,3 +92,20 @@ FROM
      WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) summaries,
     (SELECT count(*), min(queued_at) AS since FROM outbox
      WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) graph;
+
+-- name: is_full
+-- Tickets only rise, so while they span less than the limit there is nothing to count.
+SELECT CASE WHEN max(ticket) - min(ticket) + 1 >= %(most)s THEN EXISTS (
+    SELECT FROM turn_work WHERE user_id = %(user)s AND stage = 'accepted' OFFSET %(most)s - 1
+) END
+FROM turn_work WHERE user_id = %(user)s AND stage = 'accepted';
+
+-- name: progress
+SELECT t.accepted_at, w.stage, coalesce(w.attempts, 0) AS attempts, w.error,
+    CASE WHEN w.stage <> 'failed' AND w.error IS NOT NULL THEN w.next_attempt_at END AS next_attempt_at, made.facts,
+    EXISTS (SELECT FROM summary_work WHERE entity_id = ANY(named.entities)) AS summaries_due,
+    EXISTS (SELECT FROM outbox WHERE item_id = ANY(made.facts || named.entities || t.id)) AS graph_due
+FROM turns t LEFT JOIN turn_work w ON w.turn_id = t.id,
+LATERAL (SELECT ARRAY(SELECT DISTINCT fact_id FROM claims WHERE turn_id = t.id) AS facts) made,
+LATERAL (SELECT ARRAY(SELECT unnest(entity_ids) FROM facts WHERE id = ANY(made.facts)) AS entities) named
+WHERE t.id = %(turn)s;
