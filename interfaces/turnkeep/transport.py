@@ -40,6 +40,11 @@ def user_path(user: str | None, rest: str = "") -> str:
     return f"/v1/users/{segment(user)}{rest}" if user is not None else f"/v1{rest}"
 
 
+def encoded(body: object) -> bytes | None:
+    """Bytes go as they are, and anything else as JSON."""
+    return body if body is None or isinstance(body, bytes) else to_json(body)
+
+
 def raise_problem(reply: httpx.Response) -> None:
     if reply.is_success:
         return
@@ -64,7 +69,7 @@ class Transport:
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         parameters = to_jsonable_python({name: value for name, value in query.items() if value is not None})
         try:
-            reply = self._http.request(method, path, content=None if body is None else to_json(body), params=parameters)
+            reply = self._http.request(method, path, content=encoded(body), params=parameters)
         except httpx.TransportError as error:
             raise Unavailable(f"Turnkeep does not answer at {self._url} ({type(error).__name__}). Is it up?") from None
         raise_problem(reply)

@@ -17,12 +17,20 @@ Privacy = Literal["public", "private"]
 MANUAL_CONVERSATION = "_manual"
 
 
+class InDocument(Reply):
+    id: UUID
+    name: str
+    page: int | None = None
+
+
 class Source(Reply):
     """Where a fact was said: `content[start:end]` of a turn, counted in Unicode code points."""
 
     turn: str
     start: int
     end: int
+    document: InDocument | None = None
+    """If the turn is a section of one."""
 
 
 class Fact(Reply):
@@ -98,6 +106,8 @@ class FactDetails(Request):
     """With two entities, an edge from the first to the second."""
     attribute: Name | None = None
     """The slot it fills, for an attribute of your own."""
+    replaces: bool = False
+    """With `attribute`: it holds one value, so this ends the one before."""
     kind: Name | None = None
     domain: Name | None = None
     tags: list[Name] = Field(default_factory=list, max_length=50)

@@ -14,7 +14,7 @@ Filter = Literal[
 
 
 class Item(Reply):
-    kind: Literal["turn", "conversation", "fact", "entity", "insight", "summary", "dead_letter"]
+    kind: Literal["turn", "conversation", "fact", "entity", "document", "insight", "summary", "note", "dead_letter"]
     text: str
 
 

@@ -30,7 +30,7 @@ def as_turn_fields(message: dict[str, Any]) -> dict[str, Any]:
     fields = {key: value for key, value in message.items() if value is not None or key == "content"}
     if isinstance(role := fields.get("role"), str):
         fields["role"] = _ROLE_ALIASES.get(role.lower(), role.lower())
-    tools = _tool_traffic(fields)
+    tools = tool_traffic(fields)
     if tools and isinstance(given := fields.get("tools", []), list):
         fields["tools"] = given or tools
     if fields.get("role") == "tool":
@@ -48,7 +48,7 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _tool_traffic(message: dict[str, Any]) -> list[dict[str, Any]]:
+def tool_traffic(message: dict[str, Any]) -> list[dict[str, Any]]:
     tools = []
     for call in _objects(message.get("tool_calls")) + _objects([message.get("function_call")]):
         named = next(iter(_objects([call.get("function"), call.get("custom")])), call)

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Request, Sentence, Time
 from turnkeep_schemas.claims import Tense
-from turnkeep_schemas.facts import Source
+from turnkeep_schemas.facts import InDocument, Source
 
 Kind = Literal["fact", "turn", "entity", "document", "strategy", "insight", "scratch"]
 Technique = Literal["keywords", "vectors", "surroundings", "graph", "rewrite", "filters", "hyde", "rerank"]
@@ -66,6 +66,8 @@ class RecallItem(Reply):
     ended_at: datetime | None = None
     sources: list[Source] = []
     """Where in its turns a fact was said."""
+    document: InDocument | None = None
+    """The document that a section, or a fact, is from."""
     linked: list[LinkedFact] = []
     """Standing facts that are linked to a fact."""
     signals: dict[str, float] | None = None

@@ -117,6 +117,10 @@ class Settings(BaseSettings):
     """Days without a new turn after which a conversation is archived."""
     trash_days: float = Field(30, ge=0)
     """Days in the trash before erasure."""
+    document_trash_days: float = Field(7, ge=0)
+    """The same for documents."""
+    document_seconds: float = Field(180, gt=0)
+    """How long reading a document, and then processing it, may each take."""
     context_tokens: int = Field(2000, ge=1)
     """The budget for `context` when a recall names none."""
     recall_techniques: dict[Technique, bool] = {}

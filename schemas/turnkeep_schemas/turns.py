@@ -75,10 +75,14 @@ class Turn(BaseModel):
     @field_validator("metadata")
     @classmethod
     def _bounded(cls, metadata: dict[str, Any]) -> Any:
-        cleaned = _storable_json(metadata, MAX_METADATA_DEPTH)
-        if len(json.dumps(cleaned, ensure_ascii=False).encode()) > MAX_METADATA_BYTES:
-            raise ValueError(f"must be at most {MAX_METADATA_BYTES} bytes of JSON")
-        return cleaned
+        return storable_metadata(metadata)
+
+
+def storable_metadata(metadata: dict[str, Any]) -> Any:
+    cleaned = _storable_json(metadata, MAX_METADATA_DEPTH)
+    if len(json.dumps(cleaned, ensure_ascii=False).encode()) > MAX_METADATA_BYTES:
+        raise ValueError(f"must be at most {MAX_METADATA_BYTES} bytes of JSON")
+    return cleaned
 
 
 def _storable_json(value: Any, depth: int) -> Any:
@@ -139,7 +143,7 @@ class TurnQuery(Paging):
 
 class Backlog(Reply):
     pending: int
-    """Turns not yet consolidated, plus summaries to rewrite."""
+    """Turns not yet consolidated, plus summaries to rewrite and documents and imports to finish."""
     failed: int
     """Dead letters."""
     graph_pending: int

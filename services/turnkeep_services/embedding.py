@@ -91,3 +91,18 @@ def reembed(runtime: Runtime, name: str | None) -> Reembedded:
         if time.monotonic() > deadline:
             break
     return Reembedded(embedded=done, left=sum(behind.values()))
+
+
+def after_import(runtime: Runtime, user: UUID) -> int:
+    """One batch of the vectors that an import left to be made. Returns how many were missing."""
+    with runtime.db.read(user=user) as tx:
+        owner = tx.first("users.get")
+    if not owner or not owner["needs_vectors"]:
+        return 0
+    if rows := missing(runtime, user):
+        fill(runtime, user, rows)
+        runtime.queues.wake("extract", user)
+    else:
+        with runtime.db.read(user=user) as tx:
+            tx.run("embeddings.caught_up", version=owner["version"])
+    return len(rows)

@@ -81,6 +81,13 @@ class Revision:
         self._turns.update(by_turn)
         return claim_ids
 
+    def put_claims(self, claims: dict[UUID, tuple[UUID, Claim]]) -> None:
+        """Add or overwrite claims by id, each with its turn."""
+        self._detach(list(claims))
+        self._reworded.update(claims)
+        self._save(claims)
+        self._turns.update(turn for turn, _ in claims.values())
+
     def _save(self, claims: dict[UUID, tuple[UUID, Claim]]) -> None:
         if not claims:
             return

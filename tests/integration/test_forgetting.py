@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from turnkeep_services import export
+from tests.support.furnished import furnish
+from turnkeep_schemas.envelope import SECTIONS
 from turnkeep_services.intake import from_stream
 from turnkeep_services.pipeline.extract import extract
 
@@ -97,11 +98,11 @@ def test_no_log_of_the_stores_holds_remembered_text(memory, stores):
 
 def test_every_table_is_exported_or_holds_no_memory_and_all_of_it_is_erased(memory):
     derived = {"embeddings", "mentions", "assignment_keys", "turn_work", "summary_work", "outbox", "job_work"}
-    of_the_system = {"migrations", "jobs", "llm_usage", "graph_health", "api_keys", "audit_log", "users"}
-    assert set(tables(memory)) == {*export.SECTIONS, *derived, *of_the_system}
-    plant(memory, f"{MARKER}all")
-    memory.call("POST", "/conversations/secret/feedback", {})
-    memory.call("PUT", "/vocabulary/attributes/ward", {"single": True})
+    of_the_system = {"migrations", "jobs", "llm_usage", "graph_health", "api_keys", "audit_log", "users", "settings"}
+    assert set(tables(memory)) == {*SECTIONS, *derived, *of_the_system}
+    furnish(memory)
+    exported = memory.call("GET", "/export")
+    assert [section for section in SECTIONS if not exported[section]] == []
     memory.call("DELETE", "", confirm=memory.name)
     memory.drain()
     owned = set(tables(memory)) - of_the_system - {"mentions"}

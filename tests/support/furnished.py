@@ -27,12 +27,14 @@ def furnish(memory):
         "POST", f"/entities/{memory.entity('Bosse Lind')['id']}/merge", {"into": memory.entity("Bo Lind")["id"]}
     )
     memory.call("DELETE", "/turns/t16", permanent=True)
+    document = memory.upload("trip.md", b"# Trip\n\nMy cousin Ivo lives in Split.\n")
     memory.runtime.stream.publish([json.dumps({"user": memory.name, "content": 5})])
     from_stream.consume(memory.runtime)
     memory.drain()
     memory.run_job("patterns")
     return {
         "turns": "t2",
+        "documents": document["id"],
         "conversations": "c1",
         "channels": "work",
         "facts": fact,

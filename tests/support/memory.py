@@ -59,6 +59,11 @@ class Memory:
             self.publish(text, **fields)
             self.drain()
 
+    def upload(self, name, content, path="/documents", **query):
+        reply = self.http.post(user_path(self.name, path), content=content, params={"name": name, **query})
+        assert reply.is_success, reply.text
+        return reply.json()
+
     def drain(self, stages=(extract, consolidate, summarize, project)):
         while any([stage(self.runtime, self.id) for stage in stages]):  # noqa: C419 - every stage must get its turn
             pass

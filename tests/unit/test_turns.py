@@ -1,5 +1,4 @@
 import contextlib
-import io
 import json
 
 import pytest
@@ -8,7 +7,6 @@ from hypothesis import strategies as st
 
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.turns import Turn
-from turnkeep_services.importing import lines
 from turnkeep_services.intake import parsing
 
 JSON = st.recursive(
@@ -43,16 +41,3 @@ def test_any_json_gives_a_storable_turn_or_a_named_error(fields):
 def test_bad_bytes_are_refused_with_the_cause(raw, reason):
     with pytest.raises(InvalidInput, match=reason):
         parsing.to_turn(parsing.parse_json(raw))
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
-    text = newline.join(['{"content": "Zoë\u2028here"}', "", '{"content": "ok"}', '{"content": "ok"}'])
-    records = list(lines.read(io.BytesIO(text.encode(encoding))))
-    assert [(r.place, r.turn.content) for r in records] == [
-        ("line 1", "Zoë\u2028here"),
-        ("line 3", "ok"),
-        ("line 4", "ok"),
-    ]
-    assert len({record.turn.id for record in records}) == 3

@@ -12,7 +12,9 @@ from fastapi_offline import FastAPIOffline
 import turnkeep
 from turnkeep.api import (
     dead_letters,
+    documents,
     entities,
+    exchange,
     facts,
     forgetting,
     keys,
@@ -40,9 +42,11 @@ _ROUTES = (
     summaries,
     recall,
     working,
+    documents,
     understanding,
     upkeep,
     forgetting,
+    exchange,
     dead_letters,
     keys,
     operations,

@@ -10,7 +10,6 @@ from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Name, Page, Paging
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Trashed
 from turnkeep_schemas.operations import Receipt
-from turnkeep_services import export
 from turnkeep_services.forgetting import forget, trash, users
 from turnkeep_services.forgetting.selection import Kind
 
@@ -42,6 +41,7 @@ _add_routes("conversation", "conversations", PathName)
 _add_routes("channel", "channels", PathName)
 _add_routes("fact", "facts", UUID)
 _add_routes("entity", "entities", UUID)
+_add_routes("document", "documents", UUID)
 
 
 @router.get("/trash")
@@ -53,9 +53,3 @@ def list_trash(runtime: Services, origin: Reader, user: PathName, query: Annotat
 def forget_matches(runtime: Services, origin: Writer, user: PathName, request: ForgetRequest) -> Forgotten:
     """Everything about something, or what a named filter matches. Without `confirm`, a count and a sample."""
     return forget.forget(runtime, user, request, origin)
-
-
-@router.get("/export")
-def export_user(runtime: Services, origin: Reader, user: PathName) -> dict[str, Any]:
-    """All that is held on this user, the trash included, without vectors."""
-    return export.export(runtime, user)

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Callable
+from functools import partial
 
 from fastapi import Response
 from starlette.concurrency import run_in_threadpool
@@ -11,17 +13,25 @@ from turnkeep_services.pipeline import progress
 from turnkeep_services.runtime import Runtime
 
 
-async def until_settled(runtime: Runtime, user: str, turns: list[str], response: Response) -> bool:
-    """Turns the reply's 202 into 200 if they get there in time."""
+async def until(runtime: Runtime, state_of: Callable[[], progress.State], response: Response) -> bool:
+    """Turns the reply's 202 into 200 if the work is done in time."""
     deadline, pause = time.monotonic() + runtime.settings.wait_seconds, 0.01
     while True:
         try:
-            state = await run_in_threadpool(progress.state_of, runtime, user, turns)
+            state = await run_in_threadpool(state_of)
         except Unavailable:
-            # They are accepted all the same, and the reply must say so.
+            # It is accepted all the same, and the reply must say so.
             state = "pending"
         if state == "done":
             response.status_code = 200
         if state != "pending" or time.monotonic() > deadline:
             return state == "done"
         await asyncio.sleep(pause := min(0.25, pause * 1.2))
+
+
+async def until_settled(runtime: Runtime, user: str, turns: list[str], response: Response) -> bool:
+    return await until(runtime, partial(progress.state_of, runtime, user, turns), response)
+
+
+async def until_idle(runtime: Runtime, user: str, response: Response) -> bool:
+    return await until(runtime, lambda: "pending" if progress.backlog(runtime, user).pending else "done", response)

@@ -1,10 +1,10 @@
-"""Commands that forget, and that show all that is held."""
+"""The command that forgets."""
 
 from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import User, out, print_json, print_table, service
+from turnkeep.cli.terminal import User, counted, out, print_table, service
 from turnkeep.transport import user_path
 
 app = typer.Typer(rich_help_panel="Memory")
@@ -27,19 +27,9 @@ def forget(
         out.print("Nothing matches.")
         return
     print_table(("kind", "text"), ((item["kind"], item["text"]) for item in preview["sample"]))
-    out.print(f"{preview['matched']} match. That comes to: {_counted(preview['counts'])}.")
+    out.print(f"{preview['matched']} match. That comes to: {counted(preview['counts'])}.")
     if yes or typer.confirm("Erase them for good?" if permanent else "Put them in the trash?"):
         done = api.call("POST", path, request | {"confirm": True})
-        out.print(f"{'Erased' if permanent else 'In the trash'}: {_counted(done['counts'])}.")
+        out.print(f"{'Erased' if permanent else 'In the trash'}: {counted(done['counts'])}.")
         if done["more"]:
             out.print("More may match; run it again.")
-
-
-def _counted(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items()) or "nothing"
-
-
-@app.command()
-def export(user: User) -> None:
-    """Print all that is held on a user, as JSON."""
-    print_json(service().call("GET", user_path(user, "/export")))

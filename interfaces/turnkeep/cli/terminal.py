@@ -29,9 +29,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def service() -> Transport:
+def service(seconds: float = 300) -> Transport:
     settings = load_settings()
-    return Transport(settings.url, settings.api_key, "cli")
+    return Transport(settings.url, settings.api_key, "cli", seconds)
 
 
 def plain(value: object) -> str:
@@ -76,6 +76,10 @@ def read_json(path: Path) -> Any:
         raise InvalidInput(f"{path} is not JSON: {error}.") from None
     except (ValueError, RecursionError):
         raise InvalidInput(f"{path} is not JSON in UTF-8, UTF-16 or UTF-32.") from None
+
+
+def counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items()) or "nothing"
 
 
 def moment(iso: str | None) -> str:

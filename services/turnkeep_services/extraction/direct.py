@@ -51,6 +51,8 @@ def claim(turn: Surroundings, details: StoredDetails, found: list[Claim]) -> Cla
         update |= {"target": other, "object": other.name, "relation": details.relation or base.relation}
     if attribute := details.attribute or (details.relation if other else None):
         value = names.parse(other.name or other.role, True).words if other else wording
-        slot = Slot(owner=subject, attribute=attribute, value=value, entity=other)
+        slot = Slot(
+            owner=subject, attribute=attribute, value=value, entity=other, holds="one" if details.replaces else "many"
+        )
         update |= {"slot": slot, "state": True, "terms": (), "heads": value}
     return base.model_copy(update=update)

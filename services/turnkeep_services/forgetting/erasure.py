@@ -31,6 +31,7 @@ class Erasure:
     def run(self) -> None:
         change, tx, chosen = self._change, self._tx, self._chosen
         change.close_intake()
+        chosen.conversations.update(tx.column("containers.documents_in", ids=list(chosen.channels)))
         containers = [*chosen.conversations, *chosen.channels]
         self._turns.update(tx.column("containers.turns_in", ids=containers))
         facts = chosen.facts | set(tx.column("trash.facts_of_entities", ids=list(chosen.entities)))

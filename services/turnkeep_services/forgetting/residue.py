@@ -9,6 +9,7 @@ from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION
 from turnkeep_services.change import Change
 from turnkeep_services.forgetting import in_redis, wording
+from turnkeep_services.forgetting.blanking import BLANK
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.intake import identity, parsing
 from turnkeep_services.patterns import strategies
@@ -27,7 +28,11 @@ def clear(
         return bool(names.spans(text) or phrases.search(text))
 
     notes = tx.rows("erasure.notes")
-    doomed = [UUID(note["key"]) for note in notes if note["kind"] == "insight" and is_erased(note["text"])]
+
+    def holding(kind: str) -> list[str]:
+        return [note["key"] for note in notes if note["kind"] == kind and is_erased(note["text"])]
+
+    doomed = list(map(UUID, holding("insight")))
     change.removed["insights"] += tx.run("erasure.insights", facts=list(facts)) + tx.run(
         "erasure.delete_insights", ids=doomed
     )
@@ -55,6 +60,8 @@ def clear(
     def is_erased_or_quotes(text: str) -> bool:
         return is_erased(text) or bool(quoted.search(text))
 
+    change.removed["notes"] += tx.run("erasure.delete_notes", keys=holding("note"))
+    tx.run("erasure.unname_documents", ids=list(map(UUID, holding("document"))), blank=BLANK)
     _dead_letters(change, chosen, {row["id"] for row in turns}, is_erased_or_quotes)
     in_channels = {row["conversation_id"] for row in turns if row["channel_id"] in chosen.channels}
     in_redis.erase(change, chosen.conversations | in_channels, is_erased_or_quotes)

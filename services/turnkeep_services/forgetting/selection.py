@@ -9,10 +9,11 @@ from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import NotFound
+from turnkeep_services.documents import library
 from turnkeep_services.forgetting import wording
 from turnkeep_services.reading import entities, facts
 
-Kind = Literal["turn", "conversation", "fact", "entity", "channel"]
+Kind = Literal["turn", "conversation", "fact", "entity", "channel", "document"]
 
 
 @dataclass
@@ -26,11 +27,14 @@ class Selection:
     """For an erasure: sentences that hold one of these are blanked in every turn."""
 
     def add(self, kind: Kind, key: UUID) -> "Selection":
-        getattr(self, "entities" if kind == "entity" else f"{kind}s").add(key)
+        getattr(self, {"entity": "entities", "document": "conversations"}.get(kind, f"{kind}s")).add(key)
         return self
 
 
 def find(tx: Transaction, kind: Kind, name: str | UUID) -> Row:
+    if isinstance(name, UUID) and kind == "document":
+        document = library.find(tx, name)
+        return document | {"id": document["conversation_id"]}
     if isinstance(name, UUID):
         return facts.find(tx, name) if kind == "fact" else entities.find(tx, name)
     derive = {"turn": ids.turn_id, "conversation": ids.conversation_id, "channel": ids.channel_id}[kind]

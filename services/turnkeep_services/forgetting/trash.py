@@ -1,7 +1,8 @@
 """The trash: out of every list, summary and recall, and back whole on request."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
+from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page, Paging
 from turnkeep_schemas.forgetting import Trashed
@@ -50,11 +51,14 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
     rewrite.at_once(change)
 
 
+def contents(
+    runtime: Runtime, tx: Transaction, limit: int | None, cursor: str | None = None, due_by: datetime | None = None
+) -> list[Row]:
+    at, key = paging.position(cursor, paging.EARLIEST, paging.FIRST_ID)
+    kept = {"days": runtime.settings.trash_days, "document_days": runtime.settings.document_trash_days}
+    return tx.rows("trash.page", **kept, at=at, key=key, before=due_by, limit=limit)
+
+
 def listed(runtime: Runtime, name: str, query: Paging) -> Page[Trashed]:
-    at, key = paging.position(query.cursor, paging.EARLIEST, paging.FIRST_ID)
     with runtime.db.read(user=ids.user_id(name)) as tx:
-        rows = tx.rows("trash.page", at=at, key=key, before=None, limit=query.limit + 1)
-    kept = timedelta(days=runtime.settings.trash_days)
-    return paging.page(
-        Trashed, [row | {"erased_after": row["trashed_at"] + kept} for row in rows], query, "trashed_at", "key"
-    )
+        return paging.page(Trashed, contents(runtime, tx, query.limit + 1, query.cursor), query, "trashed_at", "key")

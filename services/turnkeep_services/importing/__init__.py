@@ -1,1 +1,1 @@
-"""Reading files of turns."""
+"""Reading chat history out of the files that people bring. Nothing here touches a store."""

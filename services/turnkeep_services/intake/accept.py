@@ -194,7 +194,7 @@ def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> Row:
         ),
         "id": key,
         "name": arrival.name,
-        "fingerprint": identity.fingerprint(key, turn),
+        "fingerprint": identity.fingerprint(key, turn.content),
         "channel_id": ids.channel_id(user, turn.channel),
         "conversation_id": ids.conversation_id(user, turn.conversation),
         "at": at.astimezone(UTC),

@@ -9,8 +9,8 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.turns import Turn
 
 
-def fingerprint(key: UUID, turn: Turn) -> UUID:
-    return ids.derive("content", key, turn.content)
+def fingerprint(key: UUID, content: str) -> UUID:
+    return ids.derive("content", key, content)
 
 
 def of_bytes(raw: bytes) -> UUID:

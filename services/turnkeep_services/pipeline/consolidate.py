@@ -9,6 +9,7 @@ from turnkeep_schemas.claims import Extraction
 from turnkeep_services.audit import WORKER
 from turnkeep_services.change import Change, changing
 from turnkeep_services.contradiction import links
+from turnkeep_services.documents import settling
 from turnkeep_services.pipeline import leases
 from turnkeep_services.revision import Revision
 from turnkeep_services.runtime import Runtime
@@ -18,9 +19,11 @@ _BATCH_TURNS = 100
 
 def consolidate(runtime: Runtime, user: UUID) -> int:
     """Returns the number of turns taken."""
-    if not (lease := leases.take(runtime, user, "consolidate", _BATCH_TURNS)):
+    if lease := leases.take(runtime, user, "consolidate", _BATCH_TURNS):
+        leases.run(runtime, lease, partial(_apply, runtime))
+    settling.settle(runtime, user)
+    if not lease:
         return 0
-    leases.run(runtime, lease, partial(_apply, runtime))
     with runtime.db.read(user=user) as tx:
         more = tx.value("work.has_turns", stages=["extracted"])
     if more:

@@ -5,8 +5,10 @@ from functools import partial
 from uuid import UUID
 
 from turnkeep_infra.models.embedders import pack
+from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.claims import Extraction
-from turnkeep_services import passages
+from turnkeep_services import embedding, passages
+from turnkeep_services.documents import sections
 from turnkeep_services.extraction import by_llm, local
 from turnkeep_services.extraction.utterance import CONTEXT_TURNS, Utterance
 from turnkeep_services.pipeline import leases
@@ -20,7 +22,7 @@ def extract(runtime: Runtime, user: UUID) -> int:
     # With an LLM, about one window a task: that keeps it inside its time limit, and spreads the calls over workers.
     limit = min(runtime.settings.batch_turns, by_llm.WINDOW_TURNS) if runtime.llm else runtime.settings.batch_turns
     if not (lease := leases.take(runtime, user, "extract", limit)):
-        return 0
+        return embedding.after_import(runtime, user)
     if lease.more:
         runtime.queues.wake("extract", user)
     leases.run(runtime, lease, partial(_extract, runtime))
@@ -28,15 +30,19 @@ def extract(runtime: Runtime, user: UUID) -> int:
     return len(lease.tickets)
 
 
+def _as_prose(row: Row) -> Row:
+    return row | {"content": sections.as_prose(row["content"]), "context": list(map(_as_prose, row.get("context", ())))}
+
+
 def _extract(runtime: Runtime, lease: leases.Lease) -> None:
     with runtime.db.read() as tx:
         rows = tx.rows("turns.to_extract", ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
-    turns = [Utterance.from_row(row) for row in rows]
+    contents = {UUID(str(other["id"])): other["content"] for row in rows for other in (row, *row["context"])}
+    turns = [Utterance.from_row(_as_prose(row) if row["is_section"] else row) for row in rows]
     if llm := runtime.llm:
         readings = by_llm.read(llm, runtime.parser, turns, partial(leases.extend, runtime, lease, llm.longest_call))
     else:
         readings = local.read(runtime.parser, turns)
-    contents = {other.id: other.content for turn in turns for other in (turn, *turn.context)}
     results = []
     for turn, reading in zip(turns, readings, strict=True):
         borrowed = {source for claim in reading.claims for source in claim.borrows}

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from turnkeep_infra.logs import describe
 from turnkeep_infra.postgres.database import Row, Transaction
-from turnkeep_schemas import ids
 from turnkeep_schemas.errors import SetupError, Unavailable
 from turnkeep_services.pipeline import dead_letters
 from turnkeep_services.runtime import Runtime
@@ -100,7 +99,7 @@ def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
 def _give_up(runtime: Runtime, tx: Transaction, lease: Lease, reason: str) -> None:
     log.error("a turn was given up", extra=lease.logged)
     for turn in tx.column("work.give_up", **lease.rows, error=reason):
-        dead_letters.add(runtime, tx, ids.derive("dead letter", turn), lease.user, turn, lease.stage, reason)
+        dead_letters.add(runtime, tx, uuid4(), lease.user, turn, lease.stage, reason)
 
 
 def run(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) -> None:

@@ -14,6 +14,8 @@ from turnkeep_services.forgetting import in_redis
 from turnkeep_services.intake import parsing
 from turnkeep_services.runtime import Runtime
 
+State = Literal["pending", "failed", "done"]
+
 _STREAM_LOOKAHEAD = 2000
 
 
@@ -77,7 +79,7 @@ def of_turn(runtime: Runtime, user: str, name: str) -> Progress:
     raise NotFound("This user has no such turn.")
 
 
-def state_of(runtime: Runtime, user: str, turns: Sequence[str]) -> Literal["pending", "failed", "done"]:
+def state_of(runtime: Runtime, user: str, turns: Sequence[str]) -> State:
     """`done` once the turns' facts and summaries are written."""
     owner = ids.user_id(user)
     with runtime.db.read(user=owner) as tx:

@@ -82,7 +82,7 @@ class Columns:
         self.kind, self.channel, self.speaker, self.conversation, self.subject, self.validity, self.domain = (
             Labels(table, name) for name in _LABELS
         )
-        self.is_turn, self.is_fact = self.kind.among(["turn"]), self.kind.among(["fact"])
+        self.is_turn, self.is_fact = self.kind.among(["turn", "document"]), self.kind.among(["fact"])
         self.hidden, self.archived, self.asks = flags("hidden"), flags("archived"), flags("asks")
         self.tells_time, self.waiting, self.length = flags("tells_time"), flags("waiting"), numbers("length")
         self.at, self.learned_at, self.ended_at = numbers("at"), numbers("learned_at"), numbers("ended_at")

@@ -24,11 +24,13 @@ def tokens(text: str) -> int:
 
 def _line(item: RecallItem) -> str:
     notes: list[str] = [item.kind]
+    if item.document:
+        notes.append(f"from {item.document.name}" + (f", page {item.document.page}" if item.document.page else ""))
     if item.at:
         notes.append(dating.written(item.at, item.precision))
     if item.status == "superseded":
         ended = f" since {dating.written(item.ended_at, None)}" if item.ended_at else ""
-        notes.append("partly outdated" if item.kind == "turn" else f"no longer true{ended}")
+        notes.append("partly outdated" if item.kind != "fact" else f"no longer true{ended}")
     elif item.status not in (None, "current"):
         notes.append(str(item.status))
     voice = f"{item.speaker}: " if item.speaker else ""

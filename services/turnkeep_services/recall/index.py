@@ -92,7 +92,7 @@ class Index:
         if self.version != user["version"]:
             for kind, plural in _KINDS.items():
                 for row in tx.rows(f"recall.{plural}_since", since=self.version, model=model):
-                    self._put(row | {"kind": kind})
+                    self._put({"kind": kind} | row)
             for row in tx.rows("recall.entities_since", since=self.version):
                 self.entities[row["id"]] = row
                 self.walks = {}
@@ -101,7 +101,7 @@ class Index:
             self.version = user["version"]
         if unseen := [turn for turn in (*user["waiting"], *working) if turn not in self.position]:
             for row in tx.rows("recall.waiting_turns", ids=unseen):
-                self._put(row | {"kind": "turn", "waiting": True, "vectors": []})
+                self._put(row | {"waiting": True, "vectors": []})
 
     def _put(self, row: Row) -> None:
         vars(self).pop("columns", None)

@@ -85,6 +85,7 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
                 "turns": list(dict.fromkeys(source["turn"] for source in row["sources"])),
                 "status": "superseded" if hit.outdated else standing,
                 "at": row["occurred_at"],
+                "document": next(filter(None, (source.get("document") for source in row["sources"])), None),
                 "ended_at": then["ended_at"] if hit.outdated else None,
                 "parts": {"weight": _WEIGHT * (row["weight"] - 1), "tense": _TENSE * (row["tense"] == hit.tense)},
             },
@@ -95,6 +96,8 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator
     for row in tx.rows("recall.turns", ids=list(hits)):
         hit = hits[row["key"]]
         status = "superseded" if hit.outdated else None
+        if row["document"] and row["speaker"] == "user":
+            row["speaker"] = None
         yield hit, row | {"turns": [row["id"]], "status": status, "at": dating.local(row["at"], row["utc_offset"])}
 
 
@@ -119,4 +122,11 @@ def _insights(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Itera
         yield hits[key], row | {"turns": [], "at": row["created_at"]}
 
 
-_LOADERS = {"fact": _facts, "turn": _turns, "entity": _entities, "strategy": _strategies, "insight": _insights}
+_LOADERS = {
+    "fact": _facts,
+    "turn": _turns,
+    "document": _turns,
+    "entity": _entities,
+    "strategy": _strategies,
+    "insight": _insights,
+}

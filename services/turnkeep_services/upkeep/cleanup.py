@@ -5,10 +5,9 @@ from datetime import timedelta
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, Transaction
-from turnkeep_services import paging
 from turnkeep_services.audit import WORKER
 from turnkeep_services.change import changing
-from turnkeep_services.forgetting import forget
+from turnkeep_services.forgetting import forget, trash
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.resolution.resolve import resolve
 from turnkeep_services.runtime import Runtime
@@ -40,10 +39,10 @@ def clean(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
 
 
 def _empty_trash(runtime: Runtime, user: UUID, dry_run: bool) -> int:
-    before = runtime.clock() - timedelta(days=runtime.settings.trash_days)
+    now = runtime.clock()
 
     def expired(tx: Transaction, limit: int | None = _BATCH) -> list[Row]:
-        return tx.rows("trash.page", at=paging.EARLIEST, key=paging.FIRST_ID, before=before, limit=limit)
+        return trash.contents(runtime, tx, limit, due_by=now)
 
     def choose(tx: Transaction) -> Selection:
         chosen = Selection()

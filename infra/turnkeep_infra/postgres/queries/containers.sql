@@ -5,7 +5,7 @@ FROM conversations v, LATERAL (
     WHERE conversation_id = v.id AND content <> '' AND (trashed_at IS NULL OR v.trashed_at IS NOT NULL)
 ) t
 WHERE v.user_id = %(user)s AND v.id > %(after)s AND v.trashed_at IS NULL
-  AND (%(only)s::uuid IS NULL OR v.id = %(only)s)
+  AND (v.id = %(only)s OR (%(only)s::uuid IS NULL AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = v.id)))
   AND (%(archived)s::boolean IS NULL OR %(archived)s = (v.archived_at IS NOT NULL))
 ORDER BY v.id LIMIT %(limit)s;
 
@@ -27,6 +27,9 @@ SELECT * FROM channels WHERE id = %(id)s AND user_id = %(user)s;
 
 -- name: turn
 SELECT * FROM turns WHERE id = %(id)s AND user_id = %(user)s;
+
+-- name: documents_in
+SELECT conversation_id FROM documents WHERE channel_id = ANY(%(ids)s);
 
 -- name: turns_in
 SELECT id FROM turns WHERE conversation_id = ANY(%(ids)s) UNION SELECT id FROM turns WHERE channel_id = ANY(%(ids)s);

@@ -28,3 +28,10 @@ UPDATE facts SET version = %(version)s WHERE id = ANY(ARRAY(SELECT fact_id FROM 
 
 -- name: drop_other_models
 DELETE FROM embeddings WHERE turn_id = ANY(ARRAY(SELECT id FROM turns WHERE user_id = %(user)s)) AND model <> %(model)s;
+
+-- name: wanted
+UPDATE users SET needs_vectors = true WHERE id = %(user)s;
+
+-- name: caught_up
+-- Unless something has changed since the look that found none missing.
+UPDATE users SET needs_vectors = false WHERE id = %(user)s AND version = %(version)s;

@@ -6,6 +6,7 @@ WITH
     entities AS (DELETE FROM entities WHERE user_id = %(user)s RETURNING merged_into),
     dead_letters AS (DELETE FROM dead_letters WHERE user_id = %(user)s RETURNING 1),
     insights AS (DELETE FROM insights WHERE user_id = %(user)s RETURNING 1),
+    notes AS (DELETE FROM notes WHERE user_id = %(user)s),
     tombstones AS (DELETE FROM tombstones WHERE user_id = %(user)s),
     entity_types AS (DELETE FROM entity_types WHERE user_id = %(user)s),
     attributes AS (DELETE FROM attributes WHERE user_id = %(user)s)
@@ -73,7 +74,8 @@ SELECT id, conversation_id, channel_id, coalesce(beginning, '') AS beginning FRO
 -- One with memory off stays unless it is named, so that its next turn does not find memory on.
 DELETE FROM conversations v
 WHERE user_id = %(user)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s))
-  AND (memory OR id = ANY(%(named)s)) AND NOT EXISTS (SELECT FROM turns WHERE conversation_id = v.id)
+  AND (id = ANY(%(named)s) OR (memory AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = v.id)))
+  AND NOT EXISTS (SELECT FROM turns WHERE conversation_id = v.id)
 RETURNING id;
 
 -- name: empty_channels
@@ -82,6 +84,7 @@ DELETE FROM channels c
 WHERE id = ANY(%(ids)s) AND id <> %(global)s AND NOT EXISTS (SELECT FROM turns WHERE channel_id = c.id)
   AND (id = ANY(%(named)s) OR (
       promotes AND NOT EXISTS (SELECT FROM insights WHERE channel_id = c.id AND origin = 'caller')
+        AND NOT EXISTS (SELECT FROM documents WHERE channel_id = c.id)
   ))
 RETURNING id;
 
@@ -117,6 +120,10 @@ DELETE FROM insights WHERE user_id = %(user)s AND cites && %(facts)s::uuid[];
 -- Text that callers wrote outside any turn.
 SELECT 'insight' AS kind, id::text AS key, text, '' AS name FROM insights WHERE user_id = %(user)s
 UNION
+SELECT 'note', kind || ' ' || name, text, '' FROM notes WHERE user_id = %(user)s AND text IS NOT NULL
+UNION
+SELECT 'document', conversation_id::text, concat_ws(' ', name, speaker), '' FROM documents WHERE user_id = %(user)s
+UNION
 SELECT 'summary', entity_id::text, text, (SELECT name FROM entities WHERE id = entity_id) FROM (
     SELECT entity_id, text, user_id, author FROM summaries
     UNION ALL SELECT entity_id, text, user_id, author FROM summary_revisions
@@ -124,6 +131,12 @@ SELECT 'summary', entity_id::text, text, (SELECT name FROM entities WHERE id = e
 
 -- name: delete_insights
 DELETE FROM insights WHERE id = ANY(%(ids)s) AND user_id = %(user)s;
+
+-- name: delete_notes
+UPDATE notes SET text = NULL WHERE user_id = %(user)s AND kind || ' ' || name = ANY(%(keys)s);
+
+-- name: unname_documents
+UPDATE documents SET name = %(blank)s, speaker = NULL WHERE conversation_id = ANY(%(ids)s);
 
 -- name: dead_letters
 SELECT id, turn_id, raw FROM dead_letters WHERE user_id = %(user)s;
@@ -172,6 +185,7 @@ SELECT kind, id, text FROM (
     UNION ALL
     SELECT 'turn', t.id, left(t.content, 200), t.accepted_at,
         t.trashed_at IS NULL AND t.tools = '[]' AND t.outcome IS NULL
+        AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id)
         AND NOT EXISTS (SELECT FROM claims WHERE turn_id = t.id)
         AND NOT EXISTS (SELECT FROM claims WHERE borrows && ARRAY[t.id])
         AND NOT EXISTS (SELECT FROM turn_work WHERE turn_id = t.id)

@@ -53,7 +53,7 @@ VALUES (%(id)s, %(user)s, %(channel)s, %(origin)s, %(text)s, %(cites)s, %(model)
 ON CONFLICT (id) DO UPDATE SET
     text = excluded.text, cites = excluded.cites, model = excluded.model, vector = excluded.vector,
     version = excluded.version
-WHERE (i.text, i.cites, i.model) IS DISTINCT FROM (excluded.text, excluded.cites, excluded.model);
+WHERE i.user_id = excluded.user_id AND (i.text, i.cites, i.model) IS DISTINCT FROM (excluded.text, excluded.cites, excluded.model);
 
 -- name: drop_themes
 -- One that cites a fact in the trash is out of sight already, and comes back with it.

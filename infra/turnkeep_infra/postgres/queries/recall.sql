@@ -3,6 +3,7 @@
 -- name: turns_since
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
+    CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind,
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s ORDER BY chunk) AS vectors
 FROM turns t WHERE t.user_id = %(user)s AND t.version > %(since)s AND t.content <> '' ORDER BY t.number;
 
@@ -34,7 +35,8 @@ FROM fact_details d WHERE id = ANY(%(ids)s) AND status <> 'trashed';
 
 -- name: waiting_turns
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
-    t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden
+    t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
+    CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind
 FROM turns t WHERE t.id = ANY(%(ids)s) AND t.content <> '' ORDER BY t.number;
 
 -- name: channels
@@ -57,7 +59,8 @@ FROM entities WHERE user_id = %(user)s AND version > %(since)s;
 
 -- name: turns
 SELECT t.id AS key, t.name AS id, t.content AS text, coalesce(t.speaker, t.role) AS speaker, t.at, t.utc_offset,
-    (SELECT name FROM channels WHERE id = t.channel_id) AS channel
+    (SELECT name FROM channels WHERE id = t.channel_id) AS channel,
+    (SELECT in_document(d, t) FROM documents d WHERE d.conversation_id = t.conversation_id) AS document
 FROM turns t WHERE t.id = ANY(%(ids)s) AND t.trashed_at IS NULL;
 
 -- name: believed_at

@@ -29,8 +29,10 @@ WHERE a.entity_id = ANY(%(ids)s);
 -- name: page
 -- A turn that went with its conversation, or a fact with its entity, is not listed on its own.
 SELECT * FROM (
-    SELECT 'conversation' AS kind, id AS key, name AS id, name AS text, trashed_at FROM conversations
-    WHERE user_id = %(user)s AND trashed_at IS NOT NULL
+    SELECT CASE WHEN d.id IS NULL THEN 'conversation' ELSE 'document' END AS kind, v.id AS key,
+        coalesce(d.id::text, v.name) AS id, coalesce(d.name, v.name) AS text, v.trashed_at
+    FROM conversations v LEFT JOIN documents d ON d.conversation_id = v.id
+    WHERE v.user_id = %(user)s AND v.trashed_at IS NOT NULL
     UNION ALL
     SELECT 'turn', t.id, t.name, left(t.content, 200), t.trashed_at FROM turns t
     WHERE t.user_id = %(user)s AND t.trashed_at IS NOT NULL
@@ -43,8 +45,10 @@ SELECT * FROM (
     FROM facts f
     WHERE f.user_id = %(user)s AND f.trashed_at IS NOT NULL AND f.merged_into IS NULL
       AND NOT EXISTS (SELECT FROM entities WHERE id = ANY(f.entity_ids) AND trashed_at = f.trashed_at)
-) trash
-WHERE (trashed_at, key) > (%(at)s::timestamptz, %(key)s::uuid) AND trashed_at <= coalesce(%(before)s::timestamptz, 'infinity')
+) trash, LATERAL (
+    SELECT trashed_at + CASE kind WHEN 'document' THEN %(document_days)s ELSE %(days)s END::float * interval '24 hours'
+) AS kept(erased_after)
+WHERE (trashed_at, key) > (%(at)s::timestamptz, %(key)s::uuid) AND erased_after <= coalesce(%(before)s::timestamptz, 'infinity')
 ORDER BY trashed_at, key LIMIT %(limit)s;
 
 -- name: entities_of_facts

@@ -31,7 +31,9 @@ SELECT turn_id, fingerprint, false FROM tombstones WHERE user_id = %(user)s AND 
 -- name: page
 SELECT * FROM turn_details t
 WHERE t.user_id = %(user)s AND t.content <> '' AND (t.trashed_at IS NOT NULL) = %(trashed)s
-  AND (%(conversation)s::uuid IS NULL OR t.conversation_id = %(conversation)s)
+  AND (t.conversation_id = %(conversation)s OR (
+      %(conversation)s::uuid IS NULL AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id)
+  ))
   AND (%(channel)s::uuid IS NULL OR t.channel_id = %(channel)s)
   AND (t.at, t.position, t.number) > (%(at)s::timestamptz, %(position)s::bigint, %(number)s::bigint)
 ORDER BY t.at, t.position, t.number
@@ -45,6 +47,7 @@ ORDER BY at, position, number;
 -- Each turn with the few before it in its conversation and channel, oldest first.
 SELECT
     t.id, t.role, t.speaker, t.content, t.at, t.utc_offset, t.fact_details, t.conversation_id, t.channel_id,
+    EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) AS is_section,
     (
         SELECT coalesce(jsonb_agg(to_jsonb(p) ORDER BY p.at, p.position, p.number), '[]')
         FROM (

@@ -60,6 +60,7 @@ WHERE c.fact_id = %(id)s;
 UPDATE conversations v SET archived_at = %(now)s
 WHERE user_id = %(user)s AND archived_at IS NULL AND trashed_at IS NULL AND created_at < %(before)s
   AND NOT EXISTS (SELECT FROM turns WHERE conversation_id = v.id AND accepted_at >= %(before)s)
+  AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = v.id)
 RETURNING id;
 
 -- name: unsupported

@@ -64,6 +64,8 @@ SET ticket = excluded.ticket, stage = 'accepted', attempts = 0, error = NULL, ex
 -- name: stranded
 SELECT DISTINCT user_id, CASE stage WHEN 'accepted' THEN 'extract' ELSE 'consolidate' END AS stage
 FROM turn_work WHERE stage <> 'failed' AND next_attempt_at <= now()
+UNION SELECT user_id, 'consolidate' FROM documents WHERE status = 'processing'
+UNION SELECT id, 'extract' FROM users WHERE needs_vectors
 UNION ALL SELECT DISTINCT user_id, 'summarize' FROM summary_work
 UNION ALL SELECT DISTINCT user_id, 'project' FROM outbox;
 
@@ -80,7 +82,9 @@ SELECT NOT EXISTS (SELECT FROM turn_work WHERE turn_id = ANY(%(ids)s) AND stage 
 
 -- name: backlog
 SELECT
-    turns.count + summaries.count AS pending,
+    turns.count + summaries.count
+        + (SELECT count(*) FROM documents WHERE status = 'processing' AND (%(user)s::uuid IS NULL OR user_id = %(user)s))
+        + (SELECT count(*) FROM users WHERE needs_vectors AND (%(user)s::uuid IS NULL OR id = %(user)s)) AS pending,
     graph.count AS graph_pending,
     (SELECT count(*) FROM dead_letters WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) AS failed,
     coalesce(extract(epoch FROM now() - least(turns.since, summaries.since)), 0)::float AS oldest_pending_seconds,

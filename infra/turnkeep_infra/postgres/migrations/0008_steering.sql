@@ -1,0 +1,23 @@
+-- What callers write about a user or an entity by hand, outside any turn.
+CREATE TABLE notes (
+    user_id uuid NOT NULL REFERENCES users,
+    kind text NOT NULL CHECK (kind IN ('values', 'context', 'reading', 'style')),
+    -- The id of a reading's entity, or the name of a working-style field.
+    name text NOT NULL,
+    entity_id uuid REFERENCES entities ON DELETE CASCADE,
+    text text,
+    not_applicable boolean NOT NULL DEFAULT false,
+    asked boolean NOT NULL DEFAULT false,
+    updated_at timestamptz NOT NULL,
+    PRIMARY KEY (user_id, kind, name)
+);
+CREATE INDEX ON notes (entity_id);
+
+-- The version of the last change to them, which cached texts go by.
+ALTER TABLE users ADD notes_version bigint NOT NULL DEFAULT 0;
+
+-- Settings changed while the system runs. They win over the environment.
+CREATE TABLE settings (
+    name text PRIMARY KEY,
+    value jsonb NOT NULL
+);

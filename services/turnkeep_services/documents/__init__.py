@@ -1,0 +1,1 @@
+"""Documents: read, split into sections, and kept as the turns of a conversation of their own."""

@@ -1,0 +1,86 @@
+"""What a file is, by its content, and the text in it."""
+
+import io
+import json
+import re
+import subprocess
+import sys
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from PIL import Image
+
+from turnkeep_schemas.base import storable
+from turnkeep_schemas.documents import MAX_DOCUMENT_CHARS
+from turnkeep_schemas.errors import InvalidInput, TooLarge
+
+PLAIN, MARKDOWN, PDF = "text/plain", "text/markdown", "application/pdf"
+
+_IMAGES = ("PNG", "JPEG", "GIF", "WEBP", "TIFF", "AVIF", "BMP")
+_BINARY = re.compile(r"[\x00-\x06]")
+_LIGATURES = re.compile("[\ufb00-\ufb06]")
+
+
+@dataclass(frozen=True)
+class Content:
+    media_type: str
+    size: int
+    pages: list[str] = field(default_factory=list)
+    """One for a text, and none for an image."""
+    width: int | None = None
+    height: int | None = None
+
+
+def read(name: str, raw: bytes, encoding: str | None, seconds: float) -> Content:
+    if not raw:
+        raise InvalidInput.at("file", "it is empty")
+    if raw.lstrip()[:5] == b"%PDF-" or (name.lower().endswith(".pdf") and b"%PDF-" in raw[:1024]):
+        return _checked(Content(PDF, len(raw), _pdf_pages(raw, seconds)))
+    with (
+        suppress(OSError, ValueError, Image.DecompressionBombError),
+        Image.open(io.BytesIO(raw), formats=_IMAGES) as image,
+    ):
+        return Content(image.get_format_mimetype() or "image/unknown", len(raw), [], image.width, image.height)
+    kind = MARKDOWN if name.lower().endswith((".md", ".markdown")) else PLAIN
+    return of_text(decoded(raw, encoding), kind, len(raw))
+
+
+def of_text(text: str, media_type: str, size: int) -> Content:
+    return _checked(Content(media_type, size, [storable(text).replace("\r\n", "\n").replace("\r", "\n")]))
+
+
+def _checked(content: Content) -> Content:
+    if sum(map(len, content.pages)) > MAX_DOCUMENT_CHARS:
+        raise TooLarge(f"A document holds at most {MAX_DOCUMENT_CHARS:,} characters. Split it.")
+    if not any(map(str.strip, content.pages)):
+        scan = "; if it is a scan, run it through OCR first" if content.media_type == PDF else ""
+        raise InvalidInput.at("file", f"it holds no text{scan}")
+    return content
+
+
+def decoded(raw: bytes, encoding: str | None) -> str:
+    try:
+        encoding = encoding or json.detect_encoding(raw)
+        if _BINARY.search(raw[:4096].decode(encoding, "ignore")):
+            raise InvalidInput.at("file", "it is not text, Markdown, PDF or an image; save it as one of those")
+        return raw.decode(encoding)
+    except UnicodeError:
+        raise InvalidInput.at("encoding", f"the text is not {encoding}; name its encoding, such as cp1252") from None
+    except LookupError:
+        raise InvalidInput.at("encoding", "there is no such encoding") from None
+
+
+def _pdf_pages(raw: bytes, seconds: float) -> list[str]:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_pages.py")), str(MAX_DOCUMENT_CHARS)]
+    try:
+        found = json.loads(subprocess.run(command, input=raw, capture_output=True, timeout=seconds, check=True).stdout)
+    except subprocess.TimeoutExpired:
+        raise InvalidInput.at("file", f"reading the PDF passed the time limit of {seconds:g} s; split it") from None
+    except subprocess.CalledProcessError:
+        raise InvalidInput.at("file", "the PDF could not be read") from None
+    if "problem" in found:
+        raise InvalidInput.at("file", found["problem"])
+    pages = (_LIGATURES.sub(lambda glyph: unicodedata.normalize("NFKC", glyph[0]), page) for page in found["pages"])
+    return [re.sub(r"[ \t]+\n", "\n", storable(page)).strip() + "\n\n" for page in pages]

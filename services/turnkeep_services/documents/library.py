@@ -1,0 +1,155 @@
+"""Uploading, listing, reading and editing a user's documents."""
+
+import hashlib
+from uuid import UUID, uuid4
+
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import Page
+from turnkeep_schemas.documents import (
+    Document,
+    DocumentEdit,
+    DocumentQuery,
+    DocumentWithText,
+    Estimate,
+    NewDocument,
+    conversation_of,
+)
+from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound
+from turnkeep_schemas.turns import Turn
+from turnkeep_services import paging
+from turnkeep_services.audit import Origin
+from turnkeep_services.change import Change, changing
+from turnkeep_services.documents import formats, sections
+from turnkeep_services.documents.formats import Content
+from turnkeep_services.intake import accept
+from turnkeep_services.runtime import Runtime
+
+# With one extract process on the two-core machine of docs/benchmarks.md.
+_CHARS_A_SECOND = 4000
+_OVERHEAD_SECONDS = 1
+# A guess, since models differ: about one call of ten seconds for each 6,000 characters.
+_CHARS_A_SECOND_WITH_AN_LLM = 500
+
+
+def _content(runtime: Runtime, new: NewDocument, raw: bytes) -> Content:
+    return formats.read(new.name or "", raw, new.encoding, runtime.settings.document_seconds)
+
+
+def estimate(runtime: Runtime, new: NewDocument, raw: bytes) -> Estimate:
+    content, limit = _content(runtime, new, raw), runtime.settings.document_seconds
+    characters = sum(map(len, content.pages))
+    pace = _CHARS_A_SECOND_WITH_AN_LLM if runtime.settings.llm_url else _CHARS_A_SECOND
+    seconds = round(_OVERHEAD_SECONDS + characters / pace, 1) if characters else 0
+    count = sum(len(sections.split(page)) for page in content.pages)
+    return Estimate(
+        media_type=content.media_type,
+        characters=characters,
+        sections=count,
+        seconds=seconds,
+        limit_seconds=limit,
+        fits=seconds <= limit,
+    )
+
+
+def upload(runtime: Runtime, name: str, new: NewDocument, raw: bytes, origin: Origin) -> Document:
+    """The same file under the same name and channel is the same document. If it had failed, it is tried again."""
+    if not new.name:
+        raise InvalidInput.at("name", "Field required")
+    content = _content(runtime, new, raw)
+    document = ids.derive("document", new.channel, new.name, hashlib.sha256(raw).hexdigest())
+    with changing(runtime, ids.user_id(name), origin, register=name) as change:
+        tx, key = change.tx, ids.conversation_id(change.user, conversation_of(document))
+        tx.write("users.add_conversations", [{"id": key, "name": conversation_of(document), "memory": True}])
+        added = tx.run(
+            "documents.add",
+            **{field: getattr(content, field) for field in ("media_type", "size", "width", "height")},
+            key=key,
+            id=document,
+            channel=change.channel(new.channel),
+            name=new.name,
+            speaker=new.speaker,
+            pages=len(content.pages) if content.media_type == formats.PDF else None,
+        )
+        row = _outside_the_trash(tx, document)
+        if added:
+            change.trail.add("document.added", conversation=key, document=document)
+        if content.pages and (added or (row["status"] == "failed" and not row["sections"])):
+            _begin(change, row, content)
+        return Document.model_validate(find(tx, document))
+
+
+def _begin(change: Change, document: Row, content: Content) -> None:
+    """Each version's sections get new ids, since those of an erased one are never accepted again."""
+    accept.refuse_if_full(change.runtime, change.tx, change.user)
+    shared = {
+        "conversation": conversation_of(document["id"]),
+        "channel": document["channel"],
+        "speaker": document["speaker"],
+    }
+    parts = [(page, text) for page, whole in enumerate(content.pages, 1) for text in sections.split(whole)]
+    version = uuid4()
+    arrivals = [
+        accept.Arrival(
+            f"{version}.{seq}",
+            Turn(**shared, content=text, seq=seq, metadata={"page": page} if document["pages"] else {}),
+        )
+        for seq, (page, text) in enumerate(parts, 1)
+    ]
+    results = accept.store(change.runtime, change.tx, change.user_name, arrivals, change.origin)
+    if set(results) != {accept.Result.ACCEPTED}:
+        raise Conflict("Memory is off for this document's conversation.")
+    incoming = [ids.turn_id(change.user, arrival.name) for arrival in arrivals]
+    change.tx.run("documents.begin", key=document["conversation_id"], incoming=incoming)
+    change.wakes.add("extract")
+
+
+def edit(runtime: Runtime, name: str, document: UUID, wanted: DocumentEdit, origin: Origin) -> Document:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        tx, row = change.tx, _outside_the_trash(change.tx, document)
+        if wanted.name:
+            tx.run("documents.rename", key=row["conversation_id"], name=wanted.name)
+        if wanted.text:
+            if row["media_type"] not in (formats.PLAIN, formats.MARKDOWN):
+                raise InvalidInput.at("text", "only text and Markdown can be edited; upload the new file")
+            if row["status"] == "processing":
+                raise Conflict("This document is still being processed. Edit it once it is ready.")
+            content = formats.of_text(wanted.text, row["media_type"], 0)
+            if row["status"] == "failed" or content.pages != [tx.value("documents.text", ids=row["section_ids"])]:
+                _begin(change, row, content)
+        fields = sorted(wanted.model_dump(exclude_none=True))
+        change.trail.add("document.edited", conversation=row["conversation_id"], document=document, fields=fields)
+        return Document.model_validate(find(tx, document))
+
+
+def find(tx: Transaction, document: UUID) -> Row:
+    key = ids.conversation_id(tx.defaults["user"], conversation_of(document))
+    if not (row := tx.first("documents.page", only=key, status=None, channel=None, trashed=None, after=0, limit=1)):
+        raise NotFound("This user has no such document.")
+    return row
+
+
+def _outside_the_trash(tx: Transaction, document: UUID) -> Row:
+    if (row := find(tx, document))["trashed_at"]:
+        raise Conflict("That document is in the trash. Restore it, or erase it first.")
+    return row
+
+
+def outline(runtime: Runtime, name: str, document: UUID) -> Document:
+    with runtime.db.read(user=ids.user_id(name)) as tx:
+        return Document.model_validate(find(tx, document))
+
+
+def get(runtime: Runtime, name: str, document: UUID) -> DocumentWithText:
+    with runtime.db.snapshot(user=ids.user_id(name)) as tx:
+        row = find(tx, document)
+        return DocumentWithText.model_validate(row | {"text": tx.value("documents.text", ids=row["section_ids"])})
+
+
+def listed(runtime: Runtime, name: str, query: DocumentQuery) -> Page[Document]:
+    (after,) = paging.position(query.cursor, 0)
+    with runtime.db.read(user=(user := ids.user_id(name))) as tx:
+        channel = query.channel and ids.channel_id(user, query.channel)
+        filters = {"only": None, "status": query.status, "channel": channel, "trashed": query.trashed}
+        rows = tx.rows("documents.page", **filters, after=after, limit=query.limit + 1)
+    return paging.page(Document, rows, query, "number")

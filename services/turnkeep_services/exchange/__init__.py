@@ -1,0 +1,1 @@
+"""Export and import: a user's memory as one envelope, and back."""

@@ -1,0 +1,94 @@
+"""The values in a JSON or JSON Lines file, one at a time, however large the file is."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from typing import IO, Any, NamedTuple
+
+import ijson
+
+from turnkeep_schemas.errors import InvalidInput
+from turnkeep_services.intake import parsing
+
+UNDECODED = re.compile("[\udc80-\udcff]")
+NOT_UTF8 = "not UTF-8 text; give its --encoding, such as cp1252"
+
+# The C back end turns half of an emoji, which exports do hold, into other characters or an error.
+_BACKEND = ijson.get_backend("python")
+_STREAMED = ("item", "conversations.item")
+
+
+class Value(NamedTuple):
+    place: str
+    value: Any = None
+    problem: str = ""
+
+
+def is_lines(beginning: str) -> bool:
+    """One of its first lines is a whole object. Not so an indented one, or one inside a list."""
+    lines = [line for line in beginning.split("\n", 50)[:50] if line.strip()]
+    for line in lines if not lines[0].lstrip().startswith("[") else lines[:1]:
+        with suppress(InvalidInput):
+            if line is lines[0] or line.startswith("{"):
+                value = parsing.parse_json(line)
+                # A list on a line of its own is a record only if others follow.
+                return isinstance(value, dict) or (isinstance(value, list) and len(lines) > 1)
+    return False
+
+
+def lines(text: IO[str]) -> Iterator[Value]:
+    for number, line in enumerate(text, 1):
+        if line := line.strip().lstrip("\ufeff"):
+            place = f"line {number}"
+            try:
+                if UNDECODED.search(line):
+                    raise InvalidInput(NOT_UTF8)
+                value = parsing.parse_json(line)
+            except InvalidInput as error:
+                yield Value(place, problem=str(error))
+                continue
+            if isinstance(value, dict) and isinstance(value.get("conversations"), list):
+                yield from (Value(f"item {at}", item) for at, item in enumerate(value["conversations"], 1))
+            else:
+                yield Value(place, value)
+
+
+class _AsUtf8:
+    def __init__(self, text: IO[str]) -> None:
+        self._text = text
+
+    def read(self, size: int) -> bytes:
+        return self._text.read(size).encode()
+
+
+def items(text: IO[str]) -> Iterator[Value]:
+    """The items of a list, also of one under `conversations`; or else the object itself."""
+    numbers, number = count(1), 0
+    builder, open_at, has_list = ijson.ObjectBuilder(), None, False
+    outer = ijson.ObjectBuilder()
+    try:
+        for prefix, event, value in _BACKEND.parse(_AsUtf8(text), use_float=True, multiple_values=True):
+            if open_at is None and prefix in _STREAMED:
+                builder, open_at, has_list = ijson.ObjectBuilder(), prefix, True
+            (outer if open_at is None else builder).event(event, value)
+            if event in ("start_map", "start_array", "map_key"):
+                continue
+            if prefix == open_at:
+                open_at = None
+                yield Value(f"item {(number := next(numbers))}", builder.value)
+            elif not prefix:
+                if not has_list and outer.value not in ([], {"conversations": []}):
+                    yield Value(f"item {(number := next(numbers))}", outer.value)
+                outer, has_list = ijson.ObjectBuilder(), False
+    except (ijson.JSONError, ValueError, RecursionError) as error:
+        cut = isinstance(error, ijson.IncompleteJSONError)
+        why = NOT_UTF8 if isinstance(error, UnicodeError) else "the JSON is cut short" if cut else "not JSON"
+        if not number:
+            raise InvalidInput(f"{why}{_where(error)}") from None
+        yield Value(f"item {number + 1}", problem=f"{why}{_where(error)}; the rest of the file was not read")
+
+
+def _where(error: Exception) -> str:
+    found = re.search(r" at (\d+)$", str(error))
+    return f", at character {int(found[1]) + 1}" if found else ""
