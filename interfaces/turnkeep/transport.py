@@ -45,6 +45,10 @@ def encoded(body: object) -> bytes | None:
     return body if body is None or isinstance(body, bytes) else to_json(body)
 
 
+def decoded(reply: httpx.Response) -> Any:
+    return reply.json() if "json" in reply.headers.get("Content-Type", "") and reply.content else reply.text or None
+
+
 def raise_problem(reply: httpx.Response) -> None:
     if reply.is_success:
         return
@@ -73,7 +77,7 @@ class Transport:
         except httpx.TransportError as error:
             raise Unavailable(f"Turnkeep does not answer at {self._url} ({type(error).__name__}). Is it up?") from None
         raise_problem(reply)
-        return reply.json() if reply.content else None
+        return decoded(reply)
 
     def items(self, path: str, **query: object) -> Iterator[Any]:
         cursor = None

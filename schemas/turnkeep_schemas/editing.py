@@ -159,3 +159,11 @@ class Explanation(Reply):
     extractor: Literal["local", "llm"]
     claims: list[ExplainedClaim]
     skipped: list[Skipped]
+
+
+class PastMerge(Reply):
+    id: UUID
+    """The entity that was merged away. Un-merge it to get it back."""
+    name: str
+    into: UUID
+    into_name: str

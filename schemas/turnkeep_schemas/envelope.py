@@ -262,6 +262,14 @@ class NoteRecord(Request):
     updated_at: Time
 
 
+class ConceptMemberRecord(Request):
+    """A fact or a section. Without an entity, its cluster was skipped."""
+
+    fact_id: UUID | None = None
+    turn: Name | None = None
+    entity_id: UUID | None = None
+
+
 class EntityTypeRecord(Request):
     name: Name
     base_type: BaseType
@@ -314,6 +322,7 @@ class Envelope(Request):
     fact_verdicts: list[FactVerdictRecord] = []
     fact_versions: list[FactVersionRecord] = []
     fact_links: list[FactLinkRecord] = []
+    concept_members: list[ConceptMemberRecord] = []
     disputes: list[ReviewRecord] = []
     merge_suggestions: list[ReviewRecord] = []
     summary_revisions: list[RevisionRecord] = []

@@ -29,8 +29,8 @@ class Source(Reply):
     turn: str
     start: int
     end: int
-    document: InDocument | None = None
-    """If the turn is a section of one."""
+    document: InDocument | None = Field(None, exclude_if=lambda document: not document)
+    """Only if the turn is a section of one."""
 
 
 class Fact(Reply):
@@ -83,6 +83,7 @@ class FactQuery(Paging):
     domain: Name | None = None
     tag: Name | None = None
     min_confidence: Share = 0
+    newest_first: bool = False
 
 
 class NamedEntity(Request):

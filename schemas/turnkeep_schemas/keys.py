@@ -32,3 +32,13 @@ class Key(Reply):
 class IssuedKey(Key):
     key: str
     """Shown only now."""
+
+
+class Caller(Reply):
+    name: str
+    scope: Scope
+    all_users: bool
+    user: str | None
+    """Null for all users, and for a user with nothing stored."""
+    flower_url: str | None
+    """For an admin of all users; without its password."""

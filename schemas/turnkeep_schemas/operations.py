@@ -121,3 +121,17 @@ class LlmUsage(Reply):
     failures: int
     prompt_tokens: int
     completion_tokens: int
+
+
+class Setting(Reply):
+    name: str
+    value: Any
+    configured: Any
+    """What it is unless changed here: the environment's value, or the default."""
+    changed: bool
+    description: str
+    choices: list[str] = []
+
+
+class KnownUser(Reply):
+    name: str

@@ -59,9 +59,9 @@ class Settings(BaseSettings):
     """Attempts at a stage before a turn becomes a dead letter."""
     retry_seconds: float = Field(2, ge=0)
     """The wait after a first failed attempt; it doubles each time."""
-    max_backlog: int = Field(100_000, ge=1)
+    max_backlog: int = Field(100_000, ge=1, le=10**9)
     """Turns of one user that may wait for extraction. Beyond that, HTTP answers 429."""
-    backlog_alert_seconds: float = Field(300, gt=0)
+    backlog_alert_seconds: float = Field(300, gt=0, le=10**9)
     """How long work may wait before `/health` turns red."""
     wait_seconds: float = Field(60, gt=0)
     """How long `wait=true` waits before it answers 202."""
@@ -99,29 +99,29 @@ class Settings(BaseSettings):
     """Entity types for every user, as JSON: `{"patient": "person"}`."""
     single_attributes: list[str] = []
     """Attributes that hold one value for every user, as JSON: `["ward"]`."""
-    half_life_days: float = Field(90, gt=0)
+    half_life_days: float = Field(90, gt=0, le=36_500)
     """Days unused in which the weight of an ordinary fact halves."""
     archive_below: float = Field(0.10, ge=0, le=1)
     """The weight under which a fact is archived."""
-    promotion_recalls: int = Field(5, ge=1)
+    promotion_recalls: int = Field(5, ge=1, le=1_000_000)
     """Recalls after which a channel's fact moves to `_global`."""
-    promotion_conversations: int = Field(3, ge=1)
+    promotion_conversations: int = Field(3, ge=1, le=1_000_000)
     """Or conversations in which it was said."""
     promotion_confidence: float = Field(0.85, ge=0, le=1)
     """Its confidence from then on."""
     insight_facts: int = Field(3, ge=2)
     """Facts, and conversations, that make a theme an insight."""
-    pin_days: float = Field(7, gt=0)
+    pin_days: float = Field(7, gt=0, le=36_500)
     """How long a summary's hand-set wording stays."""
-    idle_days: float = Field(90, gt=0)
+    idle_days: float = Field(90, gt=0, le=36_500)
     """Days without a new turn after which a conversation is archived."""
-    trash_days: float = Field(30, ge=0)
+    trash_days: float = Field(30, ge=0, le=36_500)
     """Days in the trash before erasure."""
-    document_trash_days: float = Field(7, ge=0)
+    document_trash_days: float = Field(7, ge=0, le=36_500)
     """The same for documents."""
-    document_seconds: float = Field(180, gt=0)
+    document_seconds: float = Field(180, gt=0, le=86_400)
     """How long reading a document, and then processing it, may each take."""
-    context_tokens: int = Field(2000, ge=1)
+    context_tokens: int = Field(2000, ge=1, le=1_000_000)
     """The budget for `context` when a recall names none."""
     recall_techniques: dict[Technique, bool] = {}
     """Techniques to switch on or off, as JSON: `{"rerank": true}`. All but `rerank` are on."""
@@ -149,3 +149,12 @@ class Settings(BaseSettings):
     def vector_space(self) -> str:
         """Stored with each vector. Only vectors that agree in it can be compared."""
         return f"{self.embedder}|{self.embedder_passage_prefix}" if self.embedder_passage_prefix else self.embedder
+
+
+ADJUSTABLE = (
+    "half_life_days", "archive_below", "promotion_recalls", "promotion_conversations", "promotion_confidence",
+    "insight_facts", "pin_days", "idle_days", "trash_days", "document_trash_days", "document_seconds",
+    "context_tokens", "recall_techniques", "recall_fusion", "recall_hops", "audit_level", "max_backlog",
+    "backlog_alert_seconds",
+)  # fmt: skip
+"""Settings that can be changed while the system runs."""

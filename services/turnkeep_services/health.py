@@ -26,8 +26,13 @@ def check(runtime: Runtime, with_embedder: bool = True) -> Health:
         with redis_store.outages():
             runtime.redis.ping()
 
+    def postgres() -> tuple[list[Job], Backlog]:
+        found = jobs.listed(runtime), progress.backlog(runtime, None)
+        runtime.refresh_settings()
+        return found
+
     questions: dict[str, Callable[[], object]] = {
-        "postgres": lambda: (jobs.listed(runtime), progress.backlog(runtime, None)),
+        "postgres": postgres,
         "redis": redis,
         "neo4j": lambda: runtime.graph.read("read.ping", 3),
         **({"embedder": lambda: runtime.dimension} if with_embedder else {}),

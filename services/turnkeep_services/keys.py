@@ -5,11 +5,12 @@ import hmac
 import secrets
 from dataclasses import dataclass
 from typing import get_args
+from urllib.parse import urlsplit
 from uuid import UUID, uuid4
 
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Forbidden, NotFound, Unauthorized
-from turnkeep_schemas.keys import IssuedKey, Key, NewKey, Scope
+from turnkeep_schemas.keys import Caller, IssuedKey, Key, NewKey, Scope
 from turnkeep_services.audit import Origin, Trail
 from turnkeep_services.runtime import Runtime
 
@@ -44,6 +45,19 @@ def issued(runtime: Runtime, key: str) -> Grant:
         if row := tx.first("keys.by_hash", hash=_hash(key)):
             return Grant(**row)
     raise Unauthorized("That key is not known, or was revoked.")
+
+
+def describe(runtime: Runtime, grant: Grant) -> Caller:
+    user, flower = None, urlsplit(runtime.settings.flower_url or "")
+    if grant.user_id:
+        with runtime.db.read(user=grant.user_id) as tx:
+            user = (tx.first("users.get") or {}).get("name")
+    shown = (
+        flower._replace(netloc=flower.netloc.rpartition("@")[2]).geturl()
+        if grant.scope == "admin" and not grant.user_id
+        else ""
+    )
+    return Caller(name=grant.name, scope=grant.scope, all_users=not grant.user_id, user=user, flower_url=shown or None)
 
 
 def issue(runtime: Runtime, wanted: NewKey, origin: Origin) -> IssuedKey:

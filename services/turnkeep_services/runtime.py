@@ -1,6 +1,7 @@
 """The stores, models and clock that a process's services share."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,14 +19,16 @@ from turnkeep_infra.models.reranker import Reranker
 from turnkeep_infra.postgres.database import Database
 from turnkeep_infra.queues import Queues
 from turnkeep_infra.stream import TurnStream
-from turnkeep_schemas.errors import SetupError, TurnkeepError
-from turnkeep_schemas.settings import Settings
+from turnkeep_schemas.errors import SetupError, TurnkeepError, Unavailable
+from turnkeep_schemas.settings import ADJUSTABLE, Settings
 
 if TYPE_CHECKING:
     from turnkeep_infra.models.parser import Parser
 
 Clock = Callable[[], datetime]
 Part = TypeVar("Part")
+
+_SETTINGS_SECONDS = 1.0
 
 
 class OnFirstUse(Generic[Part]):
@@ -47,8 +50,21 @@ class Runtime:
     """Nothing is opened or loaded before it is used, so one can be made before a fork."""
 
     def __init__(self, settings: Settings, clock: Clock = lambda: datetime.now(UTC)) -> None:
-        self.settings = settings
+        self.settings = self.configured = settings
+        """`settings` are the configured ones with those changed at run time on top."""
         self.clock = clock
+        self._refreshed_at = -_SETTINGS_SECONDS
+
+    @property
+    def settings_are_stale(self) -> bool:
+        return time.monotonic() - self._refreshed_at >= _SETTINGS_SECONDS
+
+    def refresh_settings(self) -> None:
+        """Call between pieces of work. While Postgres is away, the last ones stay."""
+        self._refreshed_at = time.monotonic()
+        with suppress(Unavailable), self.db.read() as tx:
+            changed = {row["name"]: row["value"] for row in tx.rows("steering.settings") if row["name"] in ADJUSTABLE}
+            self.settings = self.configured.model_copy(update=changed)
 
     def required(self, setting: str) -> str:
         if not (value := getattr(self.settings, setting)):

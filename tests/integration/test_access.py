@@ -6,13 +6,18 @@ from uuid import uuid4
 from tests.support.furnished import furnish
 
 OPEN = {"/health", "/ready", "/live"}
-READS_BY_POST = ("/recall", "/explain")
+READS_BY_POST = ("/recall", "/explain", "/challenge", "/connect")
+ANY_KEY = {("get", "/v1/caller")}
 # Valid bodies, by a route's last part or else its first, so that no route stops at validation.
 BODIES = {
     "merge": {"into": str(uuid4())},
     "reviews": {"decision": "keep_both"},
     "insights": {"seen": True},
     "facts": {},
+    "documents": {},
+    "goals": {},
+    "tasks": {},
+    "reading": {"text": "Mine."},
     "entities": {},
 }
 
@@ -38,15 +43,21 @@ def let_in(found):
 
 def test_no_key_and_another_users_key_get_in_nowhere(memory):
     assert set(statuses(memory).values()) == {401}
-    assert set(statuses(memory, scope="admin", user="someone else").values()) == {403}
+    assert let_in(statuses(memory, scope="admin", user="someone else")) == ANY_KEY
 
 
 def test_each_scope_gets_in_only_where_it_should(memory):
     every = {(method, template) for method, template, _ in routes(memory)}
     own = {route for route in every if "{user}" in route[1]}
-    assert let_in(statuses(memory, scope="public")) == {("get", "/v1/users/{user}/public-summaries")}
-    assert let_in(statuses(memory, scope="read")) == {(m, t) for m, t in own if m == "get" or t.endswith(READS_BY_POST)}
-    assert let_in(statuses(memory, scope="write")) == let_in(statuses(memory, scope="admin", user=memory.name)) == own
+    assert let_in(statuses(memory, scope="public")) - ANY_KEY == {("get", "/v1/users/{user}/public-summaries")}
+    assert let_in(statuses(memory, scope="read")) - ANY_KEY == {
+        (m, t) for m, t in own if m == "get" or t.endswith(READS_BY_POST)
+    }
+    assert (
+        let_in(statuses(memory, scope="write"))
+        == let_in(statuses(memory, scope="admin", user=memory.name))
+        == own | ANY_KEY
+    )
 
 
 def test_another_users_ids_find_nothing_and_change_nothing(make_memory):

@@ -12,6 +12,7 @@ from turnkeep_schemas.settings import Settings
 from turnkeep_services.runtime import Runtime
 
 SCHEMA = schemathesis.openapi.from_dict(app.create(Runtime(Settings())).openapi())
+SCHEMA.config.phases.coverage.enabled = False
 # These take no input, and would go through all that the other tests have stored.
 SWEEPING = ["reprocess_all_turns", "rebuild_graph", "reembed", "get_health", "get_readiness"]
 
@@ -24,7 +25,7 @@ def target(make_lasting_memory):
 
 
 @SCHEMA.exclude(operation_id=SWEEPING).parametrize()
-@settings(max_examples=8)
+@settings(max_examples=20)
 def test_no_request_gets_a_500_or_a_reply_outside_the_spec(case, target):
     if "user" in (case.path_parameters or {}) and case.method.upper() != "DELETE":
         case.path_parameters["user"] = target.name

@@ -21,7 +21,10 @@ def consume(memory):
 def test_the_same_id_again_is_a_duplicate(memory):
     turns = [{"id": "a", "content": "one"}, {"id": "b", "content": "two"}, {"id": "a", "content": "one"}]
     reply = memory.request("POST", "/turns", {"turns": turns})
-    assert (reply.status_code, reply.json()) == (202, {"ids": ["a", "b", "a"], "accepted": 2, "duplicates": 1})
+    assert (reply.status_code, reply.json()) == (
+        202,
+        {"ids": ["a", "b", "a"], "accepted": 2, "duplicates": 1, "skipped": 0},
+    )
     assert memory.call("POST", "/turns", {"turns": turns})["duplicates"] == 3
     assert memory.actions() == ["turn.accepted"] * 2
 

@@ -28,12 +28,24 @@ def furnish(memory):
     )
     memory.call("DELETE", "/turns/t16", permanent=True)
     document = memory.upload("trip.md", b"# Trip\n\nMy cousin Ivo lives in Split.\n")
+    memory.call("PUT", "/notes/values", {"text": "Candour."})
+    memory.call("PUT", f"/entities/{entity}/reading", {"text": "Steady."})
+    memory.call("PUT", "/working-style/tone", {"value": "Casual."})
+    goal, task = (
+        memory.call("POST", path, {"text": "Learn to sail", "due_at": "2030-01-01"}) for path in ("/goals", "/tasks")
+    )
+    memory.call("PATCH", f"/goals/{goal['id']}", {"status": "blocked"})
+    memory.call("POST", "/emerge", {"members": [fact, other], "decision": "approve", "name": "Norway"})
     memory.runtime.stream.publish([json.dumps({"user": memory.name, "content": 5})])
     from_stream.consume(memory.runtime)
     memory.drain()
     memory.run_job("patterns")
     return {
         "turns": "t2",
+        "goals": goal["id"],
+        "tasks": task["id"],
+        "notes": "values",
+        "working-style": "tone",
         "documents": document["id"],
         "conversations": "c1",
         "channels": "work",

@@ -39,6 +39,8 @@ _STAGES: dict[Stage, Callable[[Runtime, UUID], int]] = {
 def _guarded(name: str, work: Callable[[], object]) -> object:
     """Celery retries nothing: unfinished work is still in Postgres, and the sweep wakes it again."""
     try:
+        if runtime.settings_are_stale:
+            runtime.refresh_settings()
         return work()
     except (Unavailable, SetupError, Conflict) as error:
         log.warning("work must wait", extra={"fields": {"task": name, "reason": str(error)}})

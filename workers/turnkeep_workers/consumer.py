@@ -24,6 +24,8 @@ def run(runtime: Runtime) -> None:
     swept_at, problem = 0.0, ""
     while not stopping.is_set():
         try:
+            if runtime.settings_are_stale:
+                runtime.refresh_settings()
             from_stream.consume(runtime, _BLOCK_SECONDS)
             if time.monotonic() - swept_at >= _SWEEP_SECONDS:
                 swept_at = time.monotonic()

@@ -59,3 +59,13 @@ RETURN
         WHEN n:Turn THEN [n.id, head([(n)-[:IN_CONVERSATION]->(c) | c.key])]
         ELSE []
     END AS state;
+
+// name: beside
+// One step from each of these: the entities that share a fact with it. A search takes such steps one at a time,
+// since a pattern of open length runs out of memory at a hub.
+UNWIND $entities AS id
+MATCH (from:Entity {id: id})<-[:MENTIONS]-(f:Fact)-[:MENTIONS]->(other:Entity)
+WHERE other <> from AND f.validity IN ['holds', 'disputed'] AND ($channels IS NULL OR f.channel IN $channels)
+  AND ($among IS NULL OR (other.id IN $among AND f.subject_id = id))
+WITH id, other, f ORDER BY f.status = 'trashed', f.object_id IS NULL, f.importance DESC, f.id
+RETURN id AS start, other.id AS end, collect(f.id)[..3] AS facts;

@@ -43,6 +43,8 @@ class Graph:
             else None
         )
         self._readers = ThreadPoolExecutor(8, "graph")
+        self.callers = ThreadPoolExecutor(2, "cypher")
+        """For callers' own queries, so that slow ones take no thread from recall."""
         self._resting_until = self._answered_at = 0.0
 
     def _away(self, why: str) -> Unavailable:
@@ -50,13 +52,13 @@ class Graph:
         return Unavailable(f"Neo4j is away ({why})")
 
     @contextmanager
-    def session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+    def session(self, access: str = neo4j.WRITE_ACCESS, **options: Any) -> Iterator[neo4j.Session]:
         if not self._driver:
             raise Unavailable("Neo4j is not set up; set TURNKEEP_NEO4J_URL")
         if time.monotonic() < self._resting_until:
             raise Unavailable("Neo4j is away (it failed a moment ago)")
         try:
-            with self._driver.session(default_access_mode=access) as session:
+            with self._driver.session(default_access_mode=access, **options) as session:
                 yield session
         except AuthError:
             raise self._away("it refused TURNKEEP_NEO4J_USER and TURNKEEP_NEO4J_PASSWORD") from None
@@ -109,6 +111,7 @@ class Graph:
             self.read("read.ping", seconds)
 
     def close(self) -> None:
-        self._readers.shutdown(wait=False, cancel_futures=True)
+        for threads in (self._readers, self.callers):
+            threads.shutdown(wait=False, cancel_futures=True)
         if self._driver:
             self._driver.close()

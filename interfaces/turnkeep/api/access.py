@@ -12,10 +12,12 @@ from turnkeep.transport import DOOR_HEADER
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import Unauthorized
 from turnkeep_schemas.keys import Scope
+from turnkeep_schemas.turns import Door
 from turnkeep_services import audit, keys
 from turnkeep_services.audit import Origin
 from turnkeep_services.runtime import Runtime
 
+_DOORS: dict[str, Door] = {"cli": "cli", "mcp": "mcp"}
 _bearer = HTTPBearer(auto_error=False, description="An API key. `turnkeep env` prints the root key.")
 
 
@@ -28,15 +30,25 @@ Services = Annotated[Runtime, Depends(_runtime)]
 _Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
+async def grant_of(runtime: Runtime, key: str | None) -> keys.Grant:
+    if not key:
+        raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
+    return keys.root(runtime, key) or await run_in_threadpool(keys.issued, runtime, key)
+
+
+async def _anyone(runtime: Services, sent: _Credentials) -> keys.Grant:
+    return await grant_of(runtime, sent.credentials if sent else None)
+
+
 def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origin]]:
     async def caller(request: Request, runtime: Services, sent: _Credentials) -> Origin:
-        if not sent:
-            raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
-        grant = keys.root(runtime, sent.credentials) or await run_in_threadpool(keys.issued, runtime, sent.credentials)
+        grant = await _anyone(runtime, sent)
         # What was said in one channel is not for everyone, however plainly it describes.
         in_a_channel = set(request.query_params.getlist("channel")) - {GLOBAL_CHANNEL}
         grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.user_of(request))
-        origin = Origin("cli" if request.headers.get(DOOR_HEADER) == "cli" else "http", grant.name)
+        origin = Origin(_DOORS.get(request.headers.get(DOOR_HEADER, ""), "http"), grant.name)
+        if runtime.settings_are_stale:
+            await run_in_threadpool(runtime.refresh_settings)
         if audited and runtime.settings.audit_level in ("reads", "verbose"):
             await run_in_threadpool(audit.record_read, runtime, user, origin, "read", route=request.scope["route"].name)
         return origin
@@ -44,6 +56,7 @@ def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origi
     return caller
 
 
+AnyKey = Annotated[keys.Grant, Depends(_anyone)]
 Visitor = Annotated[Origin, Depends(_needs("public", audited=True))]
 Reader = Annotated[Origin, Depends(_needs("read", audited=True))]
 QuietReader = Annotated[Origin, Depends(_needs("read"))]

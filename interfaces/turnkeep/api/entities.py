@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Page
-from turnkeep_schemas.editing import EntityEdit, Merge, Scan, Unmerge
+from turnkeep_schemas.editing import EntityEdit, Merge, PastMerge, Scan, Unmerge
 from turnkeep_schemas.entities import Entity, EntityQuery
 from turnkeep_services.editing import entities as editing
 from turnkeep_services.reading import entities
@@ -49,6 +49,12 @@ def unmerge_entity(
 ) -> Page[Entity]:
     """Undo a merge. The facts go back where they came from, and the two are not merged again."""
     return Page(items=editing.unmerge(runtime, user, id, what.name if what else None, origin))
+
+
+@router.get("/merges")
+def list_merges(runtime: Services, origin: Reader, user: PathName) -> Page[PastMerge]:
+    """The entities that were merged into others, latest first."""
+    return Page(items=editing.merges(runtime, user))
 
 
 @router.post("/duplicate-scan")

@@ -4,25 +4,31 @@ from uuid import UUID
 
 from fastapi import APIRouter
 
-from turnkeep.api.access import Admin, Services
+from turnkeep.api.access import Admin, AnyKey, Services
 from turnkeep_schemas.base import Page
-from turnkeep_schemas.keys import IssuedKey, Key, NewKey
+from turnkeep_schemas.keys import Caller, IssuedKey, Key, NewKey
 from turnkeep_services import keys
 
-router = APIRouter(prefix="/v1/keys", tags=["keys"])
+router = APIRouter(prefix="/v1", tags=["keys"])
 
 
-@router.post("", status_code=201)
+@router.post("/keys", status_code=201)
 def issue_key(runtime: Services, origin: Admin, key: NewKey) -> IssuedKey:
     """The key itself is in this reply only."""
     return keys.issue(runtime, key, origin)
 
 
-@router.get("")
+@router.get("/keys")
 def list_keys(runtime: Services, origin: Admin) -> Page[Key]:
     return Page(items=keys.listed(runtime))
 
 
-@router.delete("/{key}")
+@router.delete("/keys/{key}")
 def revoke_key(runtime: Services, origin: Admin, key: UUID) -> Key:
     return keys.revoke(runtime, key, origin)
+
+
+@router.get("/caller")
+def get_caller(runtime: Services, grant: AnyKey) -> Caller:
+    """What the key that is sent may do."""
+    return keys.describe(runtime, grant)

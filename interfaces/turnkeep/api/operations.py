@@ -1,21 +1,23 @@
-"""Routes for operators: the audit trail, jobs and the graph."""
+"""Routes for operators: the audit trail, jobs, settings and the graph."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
 from turnkeep.api.access import Admin, Reader, Services
 from turnkeep.api.paths import PathName
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import Name, Page
-from turnkeep_schemas.operations import AuditEntry, AuditQuery, Job, LlmUsage, Queued
+from turnkeep_schemas.base import Name, Page, Paging
+from turnkeep_schemas.operations import AuditEntry, AuditQuery, Job, KnownUser, LlmUsage, Queued, Setting
 from turnkeep_schemas.recall import Reembedded
+from turnkeep_schemas.thinking import CypherRequest, CypherResult
 from turnkeep_schemas.turns import Backlog
 from turnkeep_schemas.upkeep import GraphHealth
-from turnkeep_services import audit, embedding, llm_usage
+from turnkeep_services import adjusting, audit, embedding, llm_usage, users
 from turnkeep_services.pipeline import progress
 from turnkeep_services.pipeline.reprocess import reprocess
 from turnkeep_services.projection import project
+from turnkeep_services.thinking import graph_view
 from turnkeep_services.upkeep import graph_health, jobs
 
 router = APIRouter(tags=["operations"])
@@ -80,3 +82,26 @@ def list_llm_usage(runtime: Services, origin: Admin) -> Page[LlmUsage]:
 def list_graph_health(runtime: Services, origin: Admin) -> Page[GraphHealth]:
     """What the hourly comparison of Neo4j with Postgres found, latest first."""
     return Page(items=graph_health.trend(runtime))
+
+
+@router.post("/v1/cypher")
+def run_cypher(runtime: Services, origin: Admin, request: CypherRequest) -> CypherResult:
+    """Read the graph of all users. Writes, procedures and file or network access are refused."""
+    return graph_view.cypher(runtime, request, origin)
+
+
+@router.get("/v1/users")
+def list_users(runtime: Services, origin: Admin, query: Annotated[Paging, Query()]) -> Page[KnownUser]:
+    return users.listed(runtime, query)
+
+
+@router.get("/v1/settings")
+def list_settings(runtime: Services, origin: Admin) -> Page[Setting]:
+    """Those that can be changed while the system runs."""
+    return Page(items=adjusting.listed(runtime))
+
+
+@router.patch("/v1/settings")
+def change_settings(runtime: Services, origin: Admin, values: dict[str, Any]) -> Page[Setting]:
+    """By name. They win over the environment, in every process; null gives one back."""
+    return Page(items=adjusting.change(runtime, values, origin))

@@ -5,12 +5,38 @@ from typing import Annotated
 import typer
 
 from turnkeep import __version__
-from turnkeep.cli import dead_letters, documents, exchange, forgetting, ingest, keys, memory, operations, roles, stack
+from turnkeep.cli import (
+    dead_letters,
+    documents,
+    exchange,
+    forgetting,
+    ingest,
+    keys,
+    memory,
+    operations,
+    roles,
+    stack,
+    steering,
+    thinking,
+)
 from turnkeep.cli.terminal import errors
 from turnkeep_schemas.errors import TurnkeepError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for commands in (stack, ingest, documents, memory, forgetting, exchange, operations, dead_letters, keys, roles):
+for commands in (
+    stack,
+    ingest,
+    documents,
+    memory,
+    forgetting,
+    exchange,
+    thinking,
+    steering,
+    operations,
+    dead_letters,
+    keys,
+    roles,
+):
     app.add_typer(commands.app)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from turnkeep.cli.terminal import AsJson, User, errors, out, plain, print_json, print_table, service
+from turnkeep.cli.terminal import AsJson, Channel, User, errors, out, plain, print_json, print_table, service
 from turnkeep.transport import user_path
 from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import InvalidInput
@@ -60,7 +60,7 @@ def recall(
 @app.command()
 def synopsis(
     user: User,
-    channel: Annotated[str | None, typer.Option(help="Seen together with _global.")] = None,
+    channel: Channel = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the user in a few lines."""

@@ -1,5 +1,7 @@
 """Commands for operators."""
 
+import json
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -118,3 +120,29 @@ def reembed(user: AnyUser = None) -> None:
             if not step["left"]:
                 break
     out.print(f"{done} items were embedded, and none is left.")
+
+
+@app.command()
+def settings(
+    changes: Annotated[
+        list[str] | None, typer.Argument(help="NAME=VALUE; NAME= gives it back to the environment.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show or change the settings that apply without a restart."""
+    values: dict[str, Any] = {}
+    for change in changes or []:
+        name, equals, value = change.partition("=")
+        if not equals:
+            raise typer.BadParameter(f"write {name}=VALUE")
+        values[name] = value or None
+        with suppress(ValueError):
+            values[name] = json.loads(value)
+    found = service().call("PATCH" if values else "GET", "/v1/settings", values or None)["items"]
+    if as_json:
+        print_json(found)
+    else:
+        print_table(
+            ("setting", "value", "changed from"),
+            ((s["name"], s["value"], s["configured"] if s["changed"] else "") for s in found),
+        )

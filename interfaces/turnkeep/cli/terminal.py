@@ -24,6 +24,7 @@ errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 User = Annotated[str, typer.Option("--user", "-u", help="Whose memory.")]
 AnyUser = Annotated[str | None, typer.Option("--user", "-u", help="Only this user.")]
+Channel = Annotated[str | None, typer.Option(help="Seen together with _global.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

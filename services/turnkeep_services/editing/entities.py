@@ -5,7 +5,7 @@ from uuid import UUID
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
-from turnkeep_schemas.editing import EntityEdit, Merged, Scan
+from turnkeep_schemas.editing import EntityEdit, Merged, PastMerge, Scan
 from turnkeep_schemas.entities import Entity
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound
 from turnkeep_services.audit import Origin
@@ -69,6 +69,16 @@ def merge(runtime: Runtime, name: str, entity: UUID, into: UUID, origin: Origin)
     with changing(runtime, ids.user_id(name), origin) as change:
         judge(change, into, entity, True, "caller")
         return Entity.model_validate(entities.find(change.tx, into))
+
+
+def merges(runtime: Runtime, name: str) -> list[PastMerge]:
+    """The latest thousand, by rule or by hand."""
+    with runtime.db.read(user=ids.user_id(name)) as tx:
+        rows = tx.rows("thinking.merges")
+    return [
+        PastMerge.model_validate(row | {"name": row["chosen_name"] or label(Reference(**row["reference"]), name)})
+        for row in rows
+    ]
 
 
 def unmerge(runtime: Runtime, name: str, entity: UUID, alias: str | None, origin: Origin) -> list[Entity]:

@@ -222,6 +222,8 @@ class _Import:
         about_the_user: Scope | None = {} if self._envelope.channel == GLOBAL_CHANNEL else None
         notes = standing(rows.notes(), "entity_id")
         self._write("notes", notes, ["kind", "name"], ["text", "not_applicable", "asked", "updated_at"], about_the_user)
+        members = standing(rows.concept_members(), "fact_id", "entity_id")
+        self._write("concept_members", members, ["item_id"], ["entity_id"], {"fact_id": fact_ids})
         self._write("dead_letters", rows.dead_letters(), ["id"])
         self._write("tombstones", rows.plain("tombstones"), ["turn_id", "fingerprint"])
 

@@ -178,6 +178,10 @@ class Rows:
         rows = [self._row(record) for record in self.envelope.notes]
         return [{"name": str(row.pop("field") or row["entity_id"] or "")} | row for row in rows]
 
+    def concept_members(self) -> list[Row]:
+        rows = [self._row(r, "turn") | {"turn_id": r.turn and self.turn(r.turn)} for r in self.envelope.concept_members]
+        return [row | {"item_id": row["fact_id"] or row["turn_id"]} for row in rows]
+
     def dead_letters(self) -> list[Row]:
         rows = []
         for record in self.envelope.dead_letters:

@@ -55,6 +55,12 @@ def without_loose_ends(whole: Envelope, unclaimed: Collection[str] = ()) -> Enve
         "strategies": [strategy for strategy in whole.strategies if strategy.task in turns],
         "feedback": [given for given in whole.feedback if given.conversation in conversations],
         "notes": [note for note in whole.notes if not note.entity_id or note.entity_id in entity_ids],
+        "concept_members": [
+            member
+            for member in whole.concept_members
+            if (member.fact_id in fact_ids) != (member.turn in turns)
+            and (not member.entity_id or member.entity_id in entity_ids)
+        ],
         "dead_letters": [letter for letter in whole.dead_letters if not letter.turn or letter.turn in turns],
     }
     return whole.model_copy(update=kept)

@@ -55,4 +55,6 @@ def claim(turn: Surroundings, details: StoredDetails, found: list[Claim]) -> Cla
             owner=subject, attribute=attribute, value=value, entity=other, holds="one" if details.replaces else "many"
         )
         update |= {"slot": slot, "state": True, "terms": (), "heads": value}
+        if details.replaces:
+            update |= {"negated": False, "cue": None, "endings": ()}
     return base.model_copy(update=update)

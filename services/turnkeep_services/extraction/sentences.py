@@ -7,7 +7,7 @@ from uuid import UUID
 
 from turnkeep_schemas.claims import Claim, Mention, Reference, Slot
 from turnkeep_services import roles, wordlists
-from turnkeep_services.extraction import assembly, clauses, entity_types, frames, labels, worth
+from turnkeep_services.extraction import assembly, clauses, dates, entity_types, frames, labels, worth
 from turnkeep_services.extraction.assembly import Source
 from turnkeep_services.extraction.clauses import Clause
 from turnkeep_services.extraction.frames.base import Scene
@@ -21,6 +21,7 @@ from turnkeep_services.extraction.utterance import Reading
 from turnkeep_services.resolution import names
 
 _INSTRUCTION = wordlists.pattern("discourse", "instruction")
+_PROMISE = wordlists.pattern("discourse", "promise")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|im|ive|my|we|our)\b")
 _ABOUT_NO_ONE = re.compile(r"(?i)(?:you|your|that|this|there|these|those|let)\b")
 _BRACKETED = re.compile(r"\s*\((?:aka |a\.k\.a\. |also known as |or )?(\w[\w&. ]{0,30})\)")
@@ -70,6 +71,8 @@ def read(turn: Surroundings, index: int, piece: Piece, borrows: tuple[UUID, ...]
             )
             reading.claims += [_unclear(claim) for claim in read(turn, index, implied, borrows).claims]
     instruction = not piece.question and bool(_INSTRUCTION.match(piece.text))
+    if not reading.claims and not piece.question and _PROMISE.match(piece.text):
+        reading.claims.append(_promise(turn, referents, piece))
     if instruction or (piece.remember and not reading.claims):
         reading.claims.append(verbatim(referents, piece, instruction))
     if not reading.claims and not reading.skipped:
@@ -158,6 +161,22 @@ def _with_acronyms(claim: Claim, referents: Referents, piece: Piece) -> Claim:
                 )
             )
     return claim.model_copy(update={"mentions": tuple(mentions)})
+
+
+def _promise(turn: Surroundings, referents: Referents, piece: Piece) -> Claim:
+    """What is promised is not yet so, which is why no frame takes it. That it was promised is."""
+    claim, when = verbatim(referents, piece), dates.find(piece.text, turn.turn.at, "future")
+    slot = claim.slot.model_copy(update={"attribute": "promise"})
+    update = {
+        "slot": slot,
+        "relation": "promise",
+        "kind": "plan",
+        "tense": "future",
+        "state": False,
+        "rule": "a promise",
+    }
+    dated = {"occurred_at": when.moment, "precision": when.precision} if when else {}
+    return claim.model_copy(update={**update, **dated, "importance": 0.7, "lasting": False})
 
 
 def verbatim(referents: Referents, piece: Piece, instruction: bool = False) -> Claim:

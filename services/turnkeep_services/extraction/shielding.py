@@ -157,3 +157,11 @@ def _is_office(word: str) -> bool:
 def _ends_a_name(following: str) -> bool:
     """ "Studio 21 is", but not "gave Anna 20 dollars" or "met Anna 3 days ago"."""
     return not following or following.lower() in FUNCTION_WORDS or following in ("opens", "closes", "offers", "sells")
+
+
+def literals(text: str) -> Iterator[tuple[str, str]]:
+    """The emails, links, phone numbers and the like in a text, each with its kind."""
+    for kind, pattern, _ in _LITERALS:
+        for found in re.finditer(pattern, text) if kind != "title" else ():
+            yield kind, found[0]
+            text = f"{text[: found.start()]}{'|' * len(found[0])}{text[found.end() :]}"

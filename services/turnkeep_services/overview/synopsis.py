@@ -11,11 +11,13 @@ from turnkeep_services.overview import standing
 from turnkeep_services.overview.cache import cached
 from turnkeep_services.recall import context
 from turnkeep_services.runtime import Runtime
+from turnkeep_services.steering import notes
 from turnkeep_services.summaries import compose
 
 # A fact about someone else counts for less, and so does each further one of the same domain.
 _ABOUT_OTHERS, _SAME_DOMAIN = 0.6, 0.85
 _LEAST_TOKENS_OF_A_FACT = 4
+_SHARE_OF_NOTES = 0.7
 
 
 def get(runtime: Runtime, name: str, query: SynopsisQuery) -> Synopsis:
@@ -28,7 +30,15 @@ def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
     with runtime.db.snapshot(user=user) as tx:
         telling = _most_telling(standing.outlines(tx, query.channel), tx.value("overview.user_entity"))
         facts = standing.in_full(tx, telling[: query.max_tokens // _LEAST_TOKENS_OF_A_FACT], query.channel)
-    room, cited = context.room_in(query.max_tokens), []
+        written = notes.on_the_user(tx)
+    room, cited, first = context.room_in(query.max_tokens), [], []
+    for note in written:
+        if line := _within(
+            f"- [{note.kind}] {' '.join(note.text.split())}",
+            int(_SHARE_OF_NOTES * context.room_in(query.max_tokens) / len(written)),
+        ):
+            first.append(line)
+            room -= context.tokens(context.one_line(line)) + 1
     domains: dict[str, list[str]] = {}
     for fact in facts:
         sentence, heading = _sentence(fact), "" if fact["domain"] in domains else f"- [{fact['domain']}]"
@@ -37,9 +47,18 @@ def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
             room -= size
             domains.setdefault(fact["domain"], []).append(sentence)
             cited.append(fact["id"])
-    lines = [f"- [{domain}] {' '.join(sentences)}" for domain, sentences in domains.items()]
+    lines = first + [f"- [{domain}] {' '.join(sentences)}" for domain, sentences in domains.items()]
     block = context.wrapped([context.one_line(line) for line in lines])
     return Synopsis(text="\n".join(lines), context=block, facts=cited, written_at=runtime.clock())
+
+
+def _within(line: str, room: int) -> str:
+    """Cut at a word, if need be. Empty if hardly anything would be left."""
+    parts = line.split(" ")
+    for end in range(len(parts), 2, -1):
+        if context.tokens(context.one_line(cut := " ".join(parts[:end]) + "…" * (end < len(parts)))) < room:
+            return cut
+    return ""
 
 
 def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:

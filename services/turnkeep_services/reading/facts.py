@@ -20,7 +20,7 @@ def listed(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
     with runtime.db.read(user=user) as tx:
         rows = tx.rows(
             "facts.page",
-            **query.model_dump(include={"entity", "kind", "domain", "tag", "min_confidence"}),
+            **query.model_dump(include={"entity", "kind", "domain", "tag", "min_confidence", "newest_first"}),
             statuses=statuses,
             channel=ids.channel_id(user, query.channel) if query.channel and query.channel != ALL_CHANNELS else None,
             turn=query.turn and ids.turn_id(user, query.turn),

@@ -21,3 +21,17 @@ CREATE TABLE settings (
     name text PRIMARY KEY,
     value jsonb NOT NULL
 );
+
+-- Facts and sections whose cluster has been dealt with: approved as a concept, or without one, skipped.
+CREATE TABLE concept_members (
+    user_id uuid NOT NULL REFERENCES users,
+    item_id uuid PRIMARY KEY,
+    fact_id uuid REFERENCES facts ON DELETE CASCADE,
+    turn_id uuid REFERENCES turns ON DELETE CASCADE,
+    entity_id uuid REFERENCES entities ON DELETE CASCADE,
+    CHECK (num_nonnulls(fact_id, turn_id) = 1 AND item_id = coalesce(fact_id, turn_id))
+);
+CREATE INDEX ON concept_members (user_id);
+CREATE INDEX ON concept_members (fact_id);
+CREATE INDEX ON concept_members (turn_id);
+CREATE INDEX ON concept_members (entity_id);

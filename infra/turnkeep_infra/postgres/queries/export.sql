@@ -89,6 +89,10 @@ FROM feedback f JOIN conversations v ON v.id = f.conversation_id WHERE f.user_id
 SELECT kind, CASE kind WHEN 'style' THEN name END AS field, entity_id, text, not_applicable, asked, updated_at
 FROM notes WHERE user_id = %(user)s ORDER BY kind, name;
 
+-- name: concept_members
+SELECT fact_id, (SELECT name FROM turns WHERE id = m.turn_id) AS turn, entity_id
+FROM concept_members m WHERE user_id = %(user)s ORDER BY 1, 2;
+
 -- name: entity_types
 SELECT name, base_type FROM entity_types WHERE user_id = %(user)s ORDER BY name;
 

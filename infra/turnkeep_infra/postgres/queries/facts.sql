@@ -76,7 +76,9 @@ RETURNING fact_id;
 -- name: page
 SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight
 FROM fact_details d
-WHERE d.user_id = %(user)s AND d.number > %(after)s
+WHERE d.user_id = %(user)s
+  AND d.number > CASE WHEN %(newest_first)s THEN 0 ELSE %(after)s END
+  AND (NOT %(newest_first)s OR %(after)s = 0 OR d.number < %(after)s)
   AND (%(statuses)s::text[] IS NULL OR d.status = ANY(%(statuses)s))
   AND (%(channel)s::uuid IS NULL OR d.channel_id = %(channel)s)
   AND (%(entity)s::uuid IS NULL OR d.entity_ids @> ARRAY[%(entity)s::uuid])
@@ -85,7 +87,7 @@ WHERE d.user_id = %(user)s AND d.number > %(after)s
   AND (%(domain)s::text IS NULL OR d.domain = %(domain)s)
   AND (%(tag)s::text IS NULL OR d.tags ? %(tag)s)
   AND d.confidence >= %(min_confidence)s
-ORDER BY d.number LIMIT %(limit)s;
+ORDER BY CASE WHEN %(newest_first)s THEN -d.number ELSE d.number END LIMIT %(limit)s;
 
 -- name: by_ids
 SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight

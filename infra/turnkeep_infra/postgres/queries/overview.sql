@@ -13,9 +13,9 @@ ORDER BY f.importance * fact_weight(f, %(now)s, %(half_life)s) DESC, f.valid_fro
 SELECT id FROM entities WHERE user_id = %(user)s AND is_user AND merged_into IS NULL;
 
 -- name: facts_version
--- Changes whenever a fact or an entity does, or anything is erased.
+-- Changes whenever a fact, an entity or a note does, or anything is erased.
 SELECT greatest(
-    purged_version, (SELECT max(version) FROM facts WHERE user_id = users.id),
+    purged_version, notes_version, (SELECT max(version) FROM facts WHERE user_id = users.id),
     (SELECT max(version) FROM entities WHERE user_id = users.id)
 ) AS version, redis_stale
 FROM users WHERE id = %(user)s AND name IS NOT NULL;

@@ -1,0 +1,78 @@
+"""Commands for goals, tasks, notes and working style."""
+
+from typing import Annotated, Any
+
+import typer
+
+from turnkeep.cli.terminal import AsJson, User, moment, out, plain, print_json, print_table, service
+from turnkeep.transport import segment, user_path
+
+app = typer.Typer(rich_help_panel="The user")
+
+Due = Annotated[str | None, typer.Option(help="ISO 8601.")]
+
+
+def _show(found: list[dict[str, Any]], as_json: bool = False) -> None:
+    if as_json:
+        print_json(found)
+    else:
+        print_table(
+            ("id", "status", "due", "text"),
+            ((i["id"], i["status"], moment(i["due_at"])[:16], i["text"]) for i in found),
+        )
+
+
+def _add_commands(kind: str, statuses: str) -> None:
+    group, path = typer.Typer(no_args_is_help=True, help=f"List, add and update {kind}s."), f"/{kind}s"
+    app.add_typer(group, name=f"{kind}s")
+
+    @group.command("list", help=f"List the {kind}s.")
+    def list_them(user: User, status: str | None = typer.Option(None, help=statuses), as_json: AsJson = False) -> None:
+        _show(list(service().items(user_path(user, path), status=status)), as_json)
+
+    @group.command(help=f"Add a {kind}.")
+    def add(text: str, user: User, due: Due = None) -> None:
+        _show([service().call("POST", user_path(user, path), {"text": text, "due_at": due})])
+
+    @group.command(help=f"Change a {kind}'s status or date.")
+    def edit(id: str, user: User, status: str | None = typer.Option(None, help=statuses), due: Due = None) -> None:
+        wanted = {"status": status} | ({"due_at": due} if due else {})
+        _show([service().call("PATCH", user_path(user, f"{path}/{segment(id)}"), wanted)])
+
+
+_add_commands("goal", "active, completed, abandoned or blocked.")
+_add_commands("task", "open, done or reopened.")
+
+
+@app.command()
+def reminders(
+    user: User, by: Annotated[str | None, typer.Option(help="ISO 8601. Default: now.")] = None, as_json: AsJson = False
+) -> None:
+    """List the unfinished tasks and goals that are due."""
+    _show(service().call("GET", user_path(user, "/reminders"), by=by)["items"], as_json)
+
+
+@app.command()
+def note(
+    kind: Annotated[str, typer.Argument(help="values or context.")],
+    user: User,
+    text: Annotated[str | None, typer.Argument(help="Its new text; an empty one takes it away.")] = None,
+) -> None:
+    """Show or set the user's values, or their core context."""
+    api, path = service(), user_path(user, f"/notes/{segment(kind)}")
+    if text is not None:
+        api.call("PUT" if text else "DELETE", path, {"text": text} if text else None)
+    found = [note["text"] for note in api.items(user_path(user, "/notes")) if note["kind"] == kind]
+    out.print(plain(found[0]) if found else "There is none.")
+
+
+@app.command("working-style")
+def working_style(user: User, as_json: AsJson = False) -> None:
+    """Show what is known of how the user likes to work."""
+    found = service().call("GET", user_path(user, "/working-style"))["items"]
+    if as_json:
+        print_json(found)
+    else:
+        print_table(
+            ("area", "field", "status", "value"), ((f["area"], f["name"], f["status"], f["value"]) for f in found)
+        )

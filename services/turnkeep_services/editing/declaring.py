@@ -1,0 +1,39 @@
+"""Remembering a fact at once, where the reply needs its id. The pipeline then reads it as usual, and the id stays."""
+
+from uuid import UUID
+
+from turnkeep_schemas import ids
+from turnkeep_schemas.claims import THE_USER, Claim, Mention, Slot
+from turnkeep_schemas.errors import Conflict
+from turnkeep_schemas.facts import StoredDetails
+from turnkeep_schemas.turns import Turn
+from turnkeep_services.change import Change
+from turnkeep_services.intake import accept, identity
+from turnkeep_services.revision import Revision
+
+
+def declare(change: Change, turn: Turn, details: StoredDetails) -> UUID:
+    """`details` must give a kind and an attribute."""
+    arrival = accept.Arrival(identity.name(turn), turn, fact_details=details)
+    (result,) = accept.store(change.runtime, change.tx, change.user_name, [arrival], change.origin)
+    key = ids.turn_id(change.user, arrival.name)
+    if result is accept.Result.ACCEPTED:
+        subject, attribute = next(iter(details.references), THE_USER), details.attribute or "note"
+        claim = Claim(
+            text=turn.content.strip(),
+            start=0,
+            end=len(turn.content),
+            subject=subject,
+            relation=attribute,
+            mentions=tuple(Mention(reference=reference, start=0, end=0) for reference in details.references),
+            slot=Slot(owner=subject, attribute=attribute, value=(" ".join(turn.content.casefold().split()),)),
+            kind=details.kind or "fact",
+            rule="given directly",
+        )
+        (revision := Revision(change)).replace_claims({key: [claim]})
+        revision.settle()
+        change.wakes.add("extract")
+    fact: UUID | None = change.tx.value("steering.fact_of_turn", turn=key)
+    if not fact or result is accept.Result.CONFLICT:
+        raise Conflict("id: a turn with this id was stored before, and said something else or was erased.")
+    return fact

@@ -1,0 +1,1 @@
+"""All that is known of one entity: its profile, and a dossier card."""

@@ -1,0 +1,80 @@
+"""Goals, tasks and the reminders that are due."""
+
+from typing import Literal
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import ALL_CHANNELS, Page
+from turnkeep_schemas.errors import NotFound
+from turnkeep_schemas.facts import MANUAL_CONVERSATION, StoredDetails
+from turnkeep_schemas.steering import GoalEdit, GoalQuery, Intention, NewIntention, ReminderQuery, TaskEdit, TaskQuery
+from turnkeep_schemas.turns import Turn
+from turnkeep_services import paging
+from turnkeep_services.audit import Origin
+from turnkeep_services.change import Change, changing
+from turnkeep_services.editing.declaring import declare
+from turnkeep_services.reading import channels, facts
+from turnkeep_services.runtime import Runtime
+from turnkeep_services.steering import intentions
+
+Kind = Literal["goal", "task"]
+
+UNFINISHED = ("open", "reopened", "active", "blocked")
+
+
+def said(tx: Transaction, channel: str) -> list[Row]:
+    return tx.rows("steering.said", channels=channels.ids_seen_from(tx, channel))
+
+
+def tracked(tx: Transaction, channel: str) -> list[Row]:
+    return sorted(intentions.tracked(said(tx, channel)), key=lambda row: row["number"])
+
+
+def listed(runtime: Runtime, name: str, kind: Kind, query: GoalQuery | TaskQuery) -> Page[Intention]:
+    (after,) = paging.position(query.cursor, 0)
+    wanted = {"open", "reopened"} if query.status == "open" else {query.status}
+    with runtime.db.read(user=ids.user_id(name)) as tx:
+        rows = [row for row in tracked(tx, query.channel) if row["kind"] == kind and row["number"] > after]
+    return paging.page(Intention, [row for row in rows if not query.status or row["status"] in wanted], query, "number")
+
+
+def reminders(runtime: Runtime, name: str, query: ReminderQuery) -> list[Intention]:
+    """What is unfinished and due by then, the longest overdue first."""
+    by = query.by or runtime.clock()
+    with runtime.db.read(user=ids.user_id(name)) as tx:
+        rows = [row for row in tracked(tx, query.channel) if row["status"] in UNFINISHED and not row["archived"]]
+    due = [Intention.model_validate(row) for row in rows if row["due_at"] and row["due_at"] <= by]
+    return sorted(due, key=lambda item: item.due_at or by)
+
+
+def _one(tx: Transaction, kind: Kind, fact: UUID) -> Intention:
+    for row in tracked(tx, ALL_CHANNELS):
+        if (row["id"], row["kind"]) == (fact, kind):
+            return Intention.model_validate(row)
+    raise NotFound(f"This user has no such {kind}.")
+
+
+def _label(change: Change, fact: UUID, labels: Row) -> None:
+    change.tx.run("editing.label", id=fact, labels=as_json(labels))
+    change.trail.add("fact.edited", fact=fact, fields=sorted(labels))
+
+
+def add(runtime: Runtime, name: str, kind: Kind, new: NewIntention, origin: Origin) -> Intention:
+    turn = Turn(id=new.id, content=new.text, channel=new.channel, conversation=MANUAL_CONVERSATION)
+    with changing(runtime, ids.user_id(name), origin, register=name) as change:
+        fact = declare(change, turn, StoredDetails(kind=kind, attribute=kind))
+        _label(change, fact, {"kind": kind} | ({"due_at": new.due_at} if new.due_at else {}))
+        return _one(change.tx, kind, fact)
+
+
+def edit(runtime: Runtime, name: str, kind: Kind, key: UUID, wanted: GoalEdit | TaskEdit, origin: Origin) -> Intention:
+    """What is set by hand stands until a later turn says otherwise."""
+    with changing(runtime, ids.user_id(name), origin) as change:
+        before = _one(change.tx, kind, facts.find(change.tx, key)["id"])
+        labels: Row = {"due_at": wanted.due_at or "never"} if "due_at" in wanted.model_fields_set else {}
+        if status := wanted.status:
+            reopened = status == "open" and before.status != "open"
+            labels |= {"progress": "reopened" if reopened else status, "progress_at": change.tx.now}
+        _label(change, before.id, labels)
+        return _one(change.tx, kind, before.id)

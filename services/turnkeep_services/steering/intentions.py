@@ -1,0 +1,103 @@
+"""Which facts are goals and tasks, and what later facts say became of them. Pure."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from dateutil.relativedelta import relativedelta
+
+from turnkeep_infra.postgres.database import Row
+from turnkeep_schemas.steering import Labels
+from turnkeep_services import dating, wordlists
+from turnkeep_services.extraction import dates
+from turnkeep_services.recall import words
+
+_WORDING = {name: wordlists.pattern("agenda", name) for name in ("goal", "task", "dated_task")}
+_CUES = {name: wordlists.pattern("agenda", name) for name in ("resumed", "abandoned", "blocked", "finished")}
+_EMPTY = {stem for word in words.STOP_WORDS | wordlists.words("agenda", "filler") for stem in words.of_text(word)}
+_STATUS = {
+    "goal": {
+        None: "active",
+        "finished": "completed",
+        "abandoned": "abandoned",
+        "blocked": "blocked",
+        "resumed": "active",
+    },
+    "task": {None: "open", "finished": "done", "abandoned": "done", "resumed": "reopened"},
+}
+_PERIODS = {
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "season": relativedelta(months=3),
+    "year": relativedelta(years=1),
+    "decade": relativedelta(years=10),
+}
+
+
+def kind_of(fact: Row) -> str | None:
+    """By the kind that it was given, or else by its wording."""
+    if fact["kind"] in _STATUS:
+        return str(fact["kind"])
+    if fact["negated"] or fact["tense"] == "past" or "kind" in fact["labels"]:
+        return None
+    if _WORDING["task"].search(fact["text"]) or (fact["precision"] and _WORDING["dated_task"].search(fact["text"])):
+        return "task"
+    return "goal" if _WORDING["goal"].search(fact["text"]) else None
+
+
+def _due(fact: Row, when: dates.When | None, labels: Labels) -> datetime | None:
+    """On the day that is named, or on the last day of a longer period."""
+    if labels.due_at:
+        return None if isinstance(labels.due_at, str) else labels.due_at
+    own = dating.local(fact["occurred_at"], fact["utc_offset"]), fact["precision"]
+    start, precision = own if fact["precision"] else (when.moment, when.precision) if when else (None, None)
+    return start + _PERIODS[precision] - relativedelta(days=1) if start and precision in _PERIODS else start
+
+
+def _core(text: str, when: dates.When | None) -> list[str]:
+    """The verb and what it is done to, as stems."""
+    text = text[: when.start] + text[when.end :] if when else text
+    for wording in _WORDING.values():
+        text = wording.sub("", text)
+    return [stem for stem in words.of_text(dates.CLOCK.sub("", text)) if stem not in _EMPTY]
+
+
+def _news(core: list[str], has_verb: bool, later: Row, its_words: set[str]) -> str | None:
+    verb, about = (core[0], set(core[1:] or core)) if has_verb else (None, set(core))
+    if not about <= its_words or kind_of(later):
+        return None
+    if cue := next((name for name, pattern in _CUES.items() if pattern.search(later["text"])), None):
+        return None if later["negated"] and cue in ("finished", "blocked") else cue
+    if later["negated"]:
+        return "abandoned" if later["tense"] == "future" and verb in its_words else None
+    return "finished" if later["tense"] == "past" and later["about_the_user"] and verb in its_words else None
+
+
+def tracked(facts: Sequence[Row]) -> list[Row]:
+    """`facts` are in the order in which they were last said."""
+    stems = [set(words.of_text(fact["text"])) for fact in facts]
+    found = []
+    for place, fact in enumerate(facts):
+        if not (kind := kind_of(fact)):
+            continue
+        labels = Labels.model_validate(fact["labels"])
+        when = dates.find(fact["text"], dating.local(fact["first_said_at"], fact["utc_offset"]), "future")
+        core, has_verb = _core(fact["text"], when), " due" not in fact["text"]
+        status, because, learned_at = _STATUS[kind][None], None, None
+        for at, other in enumerate(facts) if core else ():
+            if other["said_at"] < fact["first_said_at"] or other["speaker"] != fact["speaker"]:
+                continue
+            if at == place and status not in ("open", "active"):
+                # Said again after the news.
+                status, because, learned_at = _STATUS[kind]["resumed"], None, fact["accepted_at"]
+            elif (at > place or other["said_at"] > fact["first_said_at"]) and (
+                news := _news(core, has_verb, other, stems[at])
+            ) in _STATUS[kind].keys() - {None}:
+                status, because, learned_at = _STATUS[kind][news], other["id"], other["accepted_at"]
+        if fact["validity"] == "ended" and status == _STATUS[kind][None]:
+            status, because = _STATUS[kind]["abandoned"], fact["superseded_by"]
+        if labels.progress in _STATUS[kind].values() and labels.progress_at:
+            said_again = labels.progress == "done" and fact["accepted_at"] > labels.progress_at
+            if not learned_at or learned_at <= labels.progress_at:
+                status, because = "reopened" if said_again else str(labels.progress), None
+        found.append(fact | {"kind": kind, "status": status, "because": because, "due_at": _due(fact, when, labels)})
+    return found

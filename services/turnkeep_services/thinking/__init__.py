@@ -1,0 +1,1 @@
+"""Questions put to the memory as a whole: challenge, connect, emerge, the report and the graph's view."""
