@@ -16,6 +16,7 @@ import psutil
 from benchmarks.data import Record
 from turnkeep.transport import Transport, user_path
 from turnkeep_infra import redis_store
+from turnkeep_infra.stack.home import free_port
 from turnkeep_infra.stack.lifecycle import Stack
 from turnkeep_infra.stream import TurnStream
 from turnkeep_schemas.errors import Unavailable
@@ -98,7 +99,7 @@ def running(**settings: object) -> Iterator[System]:
         Path(folder).chmod(0o711)
         for name in [name for name in shell if name.startswith("TURNKEEP_") and name not in _ABOUT_DOWNLOADS]:
             del os.environ[name]
-        chosen = {"home": Path(folder, "home"), **settings}
+        chosen = {"home": Path(folder, "home"), "port": free_port(0), **settings}
         os.environ.update({f"TURNKEEP_{name.upper()}": str(value) for name, value in chosen.items()})
         stack = Stack(Settings())
         try:

@@ -1,6 +1,6 @@
 """Requests to the REST API, with its problem details turned back into Turnkeep's errors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -60,22 +60,33 @@ def raise_problem(reply: httpx.Response) -> None:
     raise kind(problem.get("detail") or f"The service answered {reply.status_code}.", fields)
 
 
+def connection(url: str | None, api_key: str | None, door: Door, timeout: float) -> dict[str, Any]:
+    """The arguments for either of httpx's clients."""
+    if not url or not api_key:
+        raise SetupError("No service is set. Run `turnkeep up`, or set TURNKEEP_URL and TURNKEEP_API_KEY.")
+    headers = {"Authorization": f"Bearer {api_key}", "Content-Type": "application/json", DOOR_HEADER: door}
+    # A proxy from the environment cannot reach this machine's loopback.
+    local = urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
+    return {"base_url": url, "headers": headers, "timeout": timeout, "trust_env": not local}
+
+
+def parameters(query: Mapping[str, object]) -> Any:
+    return to_jsonable_python({name: value for name, value in query.items() if value is not None})
+
+
+def no_answer(url: object, error: httpx.TransportError) -> Unavailable:
+    return Unavailable(f"Turnkeep does not answer at {url} ({type(error).__name__}). Is it up?")
+
+
 class Transport:
     def __init__(self, url: str | None, api_key: str | None, door: Door = "http", timeout: float = 120) -> None:
-        if not url or not api_key:
-            raise SetupError("No service is set. Run `turnkeep up`, or set TURNKEEP_URL and TURNKEEP_API_KEY.")
-        self._url = url
-        headers = {"Authorization": f"Bearer {api_key}", "Content-Type": "application/json", DOOR_HEADER: door}
-        # A proxy from the environment cannot reach this machine's loopback.
-        local = urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout, trust_env=not local)
+        self._http = httpx.Client(**connection(url, api_key, door, timeout))
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
-        parameters = to_jsonable_python({name: value for name, value in query.items() if value is not None})
         try:
-            reply = self._http.request(method, path, content=encoded(body), params=parameters)
+            reply = self._http.request(method, path, content=encoded(body), params=parameters(query))
         except httpx.TransportError as error:
-            raise Unavailable(f"Turnkeep does not answer at {self._url} ({type(error).__name__}). Is it up?") from None
+            raise no_answer(self._http.base_url, error) from None
         raise_problem(reply)
         return decoded(reply)
 

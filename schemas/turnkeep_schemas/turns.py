@@ -99,6 +99,11 @@ def _storable_json(value: Any, depth: int) -> Any:
     return storable(value)
 
 
+def json_schema() -> dict[str, Any]:
+    """For producers in other languages. On the stream, a turn must also name its user."""
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Turn.model_json_schema()}
+
+
 class TurnBatch(Request):
     turns: list[Turn] = Field(max_length=MAX_BATCH_TURNS)
     transcript: bool = False

@@ -15,6 +15,8 @@ SCHEMA = schemathesis.openapi.from_dict(app.create(Runtime(Settings())).openapi(
 SCHEMA.config.phases.coverage.enabled = False
 # These take no input, and would go through all that the other tests have stored.
 SWEEPING = ["reprocess_all_turns", "rebuild_graph", "reembed", "get_health", "get_readiness"]
+# A setting that it happened to change would hold for every later test.
+LASTING = ["change_settings"]
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,7 @@ def target(make_lasting_memory):
     return memory
 
 
-@SCHEMA.exclude(operation_id=SWEEPING).parametrize()
+@SCHEMA.exclude(operation_id=SWEEPING + LASTING).parametrize()
 @settings(max_examples=20)
 def test_no_request_gets_a_500_or_a_reply_outside_the_spec(case, target):
     if "user" in (case.path_parameters or {}) and case.method.upper() != "DELETE":

@@ -141,7 +141,7 @@ class Stack:
             finally:
                 graph.close()
         if not stores_only:
-            self._wait("api", lambda: _answers(f"{settings.url}/openapi.json"))
+            self._wait("api", lambda: _answers(f"{settings.url}/v1/caller", settings.api_key))
             flower = urlsplit(settings.flower_url or "")
             self._wait("flower", lambda: _answers(f"http://{flower.hostname}:{flower.port}/healthcheck"))
             for name in self.supervisor.processes():
@@ -183,6 +183,8 @@ def _ping_worker(settings: Settings, program: str) -> None:
             raise Unavailable("it does not answer a ping")
 
 
-def _answers(url: str) -> None:
+def _answers(url: str, key: str | None = None) -> None:
+    """With the key, another home that took the port in the meantime does not pass for this one."""
+    request = urllib.request.Request(url, headers={"Authorization": f"Bearer {key}"} if key else {})
     # No proxy: the address is on this machine.
-    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=5).close()
+    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=5).close()

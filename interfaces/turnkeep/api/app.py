@@ -11,6 +11,7 @@ from fastapi_offline import FastAPIOffline
 
 import turnkeep
 from turnkeep.api import (
+    console,
     dead_letters,
     documents,
     entities,
@@ -32,6 +33,7 @@ from turnkeep.api import (
     working,
 )
 from turnkeep.api.paths import KeepEncodedSlashes
+from turnkeep.mcp import over_http
 from turnkeep_infra.stack.home import DEFAULT_API_PORT
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.runtime import Runtime
@@ -63,7 +65,8 @@ _ROUTES = (
 def create(runtime: Runtime) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
+        async with mcp.running():
+            yield
         runtime.close()
 
     # The offline variant serves the docs page's scripts itself, where FastAPI would load them from a CDN.
@@ -84,6 +87,8 @@ def create(runtime: Runtime) -> FastAPI:
     app.state.runtime = runtime
     app.add_middleware(KeepEncodedSlashes)
     problems.install(app)
+    mcp = over_http.Endpoint(app)
+    console.install(app)
     for routes in _ROUTES:
         app.include_router(routes.router)
     app.openapi = cache(partial(_with_problem_schema, app.openapi))  # type: ignore[method-assign]

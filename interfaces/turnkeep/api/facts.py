@@ -20,7 +20,9 @@ from turnkeep_services.reading import facts
 router = APIRouter(prefix="/v1/users/{user}", tags=["facts"])
 
 
-@router.post("/facts", status_code=202, responses={200: {"model": Remembered, "description": "Consolidated"}})
+@router.post(
+    "/facts", name="remember", status_code=202, responses={200: {"model": Remembered, "description": "Consolidated"}}
+)
 async def remember_fact(
     runtime: Services, origin: Writer, user: PathName, fact: NewFact, response: Response, wait: bool = False
 ) -> Remembered:

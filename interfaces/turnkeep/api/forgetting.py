@@ -49,7 +49,7 @@ def list_trash(runtime: Services, origin: Reader, user: PathName, query: Annotat
     return trash.listed(runtime, user, query)
 
 
-@router.post("/forget")
+@router.post("/forget", name="forget")
 def forget_matches(runtime: Services, origin: Writer, user: PathName, request: ForgetRequest) -> Forgotten:
     """Everything about something, or what a named filter matches. Without `confirm`, a count and a sample."""
     return forget.forget(runtime, user, request, origin)

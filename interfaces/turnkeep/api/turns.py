@@ -17,7 +17,9 @@ from turnkeep_services.reading import turns
 router = APIRouter(prefix="/v1/users/{user}", tags=["turns"])
 
 
-@router.post("/turns", status_code=202, responses={200: {"model": Accepted, "description": "Consolidated"}})
+@router.post(
+    "/turns", name="publish", status_code=202, responses={200: {"model": Accepted, "description": "Consolidated"}}
+)
 async def publish_turns(
     runtime: Services, origin: Writer, user: PathName, batch: TurnBatch, response: Response, wait: bool = False
 ) -> Accepted:

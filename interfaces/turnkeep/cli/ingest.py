@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from turnkeep.cli.terminal import AsJson, errors, moment, out, plain, print_json, print_table, service, wait_for
+from turnkeep.cli.terminal import AsJson, errors, moment, out, plain, print_json, service, wait_for
 from turnkeep.transport import Transport, user_path
 from turnkeep_schemas.base import MAX_NAME_CHARS
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound, Overloaded, TooLarge, Unavailable
@@ -201,10 +201,10 @@ def chats(
     if as_json:
         print_json(outlines)
     else:
-        rows = (
-            (c["id"], c["project"], moment(c["at"])[:10], c["messages"], c["title"], c["preview"]) for c in outlines
-        )
-        print_table(("id", "project", "date", "messages", "title", "preview"), rows)
+        for one in outlines:
+            heading = (one["id"], moment(one["at"])[:10], f"{one['messages']} messages", one["project"])
+            out.print(plain("  ".join(filter(None, heading))), style="bold", soft_wrap=True)
+            out.print(plain(f"  {': '.join(filter(None, (one['title'], one['preview'])))}"), soft_wrap=True)
 
 
 def _reporting(records: "Iterator[Record]") -> "Iterator[Record]":

@@ -1,6 +1,7 @@
 """Commands that run one part of the system in the foreground."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -47,6 +48,25 @@ def serve(port: Annotated[int | None, typer.Option(min=1, max=65535, help="Defau
     from turnkeep.api import app as api
 
     api.serve(_runtime(), port)
+
+
+@app.command()
+def mcp(
+    user: Annotated[
+        str | None, typer.Option("--user", "-u", help="Whose memory, when a tool call names no one.")
+    ] = None,
+    transcripts: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, help="Chat files to offer; can be repeated. Default: Claude Code's."),
+    ] = None,
+) -> None:
+    """Run the MCP server on standard input and output. It talks to the API."""
+    import asyncio
+
+    from turnkeep.mcp import over_stdio
+
+    logs.configure("WARNING")
+    asyncio.run(over_stdio.serve(user, transcripts or []))
 
 
 @app.command()

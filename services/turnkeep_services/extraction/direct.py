@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from turnkeep_schemas.claims import EXPLICIT, UNCERTAIN, Claim, Mention, Slot
+from turnkeep_schemas.claims import EXPLICIT, IMPLIED, UNCERTAIN, Claim, Mention, Slot
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_services.extraction import sentences
 from turnkeep_services.extraction.pieces import Piece
@@ -16,7 +16,9 @@ def claim(turn: Surroundings, details: StoredDetails, found: list[Claim]) -> Cla
     """`found` are the claims that the text would make as a turn."""
     text, given = turn.turn.content, details.references
     wording = (" ".join(text.casefold().split()),)
-    stated = [claim for claim in found if claim.confidence >= EXPLICIT] or found
+    # "My sister Anna plays go" takes for granted that she is my sister, but that is not what it is given for.
+    whole = [claim for claim in found if claim.confidence != IMPLIED or claim.end >= len(text.rstrip(" .!\n"))]
+    stated = [claim for claim in found if claim.confidence >= EXPLICIT] or whole
     # With several claims in it, the text takes no slot: ending one of them must not retire the rest.
     if len(turn.pieces) == 1 and len({claim.start for claim in stated}) == 1:
         base = stated[0]

@@ -1,0 +1,94 @@
+"""A request as a value, retries, and the descriptor that gives an operation to both clients."""
+
+import functools
+import random
+from collections.abc import Callable, Coroutine, Generator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+
+import httpx
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from turnkeep.transport import decoded, no_answer, raise_problem
+from turnkeep_schemas.errors import InvalidInput, Overloaded, Unavailable
+
+if TYPE_CHECKING:
+    from turnkeep.client.clients import AsyncClient, Client
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Model = TypeVar("Model", bound=BaseModel)
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10.0
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    path: str
+    body: object = None
+    query: Mapping[str, object] = field(default_factory=dict)
+    repeatable: bool = False
+    """Sending it twice does no more than sending it once."""
+    timeout: float | None = None
+
+
+Steps = Generator[Call | float, Any, Result]
+"""Yields a call, and is sent its response or its transport error; or yields seconds to wait."""
+
+
+def checked(model: Callable[..., Model], **fields: Any) -> Model:
+    try:
+        return model(**fields)
+    except ValidationError as error:
+        raise InvalidInput.from_validation(error.errors()) from None
+
+
+def given(request: BaseModel) -> dict[str, Any]:
+    """Only what the caller set, so that the service's defaults apply."""
+    return request.model_dump(mode="json", exclude_unset=True)
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
+
+
+def exchange(call: Call, shape: type[Result], retries: int, url: str) -> Steps[Result]:
+    """A request that may have arrived is sent again only if it is repeatable."""
+    attempt = 0
+    while True:
+        reply: httpx.Response | httpx.TransportError = yield call
+        try:
+            if isinstance(reply, httpx.TransportError):
+                raise no_answer(url, reply)
+            raise_problem(reply)
+        except (Unavailable, Overloaded) as error:
+            refused = isinstance(error, Overloaded) or isinstance(reply, httpx.ConnectError | httpx.ConnectTimeout)
+            if attempt >= retries or not (call.repeatable or refused):
+                raise
+            pause = error.retry_after if isinstance(error, Overloaded) else None
+            yield min(_LONGEST_PAUSE, pause or _FIRST_PAUSE * 2**attempt * random.uniform(1, 2))
+            attempt += 1
+        else:
+            result: Result = _adapter(shape).validate_python(decoded(reply))
+            return result
+
+
+class operation(Generic[Arguments, Result]):
+    """A method of `Client`, and a coroutine method of `AsyncClient`."""
+
+    def __init__(self, steps: Callable[Concatenate[Any, Arguments], Steps[Result]]) -> None:
+        self.steps = steps
+        self.__doc__ = steps.__doc__
+
+    @overload
+    def __get__(self, client: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, client: "Client", owner: type) -> Callable[Arguments, Result]: ...
+    @overload
+    def __get__(self, client: "AsyncClient", owner: type) -> Callable[Arguments, Coroutine[Any, Any, Result]]: ...
+    def __get__(self, client: Any, owner: type) -> Any:
+        if client is None:
+            return self
+        method = client._carrying_out(functools.partial(self.steps, client))
+        method.__doc__ = self.__doc__
+        return method

@@ -1,0 +1,13 @@
+"""MCP over standard input and output, for a client that starts its servers itself."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from turnkeep.mcp import server, session, transcripts
+
+
+async def serve(user: str | None, sources: Sequence[Path]) -> None:
+    async with session.McpClient() as client:
+        session.current.set(session.Session(client, user))
+        transcripts.sources.set(tuple(sources) or transcripts.default_sources())
+        await server.build(with_transcripts=True).run_stdio_async()

@@ -1,0 +1,27 @@
+"""Whose client a tool call goes through, and whose memory it means unless it says."""
+
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from turnkeep.client.clients import AsyncClient
+from turnkeep_schemas.errors import InvalidInput
+
+
+class McpClient(AsyncClient):
+    _door = "mcp"
+
+
+@dataclass(frozen=True)
+class Session:
+    client: AsyncClient
+    user: str | None
+
+
+current: ContextVar[Session] = ContextVar("turnkeep_mcp_session")
+
+
+def memory_of(user: str | None) -> tuple[AsyncClient, str]:
+    session = current.get()
+    if not (name := user or session.user):
+        raise InvalidInput.at("user", "say whose memory, since this server was started without a default")
+    return session.client, name

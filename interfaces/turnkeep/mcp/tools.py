@@ -1,0 +1,216 @@
+"""The tools. A docstring is what a model reads to choose one."""
+
+from datetime import datetime
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import Field
+
+from turnkeep.mcp.session import memory_of
+from turnkeep_schemas.base import GLOBAL_CHANNEL
+from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.facts import NamedEntity
+from turnkeep_schemas.recall import Kind
+from turnkeep_schemas.steering import GoalStatus, TaskStatus
+from turnkeep_schemas.upkeep import Correction, Sentiment
+
+Answer = dict[str, Any]
+User = Annotated[str | None, Field(description="Whose memory. Leave it out if the server has a default user.")]
+Channel = Annotated[str, Field(description="A context such as a project or a group; seen together with _global.")]
+Node = Annotated[UUID, Field(description="The id of an entity or a fact, from another tool's result.")]
+
+_CONVERSATION = "_mcp"
+_BRIEF = {"id", "text", "subject", "kind", "status", "occurred_at", "ended_at", "channel", "files"}
+
+
+def _briefly(facts: list[Any]) -> list[Answer]:
+    return [fact.model_dump(include=_BRIEF, exclude_none=True) for fact in facts]
+
+
+async def recall(
+    query: Annotated[str, Field(description="A question or a topic, in plain words.")],
+    user: User = None,
+    channel: Channel = GLOBAL_CHANNEL,
+    k: int = 10,
+    kinds: list[Kind] | None = None,
+    as_of: Annotated[datetime | None, Field(description="Ask what was true at that time.")] = None,
+) -> Answer:
+    """Search memory: facts, past turns, documents, strategies and insights, best first.
+    Use it before answering anything about the user. A `superseded` item is no longer true."""
+    client, name = memory_of(user)
+    found = await client.recall(name, query, channel=channel, k=k, kinds=kinds, as_of=as_of)
+    return found.model_dump(exclude_defaults=True)
+
+
+async def index(user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
+    """An overview for the start of a conversation: the user in a few lines, reminders that are due, the domains,
+    and the most important entities and facts with their ids."""
+    client, name = memory_of(user)
+    synopsis, due = await client.get_synopsis(name, channel=channel), await client.list_reminders(name, channel=channel)
+    return {"synopsis": synopsis.text, "reminders": due.items, **dict(await client.get_index(name, channel=channel))}
+
+
+async def expand(id: Node, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
+    """Open an entity to see its facts, or a fact to see its entities and the words that it came from."""
+    client, name = memory_of(user)
+    found = await client.expand_node(name, id, channel=channel)
+    turns = [turn.model_dump(include={"id", "speaker", "role", "content", "at"}) for turn in found.turns]
+    return dict(found) | {"facts": _briefly(found.facts), "turns": turns}
+
+
+async def related(id: Node, user: User = None, channel: Channel = GLOBAL_CHANNEL, min_weight: float = 0) -> Answer:
+    """What is one hop from an entity or a fact in the graph, weightiest first."""
+    client, name = memory_of(user)
+    return {"items": (await client.list_neighbours(name, id, channel=channel, min_weight=min_weight)).items}
+
+
+async def find_entities(name: str, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
+    """Look up people, organizations, places and projects by a name that may be partial or misspelt, or by a role
+    such as "my dentist". Gives their ids, closest first."""
+    client, owner = memory_of(user)
+    found = await client.get_profile(owner, name=name, channel=channel, limit=1)
+    return {"items": [found.entity, *found.other_matches]}
+
+
+async def profile(
+    name: str,
+    user: User = None,
+    channel: Channel = GLOBAL_CHANNEL,
+    as_card: Annotated[
+        bool, Field(description="Arrange it as a dossier, with money, dates and promises first.")
+    ] = False,
+) -> Answer:
+    """All that is known of one entity: summary, contact details, amounts, relations, timeline, facts and open tasks."""
+    client, owner = memory_of(user)
+    if as_card:
+        return dict(await client.get_dossier(owner, name=name, channel=channel))
+    return (await client.get_profile(owner, name=name, channel=channel)).model_dump(exclude={"facts"})
+
+
+async def challenge(claim: str, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
+    """Test a claim or an assumption against memory. Gives the facts that oppose or qualify it, or `nothing`.
+    Word it as the user would: "I live in Lisbon"."""
+    client, name = memory_of(user)
+    return dict(await client.challenge(name, claim=claim, channel=channel))
+
+
+async def connect(a: str, b: str, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
+    """How two names or topics are connected: the entities and facts on a shortest bridge, or their closest approach."""
+    client, name = memory_of(user)
+    return dict(await client.connect(name, a=a, b=b, channel=channel))
+
+
+async def remember(
+    text: Annotated[str, Field(description='One fact that can be read alone. "I" and "my" mean the user.')],
+    user: User = None,
+    channel: Channel = GLOBAL_CHANNEL,
+    entities: Annotated[
+        list[NamedEntity] | None, Field(description="What it is about; the first is its subject.")
+    ] = None,
+    kind: Annotated[str | None, Field(description="Such as preference, decision, goal or task.")] = None,
+    tags: list[str] | None = None,
+) -> Answer:
+    """Store a fact. If it contradicts an older one, that one is superseded, so there is no need to forget it first."""
+    client, name = memory_of(user)
+    named = [entity.model_dump(exclude_defaults=True) for entity in entities or []]
+    stored = await client.remember(
+        name, text, entities=named, kind=kind, tags=tags or [], channel=channel, conversation=_CONVERSATION, wait=True
+    )
+    return {"fact": _briefly([stored.fact])[0]} if stored.fact else {"accepted": True}
+
+
+async def forget(
+    user: User = None,
+    fact: Annotated[UUID | None, Field(description="One fact, by id. It goes at once.")] = None,
+    about: Annotated[str | None, Field(description="Everything that holds this name or phrase.")] = None,
+    permanent: Annotated[bool, Field(description="Erase for good, in place of the trash.")] = False,
+    confirm: Annotated[bool, Field(description="With `about`: without it you only see what would go.")] = False,
+) -> Answer:
+    """Forget something because the user asks you to. Show them the preview before you confirm."""
+    client, name = memory_of(user)
+    if bool(fact) == bool(about):
+        raise InvalidInput("Give either `fact` or `about`.")
+    if fact:
+        return dict(await client.delete_fact(name, fact, permanent=permanent))
+    return dict(await client.forget(name, about=about, permanent=permanent, confirm=confirm))
+
+
+async def checkpoint(
+    project: str,
+    user: User = None,
+    channel: Channel = GLOBAL_CHANNEL,
+    state: Annotated[
+        str | None, Field(description="What is done, what was decided and why, and what comes next.")
+    ] = None,
+    files: Annotated[list[str] | None, Field(description="Paths or URLs that matter to it.")] = None,
+) -> Answer:
+    """Save where a project stands, in place of its last checkpoint. Without `state`, read the last one to resume."""
+    client, name = memory_of(user)
+    if not state:
+        entity = (await client.get_profile(name, name=project, channel=channel, limit=1)).entity
+        saved = await client.list_facts(name, entity=entity.id, kind="checkpoint", newest_first=True)
+        own = [f for f in saved.items if f.subject_id == entity.id and f.channel in (channel, GLOBAL_CHANNEL)]
+        return {"project": entity.name, "checkpoint": next(iter(_briefly(own)), "There is none yet.")}
+    stored = await client.remember(
+        name,
+        state,
+        entities=[{"name": project, "type": "project"}],
+        kind="checkpoint",
+        attribute="checkpoint",
+        replaces=True,
+        files=files or [],
+        channel=channel,
+        conversation=_CONVERSATION,
+        wait=True,
+    )
+    return {"project": project, "checkpoint": _briefly([stored.fact])[0] if stored.fact else "It is being stored."}
+
+
+async def agenda(
+    user: User = None,
+    channel: Channel = GLOBAL_CHANNEL,
+    id: Annotated[UUID | None, Field(description="A goal or a task whose status to set first.")] = None,
+    status: GoalStatus | TaskStatus | None = None,
+) -> Answer:
+    """The user's goals and open tasks, with their due dates. To add one, `remember` it with that kind."""
+    client, name = memory_of(user)
+    if bool(id) != bool(status):
+        raise InvalidInput("Give both `id` and `status`, or neither.")
+    if id and status in ("open", "done", "reopened"):
+        await client.edit_task(name, id, status=status)
+    elif id:
+        await client.edit_goal(name, id, status=status)
+    goals, tasks = (
+        await client.list_goals(name, channel=channel),
+        await client.list_tasks(name, channel=channel, status="open"),
+    )
+    return {"goals": goals.items, "tasks": tasks.items}
+
+
+async def feedback(
+    user: User = None,
+    conversation: Annotated[
+        str, Field(description="The conversation that it is about, if it has an id.")
+    ] = _CONVERSATION,
+    sentiment: Sentiment = "neutral",
+    used: Annotated[list[UUID] | None, Field(description="Facts that you used; `sentiment` reweighs them.")] = None,
+    corrections: Annotated[list[Correction] | None, Field(description="Facts that were wrong.")] = None,
+    suggested_facts: Annotated[list[str] | None, Field(description="What memory should have known.")] = None,
+) -> Answer:
+    """Say which memories helped, which were wrong and what was missing, so that the next recall is better."""
+    client, name = memory_of(user)
+    if conversation == _CONVERSATION:
+        await client.set_conversation(name, conversation, memory=True)
+    logged = await client.log_feedback(
+        name,
+        conversation,
+        sentiment=sentiment,
+        used=used or [],
+        corrections=corrections or [],
+        suggested_facts=suggested_facts or [],
+    )
+    return dict(logged)
+
+
+READING = (recall, index, expand, related, find_entities, profile, challenge, connect)
+WRITING = (remember, forget, checkpoint, agenda, feedback)
