@@ -27,7 +27,7 @@ down: install
 	$(BIN)/turnkeep down
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadgroup $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -41,3 +41,10 @@ def closed_port():
     with socket.socket() as holder:
         holder.bind(("127.0.0.1", 0))
         yield holder.getsockname()[1]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two workers: one for the tests of the whole system, which mostly wait, and one for the rest."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("system" if "acceptance" in item.path.parts else "stores"))

@@ -157,12 +157,15 @@ def test_cypher_changes_nothing_and_reaches_nothing_outside(life, closed_port):
         "CALL db.labels()",
         "SHOW TRANSACTIONS",
         "TERMINATE TRANSACTIONS 'neo4j-transaction-1'",
-        "USE system SHOW USERS",
         "LOAD CSV FROM 'file:///x.csv' AS row RETURN row",
         f"LOAD CSV FROM 'http://127.0.0.1:{closed_port}/' AS row RETURN row",
     ]
     assert {query: cypher(life, query).status_code for query in refused} == dict.fromkeys(refused, 403)
-    assert cypher(life, "RETURN 1; CREATE (:X)").status_code == 422 and life.graph() == before
+    assert [cypher(life, query).status_code for query in ("RETURN 1; CREATE (:X)", "USE system SHOW USERS")] == [
+        422,
+        422,
+    ]
+    assert life.graph() == before
 
 
 def test_cypher_is_stopped_at_its_time_limit_and_recall_still_has_the_graph(life):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+from turnkeep import Client
 from turnkeep.transport import Transport, user_path
 
 
@@ -28,9 +29,9 @@ class System:
     def command(self, *arguments):
         return [sys.executable, "-m", "turnkeep", *map(str, arguments)]
 
-    def run(self, *arguments):
+    def run(self, *arguments, input=None):
         return subprocess.run(
-            self.command(*arguments), env=self.environment, capture_output=True, text=True, timeout=900
+            self.command(*arguments), env=self.environment, capture_output=True, text=True, timeout=900, input=input
         )
 
     def up(self):
@@ -42,6 +43,9 @@ class System:
     def read_exports(self):
         self.exports = dict(shlex.split(line)[1].split("=", 1) for line in self.run("env").stdout.splitlines())
         self.api = Transport(self.exports["TURNKEEP_URL"], self.exports["TURNKEEP_API_KEY"])
+
+    def client(self, kind=Client, **options):
+        return kind(self.exports["TURNKEEP_URL"], self.exports["TURNKEEP_API_KEY"], **options)
 
     def status(self):
         return json.loads(self.run("status", "--json").stdout)

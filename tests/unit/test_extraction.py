@@ -131,3 +131,17 @@ def test_any_text_gives_claims_whose_spans_are_in_it(parser, texts):
     turns = chat(*texts)
     for turn, reading in zip(turns, local.read(parser, turns), strict=True):
         assert all(0 <= claim.start <= claim.end <= len(turn.content) for claim in reading.claims)
+
+
+def test_a_role_beside_a_name_is_kept_unless_the_sentence_ends_it(parser):
+    assert "Anna is my sister." in [claim.text for claim in claims(parser, "My sister Anna works at Norvik Labs.")]
+    assert [claim.text for claim in claims(parser, "My dog Rex died.")] == ["My dog Rex died."]
+
+
+def test_a_promise_is_a_dated_plan(parser):
+    (claim,) = claims(parser, "I promised Anna I would send the slides by Monday.")
+    assert (claim.kind, f"{claim.occurred_at:%Y-%m-%d}", claim.mentions[0].reference.name) == (
+        "plan",
+        "2024-03-18",
+        "Anna",
+    )

@@ -182,10 +182,12 @@ def test_json_lines_read_the_same_however_they_were_saved(read, encoding, newlin
 CLEAN = 'role,content,at\nuser,"Zoë, hi\nthere",2024-06-01T09:00:00Z\nassistant,Hello,2024-06-13T09:00:00Z\n'
 SAVED = {
     "semicolons": 'sep=;\nrole;content;at\nuser;"Zoë, hi\nthere";01.06.2024 09:00\nassistant;Hello;13.06.2024 09:00\n',
-    "a title": 'My chats, with content,,\n,,\nRole,Message,Time Stamp,\nUser,"Zoë, hi\nthere",6/1/2024 9:00 AM,\n,,\nASSISTANT,Hello,6/13/2024 9:00 AM,\n',
+    "a title": 'My chats, with content,,\n,,\nRole,Message,Time Stamp,\nUser,"Zoë, hi\nthere",6/1/2024 9:00 AM,\n'
+    ",,\nASSISTANT,Hello,6/13/2024 9:00 AM,\n",
     "tabs": 'Date\tTime\tRole\tText\n1 June 2024\t09:00\tuser\t"Zoë, hi\nthere"\n13/06/2024\t09:00\tassistant\tHello\n',
     "numbers": 'role,content,at\nuser,"Zoë, hi\nthere",45444.375\nassistant,Hello,1718269200\n',
-    "zones": 'role,content,at\nuser,"Zoë, hi\nthere","Sat, 01 Jun 2024 11:00:00 GMT+2"\nassistant,Hello,2024-06-13 09:00 UTC\n',
+    "zones": 'role,content,at\nuser,"Zoë, hi\nthere","Sat, 01 Jun 2024 11:00:00 GMT+2"\n'
+    "assistant,Hello,2024-06-13 09:00 UTC\n",
 }
 
 
@@ -267,23 +269,8 @@ def test_a_large_export_is_read_in_bounded_memory(tmp_path):
 
 KEYS = st.sampled_from(
     [
-        "id",
-        "uuid",
-        "mapping",
-        "message",
-        "parent",
-        "author",
-        "role",
-        "content",
-        "parts",
-        "type",
-        "text",
-        "chat_messages",
-        "sender",
-        "create_time",
-        "created_at",
-        "current_node",
-        "parentUuid",
+        *("id", "uuid", "mapping", "message", "parent", "author", "role", "content", "parts", "type", "text"),
+        *("chat_messages", "sender", "create_time", "created_at", "current_node", "parentUuid"),
     ]
 )
 LEAVES = st.none() | st.booleans() | st.floats() | st.sampled_from(["user", "human", "text", "id", "tool_use", ""])

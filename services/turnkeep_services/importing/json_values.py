@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
 from itertools import count
 from typing import IO, Any, NamedTuple
 
@@ -14,8 +15,8 @@ from turnkeep_services.intake import parsing
 UNDECODED = re.compile("[\udc80-\udcff]")
 NOT_UTF8 = "not UTF-8 text; give its --encoding, such as cp1252"
 
-# The C back end turns half of an emoji, which exports do hold, into other characters or an error.
-_BACKEND = ijson.get_backend("python")
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
+_LONGEST_ESCAPE = 12
 _STREAMED = ("item", "conversations.item")
 
 
@@ -55,11 +56,16 @@ def lines(text: IO[str]) -> Iterator[Value]:
 
 
 class _AsUtf8:
+    """Half of an emoji, which exports do hold, is replaced: ijson would make other characters of it, or an error."""
+
     def __init__(self, text: IO[str]) -> None:
         self._text = text
 
     def read(self, size: int) -> bytes:
-        return self._text.read(size).encode()
+        parts = [self._text.read(size)]
+        while "\\" in parts[-1][-_LONGEST_ESCAPE:]:
+            parts.append(self._text.read(_LONGEST_ESCAPE))
+        return _ESCAPE.sub(lambda found: "\ufffd" if found[1] else found[0], "".join(parts)).encode()
 
 
 def items(text: IO[str]) -> Iterator[Value]:
@@ -68,10 +74,10 @@ def items(text: IO[str]) -> Iterator[Value]:
     builder, open_at, has_list = ijson.ObjectBuilder(), None, False
     outer = ijson.ObjectBuilder()
     try:
-        for prefix, event, value in _BACKEND.parse(_AsUtf8(text), use_float=True, multiple_values=True):
+        for prefix, event, value in ijson.parse(_AsUtf8(text), multiple_values=True):
             if open_at is None and prefix in _STREAMED:
                 builder, open_at, has_list = ijson.ObjectBuilder(), prefix, True
-            (outer if open_at is None else builder).event(event, value)
+            (outer if open_at is None else builder).event(event, float(value) if isinstance(value, Decimal) else value)
             if event in ("start_map", "start_array", "map_key"):
                 continue
             if prefix == open_at:
@@ -82,13 +88,14 @@ def items(text: IO[str]) -> Iterator[Value]:
                     yield Value(f"item {(number := next(numbers))}", outer.value)
                 outer, has_list = ijson.ObjectBuilder(), False
     except (ijson.JSONError, ValueError, RecursionError) as error:
-        cut = isinstance(error, ijson.IncompleteJSONError)
-        why = NOT_UTF8 if isinstance(error, UnicodeError) else "the JSON is cut short" if cut else "not JSON"
+        said = str(error).partition("\n")[0].rstrip(".")
+        why = (
+            NOT_UTF8
+            if isinstance(error, UnicodeError)
+            else "the JSON is cut short"
+            if "EOF" in said
+            else f"not JSON ({said})"
+        )
         if not number:
-            raise InvalidInput(f"{why}{_where(error)}") from None
-        yield Value(f"item {number + 1}", problem=f"{why}{_where(error)}; the rest of the file was not read")
-
-
-def _where(error: Exception) -> str:
-    found = re.search(r" at (\d+)$", str(error))
-    return f", at character {int(found[1]) + 1}" if found else ""
+            raise InvalidInput(why) from None
+        yield Value(f"item {number + 1}", problem=f"{why}; the rest of the file was not read")

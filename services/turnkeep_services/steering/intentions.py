@@ -74,7 +74,8 @@ def _news(core: list[str], has_verb: bool, later: Row, its_words: set[str]) -> s
 
 def tracked(facts: Sequence[Row]) -> list[Row]:
     """`facts` are in the order in which they were last said."""
-    stems = [set(words.of_text(fact["text"])) for fact in facts]
+    # The relation holds the verb as the dictionary has it: "send" for "sent".
+    stems = [set(words.of_text(f"{fact['text']} {fact['relation']}")) for fact in facts]
     found = []
     for place, fact in enumerate(facts):
         if not (kind := kind_of(fact)):

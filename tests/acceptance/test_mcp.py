@@ -1,0 +1,103 @@
+import asyncio
+import json
+import sys
+
+import httpx
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+
+async def call_every_tool(system, client, user, /, **who):
+    """Returns the names of the tools that were not called."""
+    left = {tool.name for tool in (await client.list_tools()).tools}
+
+    async def call(tool, /, **arguments):
+        left.discard(tool)
+        result = await client.call_tool(tool, who | arguments)
+        assert not result.is_error, result.content
+        return result.structured_content
+
+    fact = (await call("remember", text="Anna works at Norvik Labs."))["fact"]
+    await call("remember", text="I need to call Anna tomorrow.")
+    for state in ("The parser works.", "The tests don't pass. Next: fix them."):
+        await call("checkpoint", project="Skylark", state=state, files=["parser.py"])
+    system.drain(user)
+    assert (await call("checkpoint", project="skylark"))["checkpoint"]["text"].startswith("The tests")
+    assert "The parser works." not in str(await call("index"))
+    assert (await call("recall", query="Where does Anna work?"))["items"][0]["text"] == fact["text"]
+    (anna, *_) = (await call("find_entities", name="Ana"))["items"]
+    assert fact["id"] in str(await call("expand", id=anna["id"])) and "Norvik Labs" in str(
+        await call("related", id=anna["id"])
+    )
+    assert (await call("profile", name="Anna"))["open_tasks"] and (await call("profile", name="Anna", as_card=True))[
+        "sections"
+    ]
+    assert (await call("challenge", claim="Anna works at Acme Corp."))["verdict"] == "opposed"
+    assert len((await call("connect", a="Anna", b="Norvik"))["path"]) == 2
+    (task,) = (await call("agenda"))["tasks"]
+    assert (await call("agenda", id=task["id"], status="done"))["tasks"] == []
+    assert (await call("feedback", sentiment="positive", used=[fact["id"]]))["used"] == [fact["id"]]
+    assert not (await call("forget", about="Skylark"))["confirmed"]
+    assert (await call("forget", fact=fact["id"], permanent=True))["counts"]["facts"] == 1
+    refused = await client.call_tool("expand", who | {"id": fact["id"]})
+    assert refused.is_error and "no such entity or fact" in refused.content[0].text
+    assert {turn["door"] for turn in system.api.items(f"/v1/users/{user}/turns")} == {"mcp"}
+    return left
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_every_tool_works_over_http(system, mode):
+    async def over_http():
+        async with httpx2.AsyncClient(
+            headers={"Authorization": f"Bearer {system.exports['TURNKEEP_API_KEY']}"}, timeout=60
+        ) as http:
+            transport = streamable_http_client(f"{system.exports['TURNKEEP_URL']}/mcp", http_client=http)
+            async with Client(transport, mode=mode) as client:
+                assert "Walk one hop" in client.instructions
+                return await call_every_tool(system, client, mode, user=mode)
+
+    assert asyncio.run(over_http()) == set()
+
+
+def test_every_tool_works_over_stdio(system, tmp_path):
+    record = {
+        "type": "user",
+        "uuid": "1",
+        "sessionId": "session",
+        "cwd": "/garden",
+        "message": {"content": "Plan the beds"},
+    }
+    (tmp_path / "chat.jsonl").write_text(json.dumps(record))
+    arguments = system.command("mcp", "--user", "stdio", "--transcripts", tmp_path)[1:]
+
+    async def over_stdio():
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, env=system.environment)
+        ) as client:
+            assert await call_every_tool(system, client, "stdio") == {"list_transcripts", "read_transcript"}
+            (chat,) = (await client.call_tool("list_transcripts", {"project": "garden"})).structured_content["items"]
+            return (await client.call_tool("read_transcript", {"id": chat["id"]})).structured_content["messages"]
+
+    assert asyncio.run(over_stdio()) == [{"role": "user", "at": None, "content": "Plan the beds"}]
+
+
+def test_a_key_in_the_path_keeps_its_limits_and_stays_out_of_the_logs(system):
+    system.api.call("POST", "/v1/users/path/turns", {"turns": [{"content": "I keep bees."}]}, wait=True)
+    key = system.api.call("POST", "/v1/keys", {"name": "in the path", "scope": "read", "user": "path"})["key"]
+    url = f"{system.exports['TURNKEEP_URL']}/mcp"
+
+    async def calls():
+        async with Client(f"{url}/{key}") as client:
+            asked = [
+                ("recall", {"query": "bees"}),
+                ("recall", {"query": "bees", "user": "other"}),
+                ("remember", {"text": "No."}),
+            ]
+            return [await client.call_tool(*call) for call in asked]
+
+    own, others, writing = asyncio.run(calls())
+    assert "I keep bees." in own.content[0].text and others.is_error and writing.is_error
+    assert [httpx.post(address, json={}).status_code for address in (url, f"{url}/wrong")] == [401, 401]
+    assert not any(key in log.read_text() for log in (system.home / "logs").glob("*.log"))
