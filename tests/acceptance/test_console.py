@@ -166,16 +166,14 @@ def test_a_node_is_dragged_to_the_trash_and_restored(visit, client, user):
 def test_each_review_is_settled_in_one_click(system, visit, client, user):
     with redis.from_url(system.exports["TURNKEEP_REDIS_URL"]) as store:
         store.xadd("turnkeep:turns", {"turn": json.dumps({"user": user, "text": "Misnamed"})})
-    page = visit(
-        "Review", "I was born in 1990.", "I was born in 1991.", "I met Katherine Holm.", "Kate Holm plays chess."
-    )
+    page = visit("Review", "I was born in 1990.", "I was born in 1991.", "I met Jon Dahl.", "I met John Dahl.")
     page.get_by_role("button", name="Keep the newer").click()
     expect(card(page, "Disputed facts")).to_contain_text("No facts")
     assert [fact.text for fact in client.list_facts(user).items if "born" in fact.text] == ["I was born in 1991."]
     page.get_by_role("button", name="Merge", exact=True).click()
     page.get_by_role("button", name="Un-merge").click()
     expect(card(page, "Merged")).to_contain_text("No entities")
-    assert len([entity for entity in client.list_entities(user).items if "Holm" in entity.name]) == 2
+    assert len([entity for entity in client.list_entities(user).items if "Dahl" in entity.name]) == 2
     letter = card(page, "Dead letters").get_by_role("listitem").filter(has_text="Misnamed")
     letter.get_by_role("button", name="Replay").click()
     expect(page.get_by_role("status")).to_contain_text("content: Field required")

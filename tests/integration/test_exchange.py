@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.furnished import furnish
 from turnkeep.transport import user_path
-from turnkeep_schemas.envelope import SECTIONS
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 NOTHING = {"added": {}, "updated": {}, "removed": {}}
@@ -60,11 +59,7 @@ def test_every_released_envelope_opens_whole(make_memory, fixture):
     envelope = json.loads(fixture.read_text("utf-8"))
     memory = make_memory(envelope["user"])
     load(memory, envelope)
-    found = export(memory)
-    for section in set(SECTIONS) & envelope.keys():
-        assert [
-            {name: new.get(name) for name in old} for old, new in zip(envelope[section], found[section], strict=True)
-        ] == envelope[section]
+    memory.assert_holds(envelope)
     assert memory.recalled("Where do I live?")[0] == "I moved to Oslo."
     wipe(memory)
 

@@ -78,3 +78,12 @@ def test_without_neo4j_writes_go_on_and_recall_says_so(make_memory, closed_port)
     back = make_memory(memory.name)
     back.drain()
     assert len(back.cypher("MATCH (f:Fact {user_key: $user}) RETURN f")) == 1
+
+
+def test_a_read_that_was_too_slow_turns_away_reads_and_no_write(memory):
+    with pytest.raises(Unavailable):
+        memory.runtime.graph.read("read.fences", 0)
+    with pytest.raises(Unavailable, match="a moment ago"):
+        memory.runtime.graph.read("read.ping")
+    memory.say("I keep bees.")
+    assert memory.call("GET", "/backlog")["graph_pending"] == 0

@@ -155,3 +155,9 @@ def test_after_a_user_is_erased_only_later_turns_are_accepted(memory):
     memory.drain()
     assert [turn["content"] for turn in memory.items("/turns")] == ["published after"]
     assert memory.facts() == memory.cypher("MATCH (n:Fact {user_key: $user}) RETURN n") == []
+
+
+def test_json_sent_as_a_form_is_told_which_header_it_lacks(memory):
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    reply = memory.http.post(f"/v1/users/{memory.name}/turns", content='{"turns": [{"content": "Hi"}]}', headers=form)
+    assert reply.status_code == 422 and "Content-Type: application/json" in reply.json()["detail"]

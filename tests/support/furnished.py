@@ -13,7 +13,7 @@ def furnish(memory):
     memory.say("I collect stamps.", "Norvik Labs is a company in Bergen.")
     memory.call("DELETE", f"/facts/{memory.fact('stamps')['id']}")
     memory.call("POST", f"/facts/{memory.fact('bees')['id']}/retire")
-    fact, other, entity = memory.fact("Oslo")["id"], memory.fact("Anna")["id"], memory.entity("Norvik Labs")["id"]
+    fact, other, entity = memory.fact("Oslo")["id"], memory.fact("works at")["id"], memory.entity("Norvik Labs")["id"]
     memory.call("PUT", f"/facts/{fact}/links/{other}")
     memory.call("PUT", f"/entities/{entity}/summaries/private/pin", {"text": "Where Anna works."})
     memory.call("PUT", "/vocabulary/entity-types/patient", {"base_type": "person"})

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from turnkeep.transport import user_path
 from turnkeep_schemas import ids
+from turnkeep_schemas.envelope import SECTIONS
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
 from turnkeep_services.pipeline.summarize import summarize
@@ -116,6 +117,13 @@ class Memory:
             sorted(str((sorted(node["labels"]), sorted(node["fields"].items()))) for node in nodes),
             sorted(str((edge["a"], edge["type"], sorted(edge["fields"].items()), edge["b"])) for edge in edges),
         )
+
+    def assert_holds(self, envelope):
+        """Every record and field of the envelope. A later version may have added fields."""
+        found = self.call("GET", "/export")
+        for section in set(SECTIONS) & envelope.keys():
+            pairs = zip(envelope[section], found[section], strict=True)
+            assert [{name: new.get(name) for name in old} for old, new in pairs] == envelope[section]
 
     def assert_graph_matches_a_rebuild(self):
         self.drain()

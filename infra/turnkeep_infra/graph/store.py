@@ -45,29 +45,31 @@ class Graph:
         self._readers = ThreadPoolExecutor(8, "graph")
         self.callers = ThreadPoolExecutor(2, "cypher")
         """For callers' own queries, so that slow ones take no thread from recall."""
-        self._resting_until = self._answered_at = 0.0
+        # Kept apart, since a read that was too slow for a recall is no reason to refuse a write.
+        self._resting_until = {neo4j.READ_ACCESS: 0.0, neo4j.WRITE_ACCESS: 0.0}
+        self._answered_at = 0.0
 
-    def _away(self, why: str) -> Unavailable:
-        self._resting_until = time.monotonic() + _REST_SECONDS
+    def _away(self, access: str, why: str) -> Unavailable:
+        self._resting_until[access] = time.monotonic() + _REST_SECONDS
         return Unavailable(f"Neo4j is away ({why})")
 
     @contextmanager
     def session(self, access: str = neo4j.WRITE_ACCESS, **options: Any) -> Iterator[neo4j.Session]:
         if not self._driver:
             raise Unavailable("Neo4j is not set up; set TURNKEEP_NEO4J_URL")
-        if time.monotonic() < self._resting_until:
+        if time.monotonic() < self._resting_until[access]:
             raise Unavailable("Neo4j is away (it failed a moment ago)")
         try:
             with self._driver.session(default_access_mode=access, **options) as session:
                 yield session
         except AuthError:
-            raise self._away("it refused TURNKEEP_NEO4J_USER and TURNKEEP_NEO4J_PASSWORD") from None
+            raise self._away(access, "it refused TURNKEEP_NEO4J_USER and TURNKEEP_NEO4J_PASSWORD") from None
         except (DriverError, OSError) as error:
-            raise self._away(type(error).__name__) from None
+            raise self._away(access, type(error).__name__) from None
         except Neo4jError as error:
             # A transaction that timed out or was terminated met a busy server, not a bad row.
             if error.is_retryable() or "Transaction.T" in (error.code or ""):
-                raise self._away(str(error.code)) from None
+                raise self._away(access, str(error.code)) from None
             raise
 
     def ensure_schema(self) -> None:
@@ -101,7 +103,7 @@ class Graph:
             rows = reading.result(seconds)
         except TimeoutError:
             reading.cancel()
-            raise self._away(f"no answer in {seconds:g} s") from None
+            raise self._away(neo4j.READ_ACCESS, f"no answer in {seconds:g} s") from None
         self._answered_at = time.monotonic()
         return rows
 

@@ -29,5 +29,5 @@ def prepare(settings: Settings, home: Home, state: State, report: installs.Repor
         "redis",
         [str(prefix / "bin" / "redis-server"), str(data / "redis.conf")],
         store=True,
-        addresses={"redis_url": f"redis://:{password}@{LOOPBACK}:{port}/0"},
+        addresses={"redis_url": f"redis://default:{password}@{LOOPBACK}:{port}/0"},
     )

@@ -65,6 +65,8 @@ def install(app: FastAPI) -> None:
             return of(
                 InvalidInput.at("body", f"not JSON: {found[0]['ctx']['error']} at character {found[0]['loc'][-1]}")
             )
+        if isinstance(error.body, bytes):
+            return of(InvalidInput.at("body", "send it as JSON, with the header `Content-Type: application/json`"))
         return of(InvalidInput.from_validation({**e, "loc": e["loc"][1:] or e["loc"]} for e in found))
 
     @app.exception_handler(HTTPException)

@@ -64,6 +64,12 @@ function showPage() {
   return showing(page, (content) => fill(main, content));
 }
 
+// The old page goes at once, so that nobody types into a page that is about to be replaced.
+function turnPage() {
+  if (session.caller) fill(main, h("p.empty.loading", "Loading…"));
+  return showPage();
+}
+
 async function start() {
   try {
     session.caller = await call("GET", "/caller");
@@ -76,7 +82,7 @@ async function start() {
   const onchange = (event) => {
     session.user = event.target.value;
     if (/^#\/(entity|fact)\//.test(location.hash)) location.hash = "#/memory";
-    else showPage();
+    else turnPage();
   };
   fill(header, brand(),
     h("nav", Object.entries(TABS).map(([name, title]) => h("a", { href: `#/${name}` }, title))),
@@ -86,9 +92,9 @@ async function start() {
     /^https?:/.test(caller.flower_url) && h("a", { href: caller.flower_url, target: "_blank", rel: "noreferrer" }, "Flower"),
     button("Sign out", () => signIn(), ".quiet"));
   showBacklog();
-  return showPage();
+  return turnPage();
 }
 
-addEventListener("hashchange", guarded(showPage));
+addEventListener("hashchange", guarded(turnPage));
 setInterval(showBacklog, BACKLOG_EVERY_MS);
 guarded(session.key ? start : () => signIn())();
