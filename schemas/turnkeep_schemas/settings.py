@@ -53,7 +53,7 @@ class Settings(BaseSettings):
     """Processes of the local extract worker, about 430 MB each. Default: half the cores, at most 4."""
     memory_processes: int = Field(2, ge=1)
     """Processes of the local worker that consolidates and summarizes."""
-    batch_turns: int = Field(32, ge=1, le=1000)
+    batch_turns: int = Field(64, ge=1, le=1000)
     """The most turns that one extract task takes."""
     max_attempts: int = Field(5, ge=1)
     """Attempts at a stage before a turn becomes a dead letter."""

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import spacy
-from spacy.pipeline import Lemmatizer
-
+from turnkeep_infra.models.hiding import without_torch
 from turnkeep_infra.stack import installs
 from turnkeep_schemas.errors import SetupError
 from turnkeep_schemas.settings import Settings
+
+with without_torch():
+    import spacy
+    from spacy.pipeline import Lemmatizer
 
 # spaCy keeps every word that it meets, so it is loaded afresh after this many.
 _MOST_NEW_WORDS = 100_000
