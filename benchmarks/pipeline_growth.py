@@ -39,7 +39,10 @@ def _lone_turns(running: System, more: Callable[[int], bool], pause: float) -> l
 def _cost(running: System, user: str, sample: list[Record]) -> tuple[float, int]:
     """CPU-ms a turn, and then the workers' MB."""
     before = running.cpu_ms()
-    running.publish(turn | {"user": user} for turn in sample)
+    running.publish(
+        turn | {"user": user} | {field: f"{turn['user']}/{turn[field]}" for field in ("id", "conversation")}
+        for turn in sample
+    )
     running.drain()
     used = (running.cpu_ms() - before).total() / len(sample)
     return used, sum(mb for name, mb in running.memory_mb().items() if name.startswith("worker-"))

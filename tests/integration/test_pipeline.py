@@ -121,3 +121,16 @@ def test_a_summary_that_cannot_be_written_blocks_no_other(memory, monkeypatch):
     memory.say("Ivo plays chess. Runa plays golf.")
     assert [letter["stage"] for letter in memory.items("/dead-letters")] == ["summarize"]
     assert (memory.entity("Runa")["summary"], memory.call("GET", "/backlog")["pending"]) == ("Runa plays golf.", 0)
+
+
+def test_small_batches_of_a_backlog_go_on_together_and_the_last_at_once(make_memory, monkeypatch):
+    memory, woken = make_memory(batch_turns=16), []
+    memory.publish(*["Hello"] * 56)
+    monkeypatch.setattr(memory.runtime.queues, "wake", lambda stage, _: woken.append(stage))
+    passed_on = []
+    while extract(memory.runtime, memory.id):
+        passed_on.append("consolidate" in woken)
+        if passed_on[-1]:
+            consolidate(memory.runtime, memory.id)
+        woken.clear()
+    assert passed_on == [False, True, False, True]

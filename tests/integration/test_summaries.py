@@ -123,3 +123,8 @@ def test_a_public_pin_outlasts_an_erasure_that_is_nothing_to_do_with_it(memory, 
     memory.call("PUT", f"/entities/{firm}/summaries/public/pin", {"text": "Tollan Labs, since 1990."})
     memory.call("DELETE", "/turns/t3", permanent=True)
     assert public(memory) == "Tollan Labs, since 1990."
+
+
+def test_a_disputed_fact_says_so_inside_its_sentence(memory):
+    memory.say("I was born in 1990.", "I was born in 1991.")
+    assert memory.entity(memory.name)["summary"] == "I was born in 1990 (disputed). I was born in 1991 (disputed)."

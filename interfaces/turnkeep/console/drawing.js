@@ -13,6 +13,7 @@ const SHAPES = {
 };
 // Beyond this many, the labels of edges would hide the nodes.
 const MOST_LABELLED_EDGES = 45;
+const CELL = { width: 170, height: 70 };
 
 function style() {
   const theme = (name) => getComputedStyle(document.body).getPropertyValue(name);
@@ -20,17 +21,30 @@ function style() {
   return [
     { selector: "node", style: {
       ...halo, label: "data(name)", "background-color": "data(colour)", shape: "data(shape)", width: "data(size)", height: "data(size)",
-      color: theme("--text"), "font-size": 12, "text-valign": "bottom", "text-margin-y": 4, "text-max-width": 130, "text-wrap": "ellipsis",
+      color: theme("--text"), "font-size": 14, "text-valign": "bottom", "text-margin-y": 4, "text-max-width": 130, "text-wrap": "ellipsis",
     } },
     { selector: "edge", style: { width: 1.3, "line-color": theme("--edge"), "curve-style": "bezier" } },
     { selector: "edge[label]", style: {
-      ...halo, label: "data(label)", color: theme("--faint"), "font-size": 9.5, "text-rotation": "autorotate",
+      ...halo, label: "data(label)", color: theme("--faint"), "font-size": 11, "text-rotation": "autorotate",
       "target-arrow-shape": "triangle", "target-arrow-color": theme("--edge"), "arrow-scale": 0.8,
     } },
     { selector: "node[?marked]", style: { "outline-width": 3, "outline-color": theme("--ring"), "outline-offset": 2, "font-weight": "bold" } },
     { selector: "node[?trashed]", style: { "background-opacity": 0.2, "border-width": 2, "border-style": "dashed", "border-color": "data(colour)" } },
     { selector: "edge[?trashed]", style: { "line-style": "dashed" } },
   ];
+}
+
+// Labels are wide, and so is the canvas.
+function widen(elements, aspect) {
+  const { w, h } = elements.boundingBox();
+  const stretch = Math.min(1.6, Math.max(1, (aspect * h) / w || 1));
+  elements.nodes().positions((node) => ({ x: node.position("x") * stretch, y: node.position("y") }));
+}
+
+// Nodes without edges go in rows below the others, where a force layout would scatter them.
+function lineUp(nodes, { x1, y2, w }) {
+  const columns = Math.max(Math.floor(w / CELL.width), Math.ceil(Math.sqrt(nodes.length / 2)), 1);
+  nodes.positions((_, at) => ({ x: x1 + CELL.width * (0.5 + (at % columns)), y: y2 + CELL.height * (0.5 + Math.floor(at / columns)) }));
 }
 
 export function drawing(canvas, bin, { onPick, onTrash }) {
@@ -54,15 +68,24 @@ export function drawing(canvas, bin, { onPick, onTrash }) {
       ...node, colour: COLOURS[node.relationship] ?? COLOURS.thing, shape: SHAPES[node.base_type] ?? "ellipse",
       size: Math.min(46, 17 + 5 * Math.log2(1 + node.facts)), marked: node.matches || node.id === centre,
     } }));
-    const edges = view.edges.map((edge) => ({ data: { ...edge, ...(labelled && edge.relation && { label: edge.relation }) } }));
+    const edges = view.edges.map((edge) => ({ data: { ...edge, ...(labelled && edge.relation && edge.relation !== "be" && { label: edge.relation }) } }));
     cy.elements().remove();
     cy.add([...nodes, ...edges]);
     cy.resize();
     // From a circle, so that the same graph comes out the same.
     cy.layout({ name: "concentric", concentric: (node) => Math.min(node.degree(), 8), levelWidth: () => 2, minNodeSpacing: 50 }).run();
-    cy.layout({
-      name: "cose", animate: false, randomize: false, padding: 45, nodeDimensionsIncludeLabels: true, numIter: 600,
-      idealEdgeLength: () => 70, nodeRepulsion: () => 60_000, componentSpacing: 70,
+    const lone = cy.nodes().filter((node) => !node.degree());
+    const joined = cy.elements().difference(lone);
+    joined.layout({
+      name: "cose", animate: false, randomize: false, nodeDimensionsIncludeLabels: true, numIter: 600,
+      idealEdgeLength: () => 55, nodeRepulsion: () => 60_000, componentSpacing: 70,
     }).run();
+    widen(joined, cy.width() / cy.height());
+    lineUp(lone, joined.boundingBox());
+    cy.fit(undefined, 30);
+    // Zoomed out to fit, labels grow a little, so that they can still be read.
+    const larger = Math.min(1.5, Math.max(1, 0.85 / cy.zoom()));
+    cy.nodes().style({ "font-size": 14 * larger, "text-max-width": 130 * larger });
+    cy.edges().style("font-size", 11 * larger);
   };
 }

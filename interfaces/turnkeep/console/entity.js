@@ -12,7 +12,7 @@ function summary(entity, channel, audience, found, reload) {
     return card(title, empty("Only organizations, businesses, projects and concepts have one."));
   }
   const path = `/entities/${entity.id}/summaries/${audience}/pin`;
-  const text = h("textarea", { rows: 6, dir: "auto", value: found?.text ?? "", "aria-label": `${title} text`, placeholder: "Nothing yet." });
+  const text = h("textarea", { rows: 8, dir: "auto", value: found?.text ?? "", "aria-label": `${title} text`, placeholder: "Nothing yet." });
   const change = (method, options, done) => async () => {
     await own(method, path, options());
     notify(done);

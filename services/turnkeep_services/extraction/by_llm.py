@@ -64,6 +64,19 @@ class _Part:
     start: int
 
 
+@dataclass(frozen=True)
+class _Placed:
+    """A fact whose quote was found in its turn."""
+
+    fact: FoundFact
+    turn: Utterance
+    text: str
+    start: int
+    end: int
+    names: tuple[str, ...]
+    restated: Utterance
+
+
 def read(
     llm: Llm, parser: "Parser", turns: Sequence[Utterance], before_call: Callable[[], None] = lambda: None
 ) -> list[Reading]:
@@ -125,10 +138,16 @@ def _ask(llm: Llm, parser: "Parser", window: list[_Part]) -> Iterator[tuple[UUID
     facts = llm.ask("extract", prompts.EXTRACT, json.dumps({"turns": shown}, ensure_ascii=False), Found).facts
     if facts and all(fact.turn not in offered for fact in facts):
         raise LlmError("it named no turn that was offered")
+    turns = list(seen.values())
+    placed = [found for fact in facts if fact.turn in offered and (found := _place(fact, offered[fact.turn], turns))]
+    # Together, since the parser takes several sentences for little more than one.
+    readings = local.read(parser, [found.restated for found in placed])
+    claims: dict[str, dict[str, Claim]] = {label: {} for label in offered}
+    for found, reading in zip(placed, readings, strict=True):
+        claims[found.fact.turn][found.text] = _claim(found, reading.claims[0], turns)
     for label, part in offered.items():
-        own = [fact for fact in facts if fact.turn == label]
-        claims = {c.text: c for fact in own if (c := _claim(parser, fact, part, list(seen.values())))}
-        yield part.turn.id, list(claims.values()) if claims or not own else None
+        invalid = not claims[label] and any(fact.turn == label for fact in facts)
+        yield part.turn.id, None if invalid else list(claims[label].values())
 
 
 def _shown(turn: Utterance, text: str) -> dict[str, Any]:
@@ -145,7 +164,7 @@ def _locate(quote: str, text: str) -> tuple[int, int] | None:
     return found.span() if found else None
 
 
-def _claim(parser: "Parser", fact: FoundFact, part: _Part, seen: list[Utterance]) -> Claim | None:
+def _place(fact: FoundFact, part: _Part, seen: list[Utterance]) -> _Placed | None:
     text, english = storable(fact.text).strip(), storable(fact.english or fact.text).strip()
     span = _locate(fact.quote, part.text)
     if not span or not text or not english or max(len(text), len(english)) > _MOST_TEXT_CHARS:
@@ -165,10 +184,15 @@ def _claim(parser: "Parser", fact: FoundFact, part: _Part, seen: list[Utterance]
     references = [subject, *(r for r in named.values() if r != subject)] if subject else list(named.values())
     details = StoredDetails(references=references, subject_given=bool(subject))
     restated = Utterance(part.turn.id, english, part.turn.at, speaker=part.turn.speaker, details=details)
-    (claim,) = local.read(parser, [restated])[0].claims
-    confidential = any(pieces.is_secret(turn.content) for turn in (part.turn, *part.turn.context))
+    return _Placed(fact, part.turn, text, start, end, tuple(named), restated)
+
+
+def _claim(found: _Placed, claim: Claim, seen: list[Utterance]) -> Claim:
+    """`claim` is what the local frames made of the restatement."""
+    fact, text, start, end = found.fact, found.text, found.start, found.end
+    confidential = any(pieces.is_secret(turn.content) for turn in (found.turn, *found.turn.context))
     # The allow-list has read the English. That vouches for a translation, but not for other English words.
-    same_words = text == english or not speech.is_english(text)
+    same_words = text == found.restated.content or not speech.is_english(text)
     update: dict[str, Any] = {
         "text": text,
         "start": start,
@@ -177,7 +201,7 @@ def _claim(parser: "Parser", fact: FoundFact, part: _Part, seen: list[Utterance]
         "confidence": _CONFIDENCE[fact.certainty],
         "cue": fact.update or claim.cue,
         "public": claim.public and fact.certainty != "uncertain" and not confidential and same_words,
-        "borrows": _borrowed(" ".join([text, *named]), part.turn, seen),
+        "borrows": _borrowed(" ".join([text, *found.names]), found.turn, seen),
         "rule": "found by the LLM",
     }
     if fact.attribute and fact.value and claim.slot.holds == "many" and (claim.state or fact.update):

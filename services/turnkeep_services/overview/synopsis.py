@@ -6,7 +6,6 @@ from uuid import UUID
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.overview import Synopsis, SynopsisQuery
-from turnkeep_services import dating
 from turnkeep_services.overview import standing
 from turnkeep_services.overview.cache import cached
 from turnkeep_services.recall import context
@@ -72,5 +71,5 @@ def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:
 
 
 def _sentence(fact: Row) -> str:
-    text = compose.sentence(dating.with_date(fact) + " (disputed)" * (fact["status"] == "disputed"))
+    text = compose.stated(fact)
     return f"{fact['speaker']}: {text}" if fact["speaker"] else text

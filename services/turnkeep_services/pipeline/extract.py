@@ -14,6 +14,8 @@ from turnkeep_services.extraction.utterance import CONTEXT_TURNS, Utterance
 from turnkeep_services.pipeline import leases
 from turnkeep_services.runtime import Runtime
 
+_GATHERED_TURNS = 32
+
 
 def extract(runtime: Runtime, user: UUID) -> int:
     """Returns the number of turns taken."""
@@ -26,8 +28,15 @@ def extract(runtime: Runtime, user: UUID) -> int:
     if lease.more:
         runtime.queues.wake("extract", user)
     leases.run(runtime, lease, partial(_extract, runtime))
-    runtime.queues.wake("consolidate", user)
+    if not (lease.more and _is_gathering(runtime, user)):
+        runtime.queues.wake("consolidate", user)
     return len(lease.tickets)
+
+
+def _is_gathering(runtime: Runtime, user: UUID) -> bool:
+    """In a backlog, small batches are passed on together: each later stage has a cost for every batch."""
+    with runtime.db.read(user=user) as tx:
+        return bool(tx.value("work.is_gathering", enough=_GATHERED_TURNS))
 
 
 def _as_prose(row: Row) -> Row:

@@ -50,12 +50,18 @@ def _voice(fact: Row) -> str | None:
     return fact["speaker"] if _FIRST_PERSON.search(fact["text"]) else None
 
 
+def stated(fact: Row) -> str:
+    """As a sentence, with its date and any doubt."""
+    text = with_date(fact)
+    return sentence(f"{text.rstrip('.')} (disputed)" if fact["status"] == "disputed" else text)
+
+
 def private(entity: Row, facts: Sequence[Row]) -> Draft:
     """In the speakers' own words. Where "I" is not the user, the summary says who it is."""
     chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
     parts = []
     for speaker, said in groupby(chosen, _voice):
-        text = " ".join(sentence(with_date(fact) + (" (disputed)" * (fact["status"] == "disputed"))) for fact in said)
+        text = " ".join(map(stated, said))
         parts.append(f"{speaker} says: “{text}”" if speaker else text)
     return Draft(" ".join(parts), tuple(fact["id"] for fact in chosen))
 

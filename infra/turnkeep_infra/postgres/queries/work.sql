@@ -69,6 +69,11 @@ UNION SELECT id, 'extract' FROM users WHERE needs_vectors
 UNION ALL SELECT DISTINCT user_id, 'summarize' FROM summary_work
 UNION ALL SELECT DISTINCT user_id, 'project' FROM outbox;
 
+-- name: is_gathering
+-- Fewer than `enough` turns wait to be consolidated, and more are on their way.
+SELECT EXISTS (SELECT FROM turn_work WHERE user_id = %(user)s AND stage = 'accepted' AND error IS NULL)
+   AND NOT EXISTS (SELECT FROM turn_work WHERE user_id = %(user)s AND stage = 'extracted' OFFSET %(enough)s - 1);
+
 -- name: has_turns
 SELECT EXISTS (
     SELECT FROM turn_work WHERE user_id = %(user)s AND stage = ANY(%(stages)s) AND error IS NULL
