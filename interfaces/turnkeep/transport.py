@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 import httpx
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
 from turnkeep_schemas import errors
 from turnkeep_schemas.errors import FieldError, SetupError, TurnkeepError, Unavailable
@@ -87,6 +87,8 @@ class Transport:
             reply = self._http.request(method, path, content=encoded(body), params=parameters(query))
         except httpx.TransportError as error:
             raise no_answer(self._http.base_url, error) from None
+        except (UnicodeEncodeError, PydanticSerializationError):
+            raise errors.InvalidInput("The text is not valid UTF-8. Check the terminal's encoding.") from None
         raise_problem(reply)
         return decoded(reply)
 

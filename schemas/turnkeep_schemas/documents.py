@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
-from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Paging, Reply, Request, text_of
+from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Paging, Reply, Request, Time, text_of
 
 MAX_DOCUMENT_CHARS = 2_000_000
 
@@ -22,8 +22,12 @@ class NewDocument(Request):
     channel: ChannelName = GLOBAL_CHANNEL
     speaker: Name | None = None
     """Who "I" is in it. Default: the user."""
+    at: Time | None = None
+    """When it was written, against which its facts and dates count. Default: now."""
     encoding: Name | None = None
     """For text in neither UTF-8, UTF-16 nor UTF-32."""
+    unless_erased: bool = False
+    """Refuse it if it was erased before, as an import that is run again should."""
     wait: bool = False
 
 

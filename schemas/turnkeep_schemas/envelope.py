@@ -9,7 +9,7 @@ from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Reply, Requ
 from turnkeep_schemas.claims import BaseType, Claim, Reference
 from turnkeep_schemas.documents import DocumentStatus
 from turnkeep_schemas.facts import Privacy, Status, StoredDetails, Validity
-from turnkeep_schemas.steering import Labels
+from turnkeep_schemas.steering import Labels, NoteText
 from turnkeep_schemas.summaries import Audience
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION, MAX_CONTENT_CHARS, Outcome, Role, ToolUse, storable_metadata
 from turnkeep_schemas.upkeep import Sentiment
@@ -256,7 +256,7 @@ class NoteRecord(Request):
     kind: Literal["values", "context", "reading", "style"]
     field: Name | None = None
     entity_id: UUID | None = None
-    text: Text | None = None
+    text: NoteText | None = None
     not_applicable: bool = False
     asked: bool = False
     updated_at: Time

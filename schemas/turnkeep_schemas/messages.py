@@ -3,6 +3,7 @@
 from typing import Any
 
 _TEXT_PARTS = ("text", "input_text", "output_text")
+_RESPONSE_ITEMS = ("_call", "_call_output", "reasoning")
 _ROLE_ALIASES = {"human": "user", "ai": "assistant", "model": "assistant", "function": "tool"}
 
 
@@ -28,6 +29,8 @@ def plain_text(content: Any) -> str:
 def as_turn_fields(message: dict[str, Any]) -> dict[str, Any]:
     """A copy in the turn's own field names. A null counts as a field left out."""
     fields = {key: value for key, value in message.items() if value is not None or key == "content"}
+    if "role" not in fields and isinstance(kind := fields.get("type"), str) and kind.endswith(_RESPONSE_ITEMS):
+        fields = _of_response_item(kind, fields)
     if isinstance(role := fields.get("role"), str):
         fields["role"] = _ROLE_ALIASES.get(role.lower(), role.lower())
     tools = tool_traffic(fields)
@@ -42,6 +45,15 @@ def as_turn_fields(message: dict[str, Any]) -> dict[str, Any]:
     if fields.get("speaker") == "":
         del fields["speaker"]
     return fields
+
+
+def _of_response_item(kind: str, item: dict[str, Any]) -> dict[str, Any]:
+    """In OpenAI's Responses, a tool call, its output and reasoning are items beside the messages."""
+    rest = {key: value for key, value in item.items() if key not in ("name", "content", "tools")}
+    if kind.endswith("_output"):
+        return rest | {"role": "tool", "tool_call_id": item.get("call_id")}
+    call = {"name": item.get("name") or kind.removesuffix("_call"), "id": item.get("call_id")}
+    return rest | {"role": "assistant", "tool_calls": [] if kind == "reasoning" else [call]}
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:

@@ -71,6 +71,8 @@ class Intention(Reply):
     status: GoalStatus | TaskStatus
     due_at: datetime | None
     channel: str
+    speaker: str | None
+    """Whose it is, if the turn named a speaker."""
     said_at: datetime
     because: UUID | None
     """The later fact that gave it its status."""
@@ -89,8 +91,7 @@ class TaskQuery(IntentionQuery):
     """`open` also lists the reopened."""
 
 
-class ReminderQuery(Request):
-    channel: Name = ALL_CHANNELS
+class ReminderQuery(IntentionQuery):
     by: Time | None = None
     """Default: now."""
 

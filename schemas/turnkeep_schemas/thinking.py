@@ -127,7 +127,7 @@ class GraphQuery(Request):
     """Only this entity and those one hop from it."""
     search: Name | None = None
     """Entities with a name like this are shown whatever their type."""
-    trashed: bool = False
+    with_trashed: bool = False
     """Also what is in the trash."""
     limit: int = Field(80, ge=1, le=1000)
 

@@ -78,6 +78,8 @@ class NewFeedback(Request):
     expanded: list[UUID] = Field(default_factory=list, max_length=500)
     corrections: list[Correction] = Field(default_factory=list, max_length=50)
     suggested_facts: list[Sentence] = Field(default_factory=list, max_length=50)
+    channel: ChannelName | None = None
+    """For the suggested facts. Default: that of the conversation's latest turn."""
 
 
 class Feedback(Reply):

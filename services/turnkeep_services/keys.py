@@ -63,6 +63,8 @@ def describe(runtime: Runtime, grant: Grant) -> Caller:
 def issue(runtime: Runtime, wanted: NewKey, origin: Origin) -> IssuedKey:
     key, key_id, user = f"tk_{secrets.token_hex(24)}", uuid4(), ids.user_id(wanted.user) if wanted.user else None
     with runtime.db.transaction(user=user, id=key_id) as tx:
+        if user:
+            tx.run("users.register", name=wanted.user)
         tx.run("keys.add", name=wanted.name, scope=wanted.scope, hash=_hash(key))
         trail = Trail(runtime, user, origin)
         trail.add("key.issued", key=key_id, scope=wanted.scope)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 
 
 def _question(fact: Row) -> tuple[object, ...]:
@@ -29,3 +31,8 @@ def outranked(facts: Sequence[Row], channel: UUID) -> set[UUID]:
         for fact in facts
         if fact["channel_id"] != channel and any(_conflict(rival, fact) for rival in own.get(_question(fact), ()))
     }
+
+
+def outranked_in(user: UUID, channel: str, facts: Sequence[Row]) -> set[UUID]:
+    """The same for the view that a request names."""
+    return set() if channel in (ALL_CHANNELS, GLOBAL_CHANNEL) else outranked(facts, ids.channel_id(user, channel))

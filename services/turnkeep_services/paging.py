@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
 from uuid import UUID
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
 from pydantic_core import from_json, to_json
 
 from turnkeep_infra.postgres.database import Row
@@ -19,7 +19,7 @@ Item = TypeVar("Item", bound=BaseModel)
 
 _READERS: dict[type, TypeAdapter[Any]] = {
     int: TypeAdapter(Annotated[int, Field(ge=-(2**62), le=2**62)]),
-    datetime: TypeAdapter(datetime),
+    datetime: TypeAdapter(AwareDatetime),
     UUID: TypeAdapter(UUID),
 }
 

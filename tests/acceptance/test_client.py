@@ -194,7 +194,8 @@ def test_the_commands_for_documents_export_and_thinking(system, tmp_path):
 
     (file := tmp_path / "notes.md").write_text("My sister Anna works at Norvik Labs. I live in Oslo.")
     assert re.search(r"1 sections, about \d+ s.*notes.md: ready", run("documents", "add", file, "--wait"), re.DOTALL)
-    (document,) = json.loads(run("documents", "list", "--json"))
+    (document,) = json.loads(run("documents", "--json"))
+    assert system.client().edit_document("cli", document["id"], name="home.md", wait=True).name == "home.md"
     assert run("documents", "show", document["id"]) == file.read_text()
     assert "3 facts" in run("import", "-", "--wait", user="cli copy", input=run("export"))
     system.drain("cli")
@@ -202,6 +203,7 @@ def test_the_commands_for_documents_export_and_thinking(system, tmp_path):
     assert "opposes" in run("challenge", "I live in Rome.") and "Anna → Norvik Labs" in run("connect", "Anna", "Norvik")
     assert "## Domains" in run("report") and "No cluster" in run("emerge") and "tone" in run("working-style")
     run("tasks", "add", "Call Anna", "--due", "2020-01-01")
+    assert "Call Anna" in run("tasks")
     assert "Call Anna" in run("reminders") and "Candour." in run("note", "values", "Candour.")
     assert "Anna" in system.run("cypher", "MATCH (e:Person {user: 'cli'}) RETURN e.name").stdout
     assert "recall_fusion" in system.run("settings").stdout

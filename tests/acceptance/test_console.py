@@ -194,7 +194,7 @@ def test_settings_apply_at_once_and_an_export_comes_back(visit, client, user, tm
         page.keyboard.press("Enter")
         expect(page.get_by_role("status")).to_contain_text("archive_below: Input should be less")
     finally:
-        client.change_settings(recall_techniques=None, audit_level=None)
+        client.edit_settings(recall_techniques=None, audit_level=None)
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()

@@ -23,8 +23,13 @@ async def call_every_tool(system, client, user, /, **who):
     await call("remember", text="I need to call Anna tomorrow.")
     for state in ("The parser works.", "The tests don't pass. Next: fix them."):
         await call("checkpoint", project="Skylark", state=state, files=["parser.py"])
+    await call("checkpoint", project="Skylark Mobile", state="Not begun.", channel="team")
     system.drain(user)
-    assert (await call("checkpoint", project="skylark"))["checkpoint"]["text"].startswith("The tests")
+    assert (await call("checkpoint", project="Skylarks"))["checkpoint"] == "There is none yet."
+    assert (await call("find_entities", name="Xerxes"))["items"] == []
+    await call("feedback", suggested_facts=["I hum."])
+    assert [turn["content"] for turn in system.api.items(f"/v1/users/{user}/turns", channel="team")] == ["Not begun."]
+    assert (await call("checkpoint", project="skylark", channel="team"))["checkpoint"]["text"].startswith("The tests")
     assert "The parser works." not in str(await call("index"))
     assert (await call("recall", query="Where does Anna work?"))["items"][0]["text"] == fact["text"]
     (anna, *_) = (await call("find_entities", name="Ana"))["items"]

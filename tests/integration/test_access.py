@@ -113,3 +113,8 @@ def test_a_key_is_stored_as_a_hash_and_stamped_on_what_it_writes(memory):
     memory.publish("hello there")
     assert memory.items("/turns")[0]["writer"] == "support bot"
     assert key[3:] not in str(memory.sql("SELECT k::text FROM api_keys k"))
+
+
+def test_a_key_for_one_user_names_them_before_anything_is_stored(memory):
+    key = memory.http.post("/v1/keys", json={"name": "k", "scope": "write", "user": memory.name}).json()["key"]
+    assert memory.http.get("/v1/caller", headers={"Authorization": f"Bearer {key}"}).json()["user"] == memory.name

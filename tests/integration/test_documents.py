@@ -160,3 +160,20 @@ def test_forgetting_a_word_reaches_a_documents_text_and_name(memory):
     memory.call("POST", "/forget", {"about": "Vexilla", "permanent": True, "confirm": True})
     memory.drain()
     assert traces(memory, "Vexilla") == [] and memory.call("GET", path)["text"].endswith("I play the oboe.")
+
+
+def test_an_old_document_does_not_replace_newer_facts(memory):
+    memory.say("I live in Oslo.")
+    ready(memory, at="2019-05-01T00:00:00Z")
+    assert (memory.fact("Oslo")["status"], memory.fact("Lisbon")["status"]) == ("current", "superseded")
+
+
+def test_an_erased_document_comes_back_only_on_purpose(memory):
+    memory.call("DELETE", ready(memory), permanent=True)
+    query = {"name": "notes.md", "unless_erased": True}
+    assert memory.http.post(user_path(memory.name, "/documents"), content=NOTES, params=query).status_code == 409
+    assert ready(memory) == ready(memory, unless_erased=True) and len(memory.items("/documents", channel="*")) == 1
+
+
+def test_a_vast_blank_stretch_makes_no_section_too_long(memory):
+    assert memory.upload("blank.txt", b"hello\n\n" + b" " * 600_000 + b"x")["sections"] == 2

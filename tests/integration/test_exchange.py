@@ -1,8 +1,11 @@
 import copy
+import io
 import json
+import re
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from tests.support.furnished import furnish
 from turnkeep.transport import user_path
@@ -157,3 +160,50 @@ def test_a_bad_file_changes_nothing_and_names_the_place(small):
     cut = small.http.post(user_path(small.name, "/import"), content='{\n"format": turnkeep'.encode("utf-16"))
     assert "line 2, column 11" in cut.json()["detail"]
     assert export(small) == envelope
+
+
+def test_a_merge_brings_back_no_words_that_were_erased_outside_a_turn(memory):
+    memory.say("I keep bees.", metadata={"friend": "Zorblat", "app": "hive"})
+    memory.call("PUT", "/notes/context", {"text": "I am divorcing Zorblat."})
+    memory.call("POST", "/insights", {"text": "Zorblat is moody."})
+    memory.call(
+        "PUT", f"/entities/{memory.entity(memory.name)['id']}/summaries/private/pin", {"text": "Likes Zorblat."}
+    )
+    memory.upload("Zorblat.txt", b"I play chess.")
+    Image.new("RGB", (2, 2)).save(picture := io.BytesIO(), "PNG")
+    image = memory.upload("holiday.png", picture.getvalue())
+    memory.drain()
+    envelope = export(memory)
+    memory.call("POST", "/forget", {"about": "Zorblat", "permanent": True, "confirm": True})
+    memory.call("DELETE", f"/documents/{image['id']}", permanent=True)
+    load(memory, envelope)
+    assert not re.search("Zorblat|holiday", str(export(memory)))
+    assert memory.items("/turns")[0]["metadata"]["app"] == "hive" and len(memory.items("/documents")) == 1
+
+
+def test_a_merge_refuses_another_users_turn_that_only_shares_an_id(small, make_memory):
+    other = make_memory()
+    other.say("I am allergic to penicillin.")
+    reply = other.request("POST", "/import", export(small))
+    assert (reply.status_code, reply.json()["errors"][0]["field"]) == (409, "turns.0.id")
+    assert other.statuses() == {"I am allergic to penicillin.": "current"}
+
+
+def test_a_reading_goes_with_the_channels_that_hold_its_entity(small):
+    small.say("Priya Nair is my manager.", channel="work")
+    small.call("PUT", f"/entities/{small.entity('Priya Nair')['id']}/reading", {"text": "Fair."})
+    assert load(small, export(small, channel="_global"), mode="replace") == NOTHING
+    assert [note["text"] for note in export(small, channel="work")["notes"]] == ["Fair."]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_of_two_versions_of_a_document_a_merge_keeps_the_newer(memory, make_memory, order):
+    path = f"/documents/{memory.upload('home.txt', b'I live in Lisbon.')['id']}"
+    memory.drain()
+    first = export(memory)
+    memory.call("PATCH", path, {"text": "I live in Oslo."})
+    memory.drain()
+    other = make_memory()
+    for envelope in [first, export(memory)][::order]:
+        load(other, envelope)
+    assert (other.call("GET", path)["text"], other.statuses()) == ("I live in Oslo.", {"I live in Oslo.": "current"})

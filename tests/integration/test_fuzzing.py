@@ -16,7 +16,7 @@ SCHEMA = schemathesis.openapi.from_dict(app.create(Runtime(Settings())).openapi(
 # These take no input, and would go through all that the other tests have stored.
 SWEEPING = ["reprocess_all_turns", "rebuild_graph", "reembed", "get_health", "get_readiness"]
 # A setting that it happened to change would hold for every later test.
-LASTING = ["change_settings"]
+LASTING = ["edit_settings"]
 OPERATIONS = [found.ok() for found in SCHEMA.exclude(operation_id=SWEEPING + LASTING).get_all_operations()]
 
 

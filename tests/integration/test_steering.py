@@ -15,6 +15,10 @@ def statuses(memory, path, **query):
     [
         ("I want to run a marathon.", ["I ran five kilometres.", "Anna ran a marathon."], "active"),
         ("I want to run a marathon.", ["I ran a marathon yesterday."], "completed"),
+        ("I want to visit Japan.", ["My sister cancelled her trip to Japan."], "active"),
+        ("I want to learn Spanish.", ["Anna gave up on learning Spanish."], "active"),
+        ("I want to visit Anna.", ["Anna finished her thesis.", "I finished the book from Anna."], "active"),
+        ("I want to write a novel.", ["I finished my novel."], "completed"),
         ("My goal is to learn Spanish.", ["I gave up on learning Spanish."], "abandoned"),
         ("I hope to buy a house.", ["I no longer want to buy a house."], "abandoned"),
         ("I'm trying to learn Spanish.", ["I put learning Spanish on hold."], "blocked"),
@@ -116,3 +120,26 @@ def test_no_question_is_asked_twice_nor_one_that_is_answered(memory):
         asked.append(field)
     assert len({field["name"] for field in asked} - {"length", "risk"}) == len(asked) == 26
     assert Counter(field["area"] for field in asked[:4]).keys() == {"scheduling", "workflow", "content", "interaction"}
+
+
+def test_the_same_words_with_two_dates_are_two_tasks_and_reminders_come_in_pages(memory):
+    for day in ("2024-02-01", "2024-01-01"):
+        memory.call("POST", "/tasks", {"text": "Pay rent", "due_at": day})
+    memory.drain()
+    first = memory.call("GET", "/reminders", limit=1)
+    second = memory.call("GET", "/reminders", limit=1, cursor=first["next"])
+    assert [page["items"][0]["due_at"][:10] for page in (first, second)] == ["2024-01-01", "2024-02-01"]
+    assert second["next"] is None and "reminders" in memory.actions()
+
+
+def test_news_in_one_channel_ends_a_shared_goal_only_there_and_a_goal_names_its_speaker(memory):
+    memory.say("I want to learn Spanish.", speaker="Bob")
+    memory.say("I gave up on learning Spanish.", speaker="Bob", channel="game")
+    found = [memory.items("/goals", channel=channel)[0] for channel in ("*", "game")]
+    assert [(goal["speaker"], goal["status"]) for goal in found] == [("Bob", "active"), ("Bob", "abandoned")]
+
+
+def test_a_long_note_without_spaces_is_cut_to_fit_the_synopsis(memory):
+    memory.call("PUT", "/notes/values", {"text": "诚实比舒适更重要。" * 100})
+    synopsis = memory.call("GET", "/synopsis")
+    assert synopsis["text"].startswith("- [values] 诚实") and tokens(synopsis["context"]) <= 300

@@ -124,7 +124,7 @@ def test_the_graph_view_filters_pivots_searches_and_shows_the_trash(memory):
     }
     assert names(around=firm) == {"Anna", "Norvik Labs", "Bergen"}
     memory.call("DELETE", f"/entities/{firm}")
-    assert names() == {"Anna", "Oslo"} and names(trashed=True, around=firm) == {"Anna", "Norvik Labs", "Bergen"}
+    assert names() == {"Anna", "Oslo"} and names(with_trashed=True, around=firm) == {"Anna", "Norvik Labs", "Bergen"}
 
 
 def cypher(memory, query, **options):
@@ -194,3 +194,23 @@ def test_a_setting_applies_in_every_process_without_a_restart(make_memory):
     finally:
         memory.http.patch("/v1/settings", json={"context_tokens": None, "recall_techniques": None})
     assert not any(setting["changed"] for setting in memory.http.get("/v1/settings").json()["items"])
+
+
+def test_an_entity_of_another_channel_is_not_found_by_name_or_role(memory):
+    memory.say("I keep bees.")
+    memory.say("My psychiatrist is Helen Marsh.", channel="health")
+    for path in ("/profile", "/dossier"):
+        found = [memory.request("GET", path, name="my psychiatrist", channel=c).status_code for c in ("health", "work")]
+        assert found == [200, 404]
+    assert "Helen" not in str(memory.recall("Who is my psychiatrist?", channel="work", explain=True))
+    assert "Helen" not in str(memory.call("POST", "/connect", {"a": "my psychiatrist", "b": "me", "channel": "work"}))
+
+
+def test_a_fact_that_the_channel_outranks_opposes_nothing(memory):
+    memory.say("I live in Lisbon.")
+    memory.say("I live in Oslo.", channel="game")
+    verdicts = [
+        memory.call("POST", "/challenge", {"claim": "I live in Oslo.", "channel": channel})["verdict"]
+        for channel in ("game", "_global")
+    ]
+    assert verdicts == ["nothing", "opposed"]

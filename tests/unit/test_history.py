@@ -302,3 +302,11 @@ def test_sections_joined_give_the_text_back(parts):
     assert "".join(found) == (text if text.strip() else "") and all(
         len(sections.as_prose(one)) == len(one) for one in found
     )
+
+
+def test_a_first_request_and_the_one_that_goes_on_from_it_are_one_chat(read):
+    history = [
+        {"role": role, "content": text} for role, text in (("user", "Hi"), ("assistant", "Yes?"), ("user", "Go"))
+    ]
+    records = read("\n".join(json.dumps({"messages": history[:length]}) for length in (1, 3)))
+    assert len({record.chat.id for record in records}) == 1 and len({record.turn.id for record in records}) == 3

@@ -41,3 +41,17 @@ def test_any_json_gives_a_storable_turn_or_a_named_error(fields):
 def test_bad_bytes_are_refused_with_the_cause(raw, reason):
     with pytest.raises(InvalidInput, match=reason):
         parsing.to_turn(parsing.parse_json(raw))
+
+
+def test_the_items_of_openais_responses_are_tool_traffic():
+    items = [
+        {"type": "reasoning", "summary": [], "content": [{"type": "reasoning_text", "text": "Hmm"}]},
+        {"type": "function_call", "name": "weather", "call_id": "1", "arguments": "{}"},
+        {"type": "function_call_output", "call_id": "1", "output": "Rain"},
+    ]
+    turns = [parsing.to_turn(item) for item in items]
+    assert [(turn.role, turn.content, turn.speaker, [tool.name for tool in turn.tools]) for turn in turns] == [
+        ("assistant", "", None, []),
+        ("assistant", "", None, ["weather"]),
+        ("tool", "", None, [None]),
+    ]

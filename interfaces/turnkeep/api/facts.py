@@ -75,7 +75,7 @@ def add_link(runtime: Services, origin: Writer, user: PathName, id: UUID, other:
 
 
 @router.delete("/facts/{id}/links/{other}", status_code=204)
-def remove_link(runtime: Services, origin: Writer, user: PathName, id: UUID, other: UUID) -> None:
+def delete_link(runtime: Services, origin: Writer, user: PathName, id: UUID, other: UUID) -> None:
     """A backfill does not bring it back."""
     links.set_link(runtime, user, id, other, False, origin)
 

@@ -102,6 +102,6 @@ def list_settings(runtime: Services, origin: Admin) -> Page[Setting]:
 
 
 @router.patch("/v1/settings")
-def change_settings(runtime: Services, origin: Admin, values: dict[str, Any]) -> Page[Setting]:
+def edit_settings(runtime: Services, origin: Admin, values: dict[str, Any]) -> Page[Setting]:
     """By name. They win over the environment, in every process; null gives one back."""
     return Page(items=adjusting.change(runtime, values, origin))

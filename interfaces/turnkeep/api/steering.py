@@ -33,7 +33,7 @@ def list_goals(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[GoalQuery, Query()]
 ) -> Page[Intention]:
     """Picked up from turns, or set by hand."""
-    return agenda.listed(runtime, user, "goal", query)
+    return agenda.listed(runtime, user, "goal", query, origin)
 
 
 @router.post("/goals", status_code=201)
@@ -51,7 +51,7 @@ def list_tasks(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[TaskQuery, Query()]
 ) -> Page[Intention]:
     """Picked up from turns, or set by hand."""
-    return agenda.listed(runtime, user, "task", query)
+    return agenda.listed(runtime, user, "task", query, origin)
 
 
 @router.post("/tasks", status_code=201)
@@ -69,7 +69,7 @@ def list_reminders(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[ReminderQuery, Query()]
 ) -> Page[Intention]:
     """Unfinished tasks and goals that are due, the longest overdue first."""
-    return Page(items=agenda.reminders(runtime, user, query))
+    return agenda.reminders(runtime, user, query, origin)
 
 
 @router.get("/notes")

@@ -67,7 +67,7 @@ def declare_entity_type(
 
 
 @router.delete("/vocabulary/entity-types/{name}")
-def remove_entity_type(runtime: Services, origin: Writer, user: PathName, name: PathName) -> Declared:
+def delete_entity_type(runtime: Services, origin: Writer, user: PathName, name: PathName) -> Declared:
     return declarations.set_type(runtime, user, name, None, origin)
 
 
@@ -80,5 +80,5 @@ def declare_attribute(
 
 
 @router.delete("/vocabulary/attributes/{name}")
-def remove_attribute(runtime: Services, origin: Writer, user: PathName, name: PathName) -> Declared:
+def delete_attribute(runtime: Services, origin: Writer, user: PathName, name: PathName) -> Declared:
     return declarations.set_attribute(runtime, user, name, None, origin)

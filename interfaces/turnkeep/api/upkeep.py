@@ -63,7 +63,7 @@ def list_insights(
 
 
 @router.patch("/insights/{id}")
-def mark_insight(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: InsightEdit) -> Insight:
+def edit_insight(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: InsightEdit) -> Insight:
     return insights.mark_seen(runtime, user, id, edit.seen, origin)
 
 

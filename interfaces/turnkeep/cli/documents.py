@@ -8,9 +8,11 @@ import typer
 
 from turnkeep.cli.terminal import (
     AsJson,
+    ListedUser,
     User,
     errors,
     moment,
+    needed,
     out,
     plain,
     print_json,
@@ -22,7 +24,7 @@ from turnkeep.transport import Transport, segment, user_path
 from turnkeep_schemas.errors import Conflict, InvalidInput, TooLarge
 
 app = typer.Typer(rich_help_panel="Memory")
-documents = typer.Typer(no_args_is_help=True, help="Add, list, read, edit and delete documents.")
+documents = typer.Typer(invoke_without_command=True)
 app.add_typer(documents, name="documents")
 
 Wait = Annotated[bool, typer.Option("--wait", help="Return once it is ready, or has failed.")]
@@ -70,14 +72,17 @@ def add(
     raise typer.Exit(int(failed))
 
 
-@documents.command("list")
+@documents.callback()
 def list_documents(
-    user: User,
+    context: typer.Context,
+    user: ListedUser = None,
     trashed: Annotated[bool, typer.Option("--trashed", help="Those in the trash.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List them, with their status."""
-    found = list(service().items(user_path(user, "/documents"), trashed=trashed))
+    """List a user's documents, or add, read, edit or delete one."""
+    if context.invoked_subcommand:
+        return
+    found = list(service().items(user_path(needed(context, user), "/documents"), trashed=trashed))
     if as_json:
         print_json(found)
     else:

@@ -78,7 +78,10 @@ class _Publisher:
                 self.flush()
 
     def _upload(self, user: str, record: "Record", attachment: "Attachment") -> None:
-        query = {"name": attachment.name[:MAX_NAME_CHARS].encode(errors="replace").decode(), **self._defaults}
+        name = attachment.name.encode(errors="replace").decode()
+        # Whoever says "I" in it need not be the user.
+        described = {"name": name[:MAX_NAME_CHARS], "speaker": f"The author of {name}"[:MAX_NAME_CHARS]}
+        query = {**described, "at": attachment.at, "unless_erased": True, **self._defaults}
         try:
             text = attachment.text.encode(errors="replace")
             _patiently(partial(self._api.call, "POST", user_path(user, "/documents"), text, **query))
@@ -161,7 +164,7 @@ def ingest(
     from turnkeep_services.importing.chats import selected
 
     api = service()
-    api.call("GET", user_path(user, "/backlog"))
+    api.call("GET", user_path(user, "/backlog" if user else "/caller"))
     publisher = _Publisher(api, user, channel)
     try:
         for record in selected(_records(path, encoding, day_first, "Publishing"), chat or [], project):

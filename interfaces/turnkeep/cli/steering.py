@@ -1,14 +1,16 @@
 """Commands for goals, tasks, notes and working style."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
-from turnkeep.cli.terminal import AsJson, User, moment, out, plain, print_json, print_table, service
+from turnkeep.cli.terminal import AsJson, ListedUser, User, moment, needed, out, plain, print_json, print_table, service
 from turnkeep.transport import segment, user_path
+from turnkeep_schemas.base import GLOBAL_CHANNEL
 
 app = typer.Typer(rich_help_panel="The user")
 
+Seen = Annotated[str | None, typer.Option(help="Only this channel and _global. Default: all.")]
 Due = Annotated[str | None, typer.Option(help="ISO 8601.")]
 
 
@@ -23,16 +25,24 @@ def _show(found: list[dict[str, Any]], as_json: bool = False) -> None:
 
 
 def _add_commands(kind: str, statuses: str) -> None:
-    group, path = typer.Typer(no_args_is_help=True, help=f"List, add and update {kind}s."), f"/{kind}s"
+    group, path = typer.Typer(invoke_without_command=True), f"/{kind}s"
     app.add_typer(group, name=f"{kind}s")
 
-    @group.command("list", help=f"List the {kind}s.")
-    def list_them(user: User, status: str | None = typer.Option(None, help=statuses), as_json: AsJson = False) -> None:
-        _show(list(service().items(user_path(user, path), status=status)), as_json)
+    @group.callback(help=f"List the {kind}s, or add or update one.")
+    def list_them(
+        context: typer.Context,
+        user: ListedUser = None,
+        channel: Seen = None,
+        status: str | None = typer.Option(None, help=statuses),
+        as_json: AsJson = False,
+    ) -> None:
+        if context.invoked_subcommand:
+            return
+        _show(list(service().items(user_path(needed(context, user), path), channel=channel, status=status)), as_json)
 
     @group.command(help=f"Add a {kind}.")
-    def add(text: str, user: User, due: Due = None) -> None:
-        _show([service().call("POST", user_path(user, path), {"text": text, "due_at": due})])
+    def add(text: str, user: User, due: Due = None, channel: str = GLOBAL_CHANNEL) -> None:
+        _show([service().call("POST", user_path(user, path), {"text": text, "due_at": due, "channel": channel})])
 
     @group.command(help=f"Change a {kind}'s status or date.")
     def edit(id: str, user: User, status: str | None = typer.Option(None, help=statuses), due: Due = None) -> None:
@@ -46,15 +56,18 @@ _add_commands("task", "open, done or reopened.")
 
 @app.command()
 def reminders(
-    user: User, by: Annotated[str | None, typer.Option(help="ISO 8601. Default: now.")] = None, as_json: AsJson = False
+    user: User,
+    by: Annotated[str | None, typer.Option(help="ISO 8601. Default: now.")] = None,
+    channel: Seen = None,
+    as_json: AsJson = False,
 ) -> None:
     """List the unfinished tasks and goals that are due."""
-    _show(service().call("GET", user_path(user, "/reminders"), by=by)["items"], as_json)
+    _show(list(service().items(user_path(user, "/reminders"), by=by, channel=channel)), as_json)
 
 
 @app.command()
 def note(
-    kind: Annotated[str, typer.Argument(help="values or context.")],
+    kind: Annotated[Literal["values", "context"], typer.Argument()],
     user: User,
     text: Annotated[str | None, typer.Argument(help="Its new text; an empty one takes it away.")] = None,
 ) -> None:

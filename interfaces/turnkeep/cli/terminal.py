@@ -23,6 +23,7 @@ out = Console(markup=False, highlight=False, emoji=False)
 errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 User = Annotated[str, typer.Option("--user", "-u", help="Whose memory.")]
+ListedUser = Annotated[str | None, typer.Option("--user", "-u", help="Whose memory.")]
 AnyUser = Annotated[str | None, typer.Option("--user", "-u", help="Only this user.")]
 Channel = Annotated[str | None, typer.Option(help="Seen together with _global.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -108,3 +109,10 @@ def wait_for(api: Transport, users: Sequence[str | None], field: str, label: str
                 errors.print(f"{left} left, and none done for a minute. See `turnkeep status`.")
                 moved_at = time.monotonic()
             time.sleep(0.3)
+
+
+def needed(context: typer.Context, user: str | None) -> str:
+    """For a command that lists when it has no subcommand, and only then needs a user."""
+    if not user:
+        context.fail("Missing option '--user' / '-u'.")
+    return user

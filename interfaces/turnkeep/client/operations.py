@@ -1,12 +1,13 @@
 """The rest of the API. Each operation has its route's name, and takes the names in its path by position."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from types import NoneType
 from typing import Any, Literal
 
-from turnkeep.client.calls import Call, Steps, operation
+from turnkeep.client.calls import Call, Steps, checked, given, operation
 from turnkeep.client.chatting import Chatting
 from turnkeep.client.parameters import (
     Confirmation,
@@ -18,8 +19,8 @@ from turnkeep.client.parameters import (
     JobOptions,
     TimelineOptions,
 )
-from turnkeep.client.routes import Nothing, of_one, of_system, of_three, of_two
-from turnkeep.transport import user_path
+from turnkeep.client.routes import Id, Nothing, of_one, of_system, of_three, of_two
+from turnkeep.transport import segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.documents import Document, DocumentEdit, DocumentQuery, DocumentWithText, Estimate
 from turnkeep_schemas.editing import (
@@ -135,7 +136,7 @@ class Operations(Chatting):
     reinstate_fact = of_two("POST ~/facts/{id}/reinstate", Nothing, Fact, True)
     list_links = of_two("GET ~/facts/{id}/links", Nothing, Page[Link])
     add_link = of_three("PUT ~/facts/{id}/links/{other}", Nothing, NoneType)
-    remove_link = of_three("DELETE ~/facts/{id}/links/{other}", Nothing, NoneType, True)
+    delete_link = of_three("DELETE ~/facts/{id}/links/{other}", Nothing, NoneType, True)
     backfill_links = of_one("POST ~/links/backfill", Nothing, Linked, True)
 
     list_entities = of_one("GET ~/entities", EntityQuery, Page[Entity])
@@ -195,7 +196,6 @@ class Operations(Chatting):
 
     list_documents = of_one("GET ~/documents", DocumentQuery, Page[Document])
     get_document = of_two("GET ~/documents/{id}", Nothing, DocumentWithText)
-    edit_document = of_two("PATCH ~/documents/{id}", DocumentEdit, Document)
 
     explain_text = of_one("POST ~/explain", ExplainRequest, Explanation, True)
     reprocess_turns = of_one("POST ~/reprocess?", InConversation, Queued, True)
@@ -203,15 +203,15 @@ class Operations(Chatting):
     settle_review = of_two("POST ~/reviews/{review}", Settlement, NoneType)
     get_vocabulary = of_one("GET ~/vocabulary", Nothing, Declared)
     declare_entity_type = of_two("PUT ~/vocabulary/entity-types/{name}", EntityType, Declared)
-    remove_entity_type = of_two("DELETE ~/vocabulary/entity-types/{name}", Nothing, Declared)
+    delete_entity_type = of_two("DELETE ~/vocabulary/entity-types/{name}", Nothing, Declared)
     declare_attribute = of_two("PUT ~/vocabulary/attributes/{name}", Attribute, Declared)
-    remove_attribute = of_two("DELETE ~/vocabulary/attributes/{name}", Nothing, Declared)
+    delete_attribute = of_two("DELETE ~/vocabulary/attributes/{name}", Nothing, Declared)
 
     report_outcome = of_one("POST ~/outcomes", NewOutcome, Accepted)
     list_strategies = of_one("GET ~/strategies", Paging, Page[Strategy])
     add_insight = of_one("POST ~/insights", NewInsight, Insight, True)
     list_insights = of_one("GET ~/insights", InsightQuery, Page[Insight])
-    mark_insight = of_two("PATCH ~/insights/{id}", InsightEdit, Insight, True)
+    edit_insight = of_two("PATCH ~/insights/{id}", InsightEdit, Insight, True)
     delete_insight = of_two("DELETE ~/insights/{id}", Nothing, NoneType)
 
     delete_turn = of_two("DELETE ~/turns/{id}", Deletion, Receipt)
@@ -265,12 +265,25 @@ class Operations(Chatting):
         name: str | None = None,
         channel: str = GLOBAL_CHANNEL,
         speaker: str | None = None,
+        at: datetime | None = None,
         encoding: str | None = None,
+        unless_erased: bool = False,
         wait: bool = False,
     ) -> Steps[Document]:
         """Remember a file, given as a path or as its bytes with a `name`."""
-        call = _upload(user, "/documents", file, name, channel=channel, speaker=speaker, encoding=encoding, wait=wait)
+        described = {"channel": channel, "speaker": speaker, "at": at, "encoding": encoding}
+        call = _upload(user, "/documents", file, name, **described, unless_erased=unless_erased, wait=wait)
         return self._exchange(call, Document)
+
+    @operation
+    def edit_document(
+        self, user: str, id: Id, /, *, name: str | None = None, text: str | None = None, wait: bool = False
+    ) -> Steps[Document]:
+        """Rename it, or replace its text."""
+        edit = given(checked(DocumentEdit, name=name, text=text))
+        return self._exchange(
+            Call("PATCH", user_path(user, f"/documents/{segment(id)}"), edit, {"wait": wait}), Document
+        )
 
     @operation
     def estimate_document(
@@ -302,6 +315,6 @@ class Operations(Chatting):
         )
 
     @operation
-    def change_settings(self, /, **values: Any) -> Steps[Page[Setting]]:
+    def edit_settings(self, /, **values: Any) -> Steps[Page[Setting]]:
         """None gives a setting back to the environment."""
         return self._exchange(Call("PATCH", "/v1/settings", values, repeatable=True), Page[Setting])

@@ -41,7 +41,7 @@ export default async function graph(id) {
 
   function load() {
     const types = Object.keys(COLOURS).filter((type) => !ROLES.includes(type) && !state.hidden.includes(type));
-    const query = { type: types.length ? types : "none", around: state.trail.at(-1)?.id, search: state.search, trashed: state.trashed };
+    const query = { type: types.length ? types : "none", around: state.trail.at(-1)?.id, search: state.search, with_trashed: state.trashed };
     return showing(own("GET", "/graph", query), show).catch((error) => {
       // The entity in the middle has gone since the view was saved.
       if (error.status !== 404 || !state.trail.length) throw error;

@@ -7,8 +7,8 @@ from uuid import UUID
 from pydantic import Field
 
 from turnkeep.mcp.session import memory_of
-from turnkeep_schemas.base import GLOBAL_CHANNEL
-from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.base import GLOBAL_CHANNEL, MAX_NAME_CHARS
+from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.facts import NamedEntity
 from turnkeep_schemas.recall import Kind
 from turnkeep_schemas.steering import GoalStatus, TaskStatus
@@ -68,7 +68,10 @@ async def find_entities(name: str, user: User = None, channel: Channel = GLOBAL_
     """Look up people, organizations, places and projects by a name that may be partial or misspelt, or by a role
     such as "my dentist". Gives their ids, closest first."""
     client, owner = memory_of(user)
-    found = await client.get_profile(owner, name=name, channel=channel, limit=1)
+    try:
+        found = await client.get_profile(owner, name=name, channel=channel, limit=1)
+    except NotFound:
+        return {"items": []}
     return {"items": [found.entity, *found.other_matches]}
 
 
@@ -146,17 +149,19 @@ async def checkpoint(
 ) -> Answer:
     """Save where a project stands, in place of its last checkpoint. Without `state`, read the last one to resume."""
     client, name = memory_of(user)
+    # By its exact name: entity resolution may take "Skylark Mobile" for "Skylark".
+    key = f"checkpoint of {' '.join(project.casefold().split())}"[:MAX_NAME_CHARS]
     if not state:
-        entity = (await client.get_profile(name, name=project, channel=channel, limit=1)).entity
-        saved = await client.list_facts(name, entity=entity.id, kind="checkpoint", newest_first=True)
-        own = [f for f in saved.items if f.subject_id == entity.id and f.channel in (channel, GLOBAL_CHANNEL)]
-        return {"project": entity.name, "checkpoint": next(iter(_briefly(own)), "There is none yet.")}
+        saved = await client.list_facts(name, tag=key, newest_first=True)
+        own = [fact for fact in saved.items if fact.channel in (channel, GLOBAL_CHANNEL)]
+        return {"project": project, "checkpoint": next(iter(_briefly(own)), "There is none yet.")}
     stored = await client.remember(
         name,
         state,
         entities=[{"name": project, "type": "project"}],
         kind="checkpoint",
-        attribute="checkpoint",
+        attribute=key,
+        tags=[key],
         replaces=True,
         files=files or [],
         channel=channel,
@@ -189,6 +194,7 @@ async def agenda(
 
 async def feedback(
     user: User = None,
+    channel: Channel = GLOBAL_CHANNEL,
     conversation: Annotated[
         str, Field(description="The conversation that it is about, if it has an id.")
     ] = _CONVERSATION,
@@ -204,6 +210,7 @@ async def feedback(
     logged = await client.log_feedback(
         name,
         conversation,
+        channel=channel,
         sentiment=sentiment,
         used=used or [],
         corrections=corrections or [],

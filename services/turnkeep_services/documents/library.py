@@ -1,6 +1,7 @@
 """Uploading, listing, reading and editing a user's documents."""
 
 import hashlib
+from datetime import datetime
 from uuid import UUID, uuid4
 
 from turnkeep_infra.postgres.database import Row, Transaction
@@ -23,6 +24,7 @@ from turnkeep_services.change import Change, changing
 from turnkeep_services.documents import formats, sections
 from turnkeep_services.documents.formats import Content
 from turnkeep_services.intake import accept
+from turnkeep_services.reading import channels
 from turnkeep_services.runtime import Runtime
 
 # With one extract process on the two-core machine of docs/benchmarks.md.
@@ -60,6 +62,9 @@ def upload(runtime: Runtime, name: str, new: NewDocument, raw: bytes, origin: Or
     document = ids.derive("document", new.channel, new.name, hashlib.sha256(raw).hexdigest())
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         tx, key = change.tx, ids.conversation_id(change.user, conversation_of(document))
+        if new.unless_erased and tx.rows("erasure.buried", digests=[key]):
+            raise Conflict("This document was erased.")
+        tx.run("importing.unbury", ids=[key])
         tx.write("users.add_conversations", [{"id": key, "name": conversation_of(document), "memory": True}])
         added = tx.run(
             "documents.add",
@@ -75,17 +80,18 @@ def upload(runtime: Runtime, name: str, new: NewDocument, raw: bytes, origin: Or
         if added:
             change.trail.add("document.added", conversation=key, document=document)
         if content.pages and (added or (row["status"] == "failed" and not row["sections"])):
-            _begin(change, row, content)
+            _begin(change, row, content, new.at)
         return Document.model_validate(find(tx, document))
 
 
-def _begin(change: Change, document: Row, content: Content) -> None:
+def _begin(change: Change, document: Row, content: Content, at: datetime | None = None) -> None:
     """Each version's sections get new ids, since those of an erased one are never accepted again."""
     accept.refuse_if_full(change.runtime, change.tx, change.user)
     shared = {
         "conversation": conversation_of(document["id"]),
         "channel": document["channel"],
         "speaker": document["speaker"],
+        "at": at,
     }
     parts = [(page, text) for page, whole in enumerate(content.pages, 1) for text in sections.split(whole)]
     version = uuid4()
@@ -149,7 +155,7 @@ def get(runtime: Runtime, name: str, document: UUID) -> DocumentWithText:
 def listed(runtime: Runtime, name: str, query: DocumentQuery) -> Page[Document]:
     (after,) = paging.position(query.cursor, 0)
     with runtime.db.read(user=(user := ids.user_id(name))) as tx:
-        channel = query.channel and ids.channel_id(user, query.channel)
+        channel = channels.only(user, query.channel)
         filters = {"only": None, "status": query.status, "channel": channel, "trashed": query.trashed}
         rows = tx.rows("documents.page", **filters, after=after, limit=query.limit + 1)
     return paging.page(Document, rows, query, "number")

@@ -22,7 +22,8 @@ def split(text: str) -> list[str]:
             last = found[-1] if found else ""
             only_headings = all(_HEADING.match(line) for line in last.splitlines() if line.strip())
             fits = len(last) + len(piece) <= _SECTION_CHARS and not _HEADING.match(piece)
-            if found and (fits or not piece.strip() or (only_headings and len(last) < _SECTION_CHARS)):
+            blank = not piece.strip() and len(last) < _CODE_CHARS
+            if found and (fits or blank or (only_headings and len(last) < _SECTION_CHARS)):
                 found[-1] += piece
             else:
                 found.append(piece)

@@ -27,7 +27,7 @@ def log(runtime: Runtime, name: str, conversation: str, given: NewFeedback, orig
         factor, gain, uses = _EFFECTS[given.sentiment]
         reweigh(change, list({*used, *expanded}), factor=factor, gain=gain, uses=uses)
 
-        channel = tx.value("containers.latest_channel", id=key) or GLOBAL_CHANNEL
+        channel = given.channel or tx.value("containers.latest_channel", id=key) or GLOBAL_CHANNEL
         turns = [Turn(content=text, conversation=conversation, channel=channel) for text in given.suggested_facts]
         for correction in given.corrections:
             wrong = facts.find(tx, correction.fact)

@@ -9,11 +9,10 @@ from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Claim, Reference
-from turnkeep_schemas.documents import conversation_of
 from turnkeep_schemas.envelope import SECTIONS, Envelope, Imported, ImportOptions
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import Change, changing
-from turnkeep_services.exchange import hand_edits, trimming
+from turnkeep_services.exchange import hand_edits, merging, trimming
 from turnkeep_services.exchange.exporting import checksum
 from turnkeep_services.exchange.rows import Rows
 from turnkeep_services.forgetting.erasure import Erasure
@@ -21,7 +20,7 @@ from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.revision import Revision
 from turnkeep_services.runtime import Runtime
 
-Scope = Mapping[str, Collection[UUID]]
+Scope = Mapping[str, Collection[UUID | str]]
 
 # What a file may change in a row that is here already.
 _TURN = (
@@ -64,8 +63,10 @@ class _Import:
         if envelope.user != change.user_name:
             # Digests of another user's ids would match nothing here.
             envelope.tombstones = []
+        stored = {row["id"]: row for row in change.tx.rows("importing.turns")}
+        merging.refuse_namesakes(change, envelope, stored, replacing)
         if not replacing:
-            self._leave_out_the_erased(envelope)
+            merging.leave_out_the_past(change, envelope, stored)
         self._vouched = {t.id for t in envelope.turns if t.checksum == checksum(t.content)}
         """Turns whose claims in the file were made from the words in the file."""
         self._envelope = trimming.without_loose_ends(envelope, {t.id for t in envelope.turns} - self._vouched)
@@ -73,20 +74,6 @@ class _Import:
         self._was_empty = not change.tx.rows("importing.settled")
         self._rows = Rows(change, self._envelope)
         self._channel = envelope.channel and ids.channel_id(change.user, envelope.channel)
-
-    def _leave_out_the_erased(self, envelope: Envelope) -> None:
-        """A merge does not undo an erasure."""
-        stored = {row["id"]: row for row in self._tx.rows("importing.turns")}
-        erased = set(self._tx.column("importing.tombstoned")) - stored.keys()
-        turns = []
-        for turn in envelope.turns:
-            old = stored.get(key := ids.turn_id(self._change.user, turn.id), {})
-            blanked_since = old.get("blanked") and old["content"] != turn.content
-            turns += [] if key in erased or blanked_since else [turn]
-        emptied = {turn.conversation for turn in envelope.turns} - {turn.conversation for turn in turns}
-        envelope.turns = turns
-        envelope.conversations = [record for record in envelope.conversations if record.id not in emptied]
-        envelope.documents = [record for record in envelope.documents if conversation_of(record.id) not in emptied]
 
     def _write(
         self, table: str, rows: list[Row], key: Sequence[str], changing: Sequence[str] = (), scope: Scope | None = None
@@ -104,8 +91,11 @@ class _Import:
 
     def run(self) -> None:
         rows = self._rows
+        outdated = merging.outdated_sections(self._change, self._envelope)
         if self._replacing:
             self._erase_the_rest()
+        elif sections := set[UUID]().union(*outdated.values()):
+            self._erase(Selection(turns=sections))
         self._write("entity_types", rows.plain("entity_types"), ["name"], ["base_type"])
         self._write("attributes", rows.plain("attributes"), ["name"], ["single"])
         vars(self._change).pop("vocabulary", None)
@@ -114,7 +104,9 @@ class _Import:
         self._upsert("channels", rows.channels(implied=True))
         self._upsert("conversations", rows.conversations(implied=True))
         described = ("name", "status", "error", "incoming", "size", "updated_at")
-        self._upsert("documents", rows.documents(), described if self._replacing else ["name"], ["conversation_id"])
+        for document in rows.documents():
+            anew = self._replacing or document["id"] in outdated
+            self._upsert("documents", [document], described if anew else ["name"], ["conversation_id"])
         self._turns()
         self._claims_and_verdicts()
         self._revision.settle()
@@ -130,10 +122,13 @@ class _Import:
             if row["id"] not in kept and channel in (None, row["channel_id"]):
                 getattr(chosen, row["section"]).add(row["id"])
         if chosen != Selection():
-            Erasure(self._change, chosen).run()
-            self.removed.update({name: count for name, count in self._change.removed.items() if name in SECTIONS})
+            self._erase(chosen)
         # What a file merely lacks may be published again, and what it has is no longer erased.
-        self._tx.run("importing.unbury", ids=[*chosen.turns, *kept])
+        self._tx.run("importing.unbury", ids=[*chosen.turns, *chosen.conversations, *kept])
+
+    def _erase(self, chosen: Selection) -> None:
+        Erasure(self._change, chosen).run()
+        self.removed.update({name: count for name, count in self._change.removed.items() if name in SECTIONS})
 
     def _turns(self) -> None:
         records, stored = self._envelope.turns, {row["id"]: row for row in self._tx.rows("importing.turns")}
@@ -219,13 +214,18 @@ class _Import:
         self._write("insights", insights, ["id"], ["text", "cites", "seen_at"], in_channel)
         self._write("strategies", rows.strategies(), ["id"], scope=in_channel)
         self._write("feedback", rows.plain("feedback"), ["conversation_id", "created_at"])
-        about_the_user: Scope | None = {} if self._envelope.channel == GLOBAL_CHANNEL else None
-        notes = standing(rows.notes(), "entity_id")
-        self._write("notes", notes, ["kind", "name"], ["text", "not_applicable", "asked", "updated_at"], about_the_user)
+        self._notes(standing(rows.notes(), "entity_id"))
         members = standing(rows.concept_members(), "fact_id", "entity_id")
         self._write("concept_members", members, ["item_id"], ["entity_id"], {"fact_id": fact_ids})
         self._write("dead_letters", rows.dead_letters(), ["id"])
         self._write("tombstones", rows.plain("tombstones"), ["turn_id", "fingerprint"])
+
+    def _notes(self, notes: list[Row]) -> None:
+        """Those on the user belong to `_global`, and a reading to each channel that holds its entity."""
+        key, changing = ["kind", "name"], ["text", "not_applicable", "asked", "updated_at"]
+        self._write("notes", notes, key, changing, {"entity_id": [row["id"] for row in self._rows.entities()]})
+        if self._envelope.channel == GLOBAL_CHANNEL:
+            self._write("notes", notes, key, changing, {"kind": ["values", "context", "style"]})
 
     def _summaries(self, living: set[UUID], scope: Scope) -> None:
         """Those by rule are written again and come out the same. An LLM's are kept, since they would not."""

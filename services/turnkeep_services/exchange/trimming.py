@@ -76,7 +76,7 @@ def to_channel(whole: Envelope, channel: str) -> Envelope:
         "channel": channel,
         "channels": [record for record in whole.channels if record.name == channel],
         "conversations": [record for record in whole.conversations if record.id in conversations],
-        "notes": whole.notes if channel == GLOBAL_CHANNEL else [],
+        "notes": [note for note in whole.notes if note.entity_id or channel == GLOBAL_CHANNEL],
         "dead_letters": [letter for letter in whole.dead_letters if letter.turn],
         "tombstones": [],
     }

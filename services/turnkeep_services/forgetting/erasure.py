@@ -8,6 +8,7 @@ from turnkeep_services.change import Change
 from turnkeep_services.forgetting import blanking, residue, selection, wording
 from turnkeep_services.forgetting.blanking import Span
 from turnkeep_services.forgetting.selection import Selection
+from turnkeep_services.intake import identity
 from turnkeep_services.recall import words
 from turnkeep_services.revision import Revision
 
@@ -71,7 +72,7 @@ class Erasure:
         """A name is blanked wherever a turn says it. A phrase goes with its sentence, and out of the metadata."""
         if not self._chosen.entities and not self._chosen.phrases:
             return
-        phrases, relabelled = wording.phrases(self._chosen.phrases), []
+        phrases, relabelled, digests = wording.phrases(self._chosen.phrases), [], []
         for turn in selection.every_turn(self._tx):
             speaker = turn["speaker"] or ""
             if (0, len(speaker)) in names.spans(speaker) or any(
@@ -82,11 +83,13 @@ class Erasure:
             if found := names.spans(turn["content"]) + [match.span() for match in phrases.finditer(turn["content"])]:
                 self._always[turn["id"]] += found
                 self._spans[turn["id"]] += blanking.sentences_with(phrases, turn["content"])
-            if any(map(phrases.search, wording.strings([turn["metadata"], turn["tools"]]))):
+            if labels := list(filter(phrases.search, wording.strings([turn["metadata"], turn["tools"]]))):
+                digests += [identity.of_words(turn["id"], label) for label in labels]
                 relabelled.append(
                     {"id": turn["id"], **{part: wording.without(phrases, turn[part]) for part in ("metadata", "tools")}}
                 )
         self._tx.write("erasure.relabel", relabelled)
+        self._tx.run("erasure.bury", digests=digests)
         self._change.removed["metadata_blanked"] += len(relabelled)
 
     def _blank(self) -> dict[UUID, set[str]]:

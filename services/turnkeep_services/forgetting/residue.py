@@ -38,7 +38,7 @@ def clear(
     )
     # An entity's own name is in its summary whatever was erased.
     implicated = [
-        UUID(note["key"])
+        note
         for note in notes
         if note["kind"] == "summary"
         and (
@@ -51,7 +51,7 @@ def clear(
         "erasure.summaries",
         facts=list(facts),
         entities=list(change.stale_summaries),
-        renamed=implicated + tx.column("erasure.changed_entities"),
+        renamed=[UUID(note["key"]) for note in implicated] + tx.column("erasure.changed_entities"),
     )
     change.removed.update(summaries=len(dropped["entities"]), summary_revisions=dropped["revisions"])
     change.stale_summaries.update(dropped["entities"])
@@ -62,6 +62,9 @@ def clear(
 
     change.removed["notes"] += tx.run("erasure.delete_notes", keys=holding("note"))
     tx.run("erasure.unname_documents", ids=list(map(UUID, holding("document"))), blank=BLANK)
+    erased = [note["text"] for note in notes if is_erased(note["text"]) or note in implicated]
+    tx.run("erasure.bury", digests=[identity.of_words(change.user, text) for text in erased])
+    tx.run("erasure.bury_documents", ids=list(chosen.conversations))
     _dead_letters(change, chosen, {row["id"] for row in turns}, is_erased_or_quotes)
     in_channels = {row["conversation_id"] for row in turns if row["channel_id"] in chosen.channels}
     in_redis.erase(change, chosen.conversations | in_channels, is_erased_or_quotes)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from turnkeep_services.importing import records
+from turnkeep_services.importing import records, times
 from turnkeep_services.importing.records import Attachment, Chat, Fields, Record, as_object, as_objects, as_text
 
 _EMBEDDED = re.compile(r"<(antThinking|antArtifact)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -49,9 +49,9 @@ def read(place: str, conversation: Fields) -> Iterator[Record]:
             yield Record(place, chat, left_out="messages that are not speech")
         for file in as_objects(message.get("attachments")):
             if (content := as_text(file.get("extracted_content"))).strip():
-                yield Record(
-                    place, chat, attachment=Attachment(as_text(file.get("file_name")) or "Pasted text", content)
-                )
+                name = as_text(file.get("file_name")) or "Pasted text"
+                at = times.exported(message.get("created_at")) or times.exported(conversation.get("created_at"))
+                yield Record(place, chat, attachment=Attachment(name, content, at))
     yield from records.in_order(place, chat, said, conversation.get("created_at"))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
+from uuid import UUID
 
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput
@@ -48,6 +49,8 @@ class Reader:
     def __init__(self, spellings: Spellings, format: str) -> None:
         self._spellings, self._format = spellings, format
         self._transcript = identity.Transcript()
+        self._unanswered: set[UUID] = set()
+        self._continued: dict[UUID, UUID] = {}
 
     def turn(self, place: str, value: Any, shared: Fields | None = None, title: str = "") -> Record:
         try:
@@ -65,8 +68,18 @@ class Reader:
         """Without a name it is known by how it begins, so a log of requests that resend the history is one chat."""
         fields = renamed(as_object(value))
         spoken = [m for m in messages if as_object(m).get("role") not in ("system", "developer")]
-        shared = {"conversation": fields.get("id") or str(ids.derive("chat", spoken[:2]))}
+        shared = {"conversation": fields.get("id") or str(self._chat_of(spoken))}
         shared |= {name: fields[name] for name in _SHARED_BY_A_LIST if fields.get(name)}
         own = Reader(self._spellings, "messages")
         for number, message in enumerate(messages, 1):
             yield own.turn(f"{place}, message {number}", message, shared, as_text(fields.get("title")))
+
+    def _chat_of(self, spoken: list[Any]) -> UUID:
+        """A first request has one message, and the next list that begins with it goes on with the same chat."""
+        opening, exchange = ids.derive("chat", spoken[:1]), ids.derive("chat", spoken[:2])
+        if len(spoken) == 1:
+            self._unanswered.add(opening)
+        elif opening in self._unanswered:
+            self._unanswered.remove(opening)
+            self._continued[exchange] = opening
+        return self._continued.get(exchange, exchange)

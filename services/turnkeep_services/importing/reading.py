@@ -1,6 +1,5 @@
 """Tells a file's format by its content, and reads it with the reader for that."""
 
-import codecs
 import io
 import json
 import re
@@ -36,9 +35,9 @@ class Options:
 def read(source: Path, options: Options, progress: Callable[[int, int], None] = lambda *_: None) -> Iterator[Record]:
     """`progress` is told the bytes read so far, and the bytes in all."""
     try:
-        codecs.lookup(options.encoding or "utf-8")
+        "a".encode(options.encoding or "utf-8")
     except LookupError:
-        raise InvalidInput.at("--encoding", f"there is no encoding {options.encoding}") from None
+        raise InvalidInput.at("--encoding", f"there is no text encoding {options.encoding}") from None
     with files.found_in(source) as (found, others):
         yield from [Record("", left_out=_NOT_CHATS)] * others
         done, total = 0, sum(file.size for file in found)

@@ -26,6 +26,7 @@ class Chat:
 class Attachment:
     name: str
     text: str
+    at: datetime | None
 
 
 @dataclass(frozen=True)

@@ -48,3 +48,8 @@ class Transcript:
 
 def names(turns: Sequence[Turn], transcript: bool) -> list[str]:
     return list(map(Transcript().name if transcript else name, turns))
+
+
+def of_words(holder: UUID, text: str) -> UUID:
+    """A digest of text that was erased from a user, a turn or a document, by which an import knows it."""
+    return ids.derive("erased words", holder, text)

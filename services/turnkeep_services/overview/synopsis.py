@@ -1,5 +1,7 @@
 """The user in a few lines, for the top of a prompt."""
 
+import re
+from bisect import bisect_left
 from collections import Counter
 from uuid import UUID
 
@@ -52,12 +54,17 @@ def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
 
 
 def _within(line: str, room: int) -> str:
-    """Cut at a word, if need be. Empty if hardly anything would be left."""
-    parts = line.split(" ")
-    for end in range(len(parts), 2, -1):
-        if context.tokens(context.one_line(cut := " ".join(parts[:end]) + "…" * (end < len(parts)))) < room:
-            return cut
-    return ""
+    """Cut if need be, at a word where there is one near. Empty if hardly anything would be left."""
+
+    def too_long(text: str) -> bool:
+        return context.tokens(context.one_line(text)) >= room
+
+    if not too_long(line):
+        return line
+    end = bisect_left(range(len(line)), True, key=lambda at: too_long(f"{line[:at]}…")) - 1
+    heading, _, kept = line[: max(end, 0)].partition("] ")
+    kept = re.sub(r" [^ ]{0,20}$", "", kept)
+    return f"{heading}] {kept}…" if kept else ""
 
 
 def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:

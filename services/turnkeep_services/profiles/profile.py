@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, Transaction
-from turnkeep_schemas import ids
-from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.profiles import Profile, ProfileQuery
 from turnkeep_services import wordlists
 from turnkeep_services.audit import Origin
 from turnkeep_services.extraction import shielding
-from turnkeep_services.outranking import outranked
+from turnkeep_services.outranking import outranked_in
 from turnkeep_services.overview.nodes import reading
 from turnkeep_services.profiles import lookup
 from turnkeep_services.reading import channels, entities, facts
@@ -47,9 +45,8 @@ def build(tx: Transaction, key: UUID, query: ProfileQuery, others: list[Row]) ->
     found = facts.by_ids(tx, order)
     every = [found[fact] for fact in order if fact in found and found[fact]["validity"] != "retracted"]
     standing = [fact for fact in every if fact["status"] in ("current", "disputed")]
-    if query.channel not in (ALL_CHANNELS, GLOBAL_CHANNEL):
-        beaten = outranked(standing, ids.channel_id(tx.defaults["user"], query.channel))
-        standing = [fact for fact in standing if fact["id"] not in beaten]
+    beaten = outranked_in(tx.defaults["user"], query.channel, standing)
+    standing = [fact for fact in standing if fact["id"] not in beaten]
     shown = standing[: query.limit]
     parts: defaultdict[str, list[Row]] = defaultdict(list)
     by_kind = defaultdict(list)

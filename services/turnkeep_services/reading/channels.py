@@ -17,6 +17,11 @@ def ids_seen_from(tx: Transaction, channel: str) -> list[UUID] | None:
     return [ids.channel_id(tx.defaults["user"], name) for name in names] if names else None
 
 
+def only(user: UUID, channel: str | None) -> UUID | None:
+    """For a list's filter, which takes one channel without `_global`. None for all of them."""
+    return ids.channel_id(user, channel) if channel and channel != ALL_CHANNELS else None
+
+
 def of_summaries(channel: str) -> str:
     """No summary spans channels, so the view of them all shows the global ones."""
     return GLOBAL_CHANNEL if channel == ALL_CHANNELS else channel

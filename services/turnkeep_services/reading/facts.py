@@ -5,10 +5,11 @@ from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import ALL_CHANNELS, Page
+from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.facts import Fact, FactQuery
 from turnkeep_services import dating, paging
+from turnkeep_services.reading import channels
 from turnkeep_services.runtime import Runtime
 
 
@@ -22,7 +23,7 @@ def listed(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
             "facts.page",
             **query.model_dump(include={"entity", "kind", "domain", "tag", "min_confidence", "newest_first"}),
             statuses=statuses,
-            channel=ids.channel_id(user, query.channel) if query.channel and query.channel != ALL_CHANNELS else None,
+            channel=channels.only(user, query.channel),
             turn=query.turn and ids.turn_id(user, query.turn),
             after=after,
             limit=query.limit + 1,

@@ -9,6 +9,7 @@ from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.turns import StoredTurn, TurnQuery
 from turnkeep_services import dating, paging
+from turnkeep_services.reading import channels
 from turnkeep_services.runtime import Runtime
 
 
@@ -20,7 +21,7 @@ def listed(runtime: Runtime, name: str, query: TurnQuery) -> Page[StoredTurn]:
         rows = tx.rows(
             "turns.page",
             conversation=query.conversation and ids.conversation_id(user, query.conversation),
-            channel=query.channel and ids.channel_id(user, query.channel),
+            channel=channels.only(user, query.channel),
             trashed=query.trashed,
             at=at,
             position=position,

@@ -72,6 +72,7 @@ class _Search:
         self._timeless = not any(request.model_dump(include=_TIME_FILTERS).values())
         self.asked = Question(request.query, request.query)
         self.named: list[UUID] = []
+        self._named_in_view: list[UUID] = []
         self.question_class: QuestionClass = "general"
         self.degraded: list[str] = []
 
@@ -156,6 +157,7 @@ class _Search:
     def _find(self, tx: Transaction, probe: matching.Probe, cues: signals.Cues) -> list[Found]:
         memory = self._index
         seen = view.of(tx, memory, self._request, self.asked.channel)
+        self._named_in_view = [entity for entity in self.named if (memory.columns.about([entity]) & seen.scope).any()]
         match = matching.match(memory, seen.scope, probe, self._plan.fusion)
         if (match.unembedded & seen.visible & ~memory.columns.waiting & (memory.columns.length > 0)).any():
             self.degraded.append("vectors")
@@ -173,7 +175,7 @@ class _Search:
             item, parts = memory.items[at], {name: float(part[at]) for name, part in scored.parts.items()}
             believed = seen.believed.get(item.id)
             hits.append(Hit(item.id, item.kind, parts, bool(seen.outdated[at]), believed, self.asked.tense))
-        for entity in self.named if "entity" in kinds and self._timeless else ():
+        for entity in self._named_in_view if "entity" in kinds and self._timeless else ():
             about = memory.columns.about([entity]) & seen.visible
             hits.append(Hit(entity, "entity", {"entity": float(total[about].mean()) - 1 if about.any() else 0.0}))
         return hits
@@ -182,7 +184,7 @@ class _Search:
         asked, entities = self.asked, self._index.entities
         return Reading(
             statement=self._statement,
-            entities=[entities[entity]["name"] for entity in self.named if entity in entities],
+            entities=[entities[entity]["name"] for entity in self._named_in_view if entity in entities],
             speakers=list(asked.speakers),
             when_from=asked.start,
             when_to=asked.end,

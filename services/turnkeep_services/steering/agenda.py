@@ -1,5 +1,6 @@
 """Goals, tasks and the reminders that are due."""
 
+from operator import itemgetter
 from typing import Literal
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from turnkeep_services import paging
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import Change, changing
 from turnkeep_services.editing.declaring import declare
+from turnkeep_services.overview.nodes import reading
 from turnkeep_services.reading import channels, facts
 from turnkeep_services.runtime import Runtime
 from turnkeep_services.steering import intentions
@@ -22,30 +24,33 @@ Kind = Literal["goal", "task"]
 
 UNFINISHED = ("open", "reopened", "active", "blocked")
 
+_place = itemgetter("due_at", "number")
+
 
 def said(tx: Transaction, channel: str) -> list[Row]:
     return tx.rows("steering.said", channels=channels.ids_seen_from(tx, channel))
 
 
 def tracked(tx: Transaction, channel: str) -> list[Row]:
-    return sorted(intentions.tracked(said(tx, channel)), key=lambda row: row["number"])
+    return sorted(intentions.tracked(said(tx, channel), channel), key=lambda row: row["number"])
 
 
-def listed(runtime: Runtime, name: str, kind: Kind, query: GoalQuery | TaskQuery) -> Page[Intention]:
+def listed(runtime: Runtime, name: str, kind: Kind, query: GoalQuery | TaskQuery, origin: Origin) -> Page[Intention]:
     (after,) = paging.position(query.cursor, 0)
     wanted = {"open", "reopened"} if query.status == "open" else {query.status}
-    with runtime.db.read(user=ids.user_id(name)) as tx:
+    with reading(runtime, name, query.channel, origin, f"{kind}s") as tx:
         rows = [row for row in tracked(tx, query.channel) if row["kind"] == kind and row["number"] > after]
     return paging.page(Intention, [row for row in rows if not query.status or row["status"] in wanted], query, "number")
 
 
-def reminders(runtime: Runtime, name: str, query: ReminderQuery) -> list[Intention]:
+def reminders(runtime: Runtime, name: str, query: ReminderQuery, origin: Origin) -> Page[Intention]:
     """What is unfinished and due by then, the longest overdue first."""
     by = query.by or runtime.clock()
-    with runtime.db.read(user=ids.user_id(name)) as tx:
+    after = tuple(paging.position(query.cursor, paging.EARLIEST, 0))
+    with reading(runtime, name, query.channel, origin, "reminders") as tx:
         rows = [row for row in tracked(tx, query.channel) if row["status"] in UNFINISHED and not row["archived"]]
-    due = [Intention.model_validate(row) for row in rows if row["due_at"] and row["due_at"] <= by]
-    return sorted(due, key=lambda item: item.due_at or by)
+    due = [row for row in rows if row["due_at"] and row["due_at"] <= by and _place(row) > after]
+    return paging.page(Intention, sorted(due, key=_place), query, "due_at", "number")
 
 
 def _one(tx: Transaction, kind: Kind, fact: UUID) -> Intention:
@@ -63,7 +68,9 @@ def _label(change: Change, fact: UUID, labels: Row) -> None:
 def add(runtime: Runtime, name: str, kind: Kind, new: NewIntention, origin: Origin) -> Intention:
     turn = Turn(id=new.id, content=new.text, channel=new.channel, conversation=MANUAL_CONVERSATION)
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
-        fact = declare(change, turn, StoredDetails(kind=kind, attribute=kind))
+        # The same words with another date are another task.
+        attribute = f"{kind} due {new.due_at.timestamp():.0f}" if new.due_at else kind
+        fact = declare(change, turn, StoredDetails(kind=kind, attribute=attribute))
         _label(change, fact, {"kind": kind} | ({"due_at": new.due_at} if new.due_at else {}))
         return _one(change.tx, kind, fact)
 

@@ -1,11 +1,13 @@
 """Which facts are goals and tasks, and what later facts say became of them. Pure."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
 from dateutil.relativedelta import relativedelta
 
 from turnkeep_infra.postgres.database import Row
+from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.steering import Labels
 from turnkeep_services import dating, wordlists
 from turnkeep_services.extraction import dates
@@ -13,6 +15,7 @@ from turnkeep_services.recall import words
 
 _WORDING = {name: wordlists.pattern("agenda", name) for name in ("goal", "task", "dated_task")}
 _CUES = {name: wordlists.pattern("agenda", name) for name in ("resumed", "abandoned", "blocked", "finished")}
+_STATE_OF = re.compile(r"(?:\b(?:is|are|was|were|been|got)|['’]s) (?:\w+ )?$")
 _EMPTY = {stem for word in words.STOP_WORDS | wordlists.words("agenda", "filler") for stem in words.of_text(word)}
 _STATUS = {
     "goal": {
@@ -61,19 +64,30 @@ def _core(text: str, when: dates.When | None) -> list[str]:
     return [stem for stem in words.of_text(dates.CLOCK.sub("", text)) if stem not in _EMPTY]
 
 
+def _tells_of(core: set[str], with_its_verb: bool, later: Row, cue: str, found: re.Match[str]) -> bool:
+    """Whether the cue is said of the thing to be done: "Anna finished her thesis" ends no call to Anna."""
+    before, after = later["text"][: found.start()], later["text"][found.end() :]
+    subject, rest = ([stem for stem in words.of_text(part) if stem not in _EMPTY] for part in (before, after))
+    if _STATE_OF.search(before) and subject and core.issuperset(subject):
+        return not after.startswith(" with ")
+    return bool(later["about_its_speaker"]) and (cue != "finished" or with_its_verb or core.issuperset(rest[:1]))
+
+
 def _news(core: list[str], has_verb: bool, later: Row, its_words: set[str]) -> str | None:
     verb, about = (core[0], set(core[1:] or core)) if has_verb else (None, set(core))
     if not about <= its_words or kind_of(later):
         return None
-    if cue := next((name for name, pattern in _CUES.items() if pattern.search(later["text"])), None):
-        return None if later["negated"] and cue in ("finished", "blocked") else cue
+    for cue, pattern in _CUES.items():
+        if found := pattern.search(later["text"]):
+            denied = later["negated"] and cue in ("finished", "blocked")
+            return cue if not denied and _tells_of(set(core), verb in its_words, later, cue, found) else None
     if later["negated"]:
         return "abandoned" if later["tense"] == "future" and verb in its_words else None
-    return "finished" if later["tense"] == "past" and later["about_the_user"] and verb in its_words else None
+    return "finished" if later["tense"] == "past" and later["about_its_speaker"] and verb in its_words else None
 
 
-def tracked(facts: Sequence[Row]) -> list[Row]:
-    """`facts` are in the order in which they were last said."""
+def tracked(facts: Sequence[Row], view: str) -> list[Row]:
+    """`facts` are in the order in which they were last said. News from another channel counts only in its `view`."""
     # The relation holds the verb as the dictionary has it: "send" for "sent".
     stems = [set(words.of_text(f"{fact['text']} {fact['relation']}")) for fact in facts]
     found = []
@@ -86,6 +100,8 @@ def tracked(facts: Sequence[Row]) -> list[Row]:
         status, because, learned_at = _STATUS[kind][None], None, None
         for at, other in enumerate(facts) if core else ():
             if other["said_at"] < fact["first_said_at"] or other["speaker"] != fact["speaker"]:
+                continue
+            if other["channel"] not in (fact["channel"], GLOBAL_CHANNEL) and other["channel"] != view:
                 continue
             if at == place and status not in ("open", "active"):
                 # Said again after the news.

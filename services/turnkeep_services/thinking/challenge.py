@@ -15,9 +15,10 @@ from turnkeep_services.contradiction import rules
 from turnkeep_services.contradiction.said import Said
 from turnkeep_services.extraction import local
 from turnkeep_services.extraction.utterance import Utterance
+from turnkeep_services.outranking import outranked_in
 from turnkeep_services.overview.nodes import reading
 from turnkeep_services.profiles import lookup
-from turnkeep_services.reading import channels
+from turnkeep_services.reading import channels, facts
 from turnkeep_services.recall import search, words
 from turnkeep_services.runtime import Runtime
 from turnkeep_services.vocabulary import Vocabulary
@@ -64,6 +65,9 @@ def challenge(runtime: Runtime, name: str, request: ChallengeRequest, origin: Or
             attributes=[claim.slot.attribute for claim in read.claims],
             channels=channels.ids_seen_from(tx, request.channel),
         )
+        whole = list(facts.by_ids(tx, (row["id"] for row in rows)).values())
+        beaten = outranked_in(tx.defaults["user"], request.channel, whole)
+        rows = [row for row in rows if row["id"] not in beaten]
     posed, found = _Challenge(request.claim, claims, {row["id"] for row in named}, names, single, now), []
     for row in rows:
         fact = Claim.model_validate(row["body"])

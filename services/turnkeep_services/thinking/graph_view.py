@@ -17,7 +17,9 @@ def view(runtime: Runtime, name: str, query: GraphQuery, origin: Origin) -> Grap
     user = ids.user_id(name)
     with reading(runtime, name, query.channel, origin, "graph") as tx:
         rows = [
-            row for row in lookup.in_view(tx, query.channel) if row["in_view"] and (query.trashed or not row["trashed"])
+            row
+            for row in lookup.in_view(tx, query.channel)
+            if row["in_view"] and (query.with_trashed or not row["trashed"])
         ]
     sought = (query.search or "").casefold()
     matching = (
@@ -28,7 +30,9 @@ def view(runtime: Runtime, name: str, query: GraphQuery, origin: Origin) -> Grap
     if query.around:
         if all(row["id"] != query.around for row in rows):
             raise NotFound("This user has no such entity in that view.")
-        near = {step.end for step in steps.beside(runtime, user, [query.around], query.channel, trashed=query.trashed)}
+        near = {
+            step.end for step in steps.beside(runtime, user, [query.around], query.channel, trashed=query.with_trashed)
+        }
         rows = [row for row in rows if row["id"] in near | matching or row["id"] == query.around]
     wanted = matching | {query.around}
     fitting = [
@@ -39,7 +43,9 @@ def view(runtime: Runtime, name: str, query: GraphQuery, origin: Origin) -> Grap
         : query.limit
     ]
     edges = (
-        steps.beside(runtime, user, [row["id"] for row in shown], query.channel, True, query.trashed) if shown else []
+        steps.beside(runtime, user, [row["id"] for row in shown], query.channel, True, query.with_trashed)
+        if shown
+        else []
     )
     return GraphView(
         nodes=[

@@ -145,8 +145,12 @@ SELECT id, turn_id, raw FROM dead_letters WHERE user_id = %(user)s;
 DELETE FROM dead_letters WHERE id = ANY(%(ids)s);
 
 -- name: bury
--- For bytes that never became a turn, their digest stands in for the turn's id.
+-- For bytes or words that are not a turn, their digest stands in for the turn's id.
 INSERT INTO tombstones SELECT %(user)s, digest, digest FROM unnest(%(digests)s::uuid[]) digest ON CONFLICT DO NOTHING;
+
+-- name: bury_documents
+INSERT INTO tombstones SELECT user_id, conversation_id, conversation_id FROM documents WHERE conversation_id = ANY(%(ids)s)
+ON CONFLICT DO NOTHING;
 
 -- name: buried
 SELECT turn_id FROM tombstones WHERE user_id = %(user)s AND turn_id = ANY(%(digests)s);

@@ -15,6 +15,10 @@ SELECT id, name, channel_id, content, blanked, fingerprint, at, utc_offset, vers
     (SELECT stage FROM turn_work WHERE turn_id = turns.id) AS stage
 FROM turns WHERE user_id = %(user)s;
 
+-- name: documents
+SELECT conversation_id, updated_at, ARRAY(SELECT id FROM turns WHERE conversation_id = d.conversation_id) AS sections
+FROM documents d WHERE user_id = %(user)s;
+
 -- name: tombstoned
 SELECT turn_id FROM tombstones WHERE user_id = %(user)s;
 

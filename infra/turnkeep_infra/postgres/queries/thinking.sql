@@ -1,7 +1,7 @@
 -- A view is a list of channels, or null for all of them.
 
 -- name: entities
--- Those that a fact in the view mentions, with the number of facts outside the trash.
+-- The user and those that a fact in the view mentions, with the number of facts outside the trash.
 WITH mentioned AS (
     SELECT id, count(*) FILTER (WHERE NOT hidden) AS facts FROM (
         SELECT unnest(entity_ids) AS id, hidden FROM facts
@@ -11,7 +11,8 @@ WITH mentioned AS (
 SELECT e.id, e.name, e.aliases, e.roles, e.type, e.base_type, e.is_user, coalesce(m.facts, 0) AS facts,
     e.trashed_at IS NOT NULL OR coalesce(m.facts = 0, false) AS trashed, m.id IS NOT NULL AS in_view
 FROM entities e LEFT JOIN mentioned m USING (id)
-WHERE e.user_id = %(user)s AND e.merged_into IS NULL ORDER BY m.facts DESC NULLS LAST, e.number;
+WHERE e.user_id = %(user)s AND e.merged_into IS NULL AND (m.id IS NOT NULL OR e.is_user)
+ORDER BY m.facts DESC NULLS LAST, e.number;
 
 -- name: facts_of_entity
 -- Of every status but trashed: those that mention it, and for a concept, its members.
