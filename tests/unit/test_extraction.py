@@ -145,3 +145,8 @@ def test_a_promise_is_a_dated_plan(parser):
         "2024-03-18",
         "Anna",
     )
+
+
+def test_what_someone_speaks_is_no_entity(parser):
+    (claim,) = claims(parser, "Gavino Ninudori speaks French.")
+    assert {reference.name for reference in claim.references()} == {"Gavino Ninudori"}

@@ -43,7 +43,7 @@ function widen(elements, aspect) {
 
 // Nodes without edges go in rows below the others, where a force layout would scatter them.
 function lineUp(nodes, { x1, y2, w }) {
-  const columns = Math.max(Math.floor(w / CELL.width), Math.ceil(Math.sqrt(nodes.length / 2)), 1);
+  const columns = Math.max(Math.floor(w / CELL.width), Math.ceil(Math.sqrt(nodes.length)), 1);
   nodes.positions((_, at) => ({ x: x1 + CELL.width * (0.5 + (at % columns)), y: y2 + CELL.height * (0.5 + Math.floor(at / columns)) }));
 }
 
@@ -84,7 +84,7 @@ export function drawing(canvas, bin, { onPick, onTrash }) {
     lineUp(lone, joined.boundingBox());
     cy.fit(undefined, 30);
     // Zoomed out to fit, labels grow a little, so that they can still be read.
-    const larger = Math.min(1.5, Math.max(1, 0.85 / cy.zoom()));
+    const larger = labelled ? Math.min(1.5, Math.max(1, 0.85 / cy.zoom())) : 1;
     cy.nodes().style({ "font-size": 14 * larger, "text-max-width": 130 * larger });
     cy.edges().style("font-size", 11 * larger);
   };

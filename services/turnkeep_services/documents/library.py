@@ -28,7 +28,7 @@ from turnkeep_services.reading import channels
 from turnkeep_services.runtime import Runtime
 
 # With one extract process on the two-core machine of docs/benchmarks.md.
-_CHARS_A_SECOND = 4000
+_CHARS_A_SECOND = 5000
 _OVERHEAD_SECONDS = 1
 # A guess, since models differ: about one call of ten seconds for each 6,000 characters.
 _CHARS_A_SECOND_WITH_AN_LLM = 500

@@ -52,7 +52,8 @@ def describes_only(sentence: Sentence, word: Word) -> bool:
     """ "Thai" in "Thai food", "Italian" in "I'm learning Italian": capitalised, but no entity."""
     if word.kind != "name" or word.dep in (*SUBJECTS, "poss", "appos") or of_name(word.text):
         return False
-    return word.pos == "ADJ" or sentence.label(word) in ("NORP", "LANGUAGE", "DATE")
+    spoken = word.dep == "dobj" and word.head is not None and word.head.lemma == "speak"
+    return spoken or word.pos == "ADJ" or sentence.label(word) in ("NORP", "LANGUAGE", "DATE")
 
 
 def reference(sentence: Sentence, word: Word, expected: str | None = None) -> Reference:
