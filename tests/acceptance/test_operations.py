@@ -11,6 +11,10 @@ import redis
 
 from benchmarks.scripted_llm import Reply, ScriptedLlm
 from tests.support.system import System, eventually
+from turnkeep_infra.graph.store import Graph
+from turnkeep_infra.stack.lifecycle import Stack
+from turnkeep_schemas import ids
+from turnkeep_schemas.settings import Settings
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -85,11 +89,17 @@ def test_a_worker_finishes_the_task_in_hand_on_sigterm(system):
                 worker.kill()
 
 
+# Last, since it leaves the graph ahead of the first home's database.
 def test_a_backup_is_restored_into_a_new_home_with_its_graph_and_keys(system, tmp_path):
     turns = [{"content": "I live in Lisbon.", "at": "2023-01-01"}, {"content": "I moved to Oslo.", "at": "2024-01-01"}]
     system.api.call("POST", "/v1/users/saved/turns", {"turns": turns}, wait=True)
     key = system.run("keys", "issue", "kept", "--scope", "read").stdout.strip()
-    file, other = tmp_path / "a backup", System(tmp_path / "home")
+    # It borrows the first home's Neo4j, which takes long to start, and finds this user's graph gone from it.
+    system.drain("saved")
+    with closing(Graph(Stack(Settings(home=system.home)).settings())) as graph, graph.session() as session:
+        session.run("MATCH (n:Memory {user_key: $user}) DETACH DELETE n", user=str(ids.user_id("saved"))).consume()
+    neo4j = {f"neo4j_{part}": system.exports[f"TURNKEEP_NEO4J_{part.upper()}"] for part in ("url", "password")}
+    file, other = tmp_path / "a backup", System(tmp_path / "home", **neo4j)
     assert system.run("backup", file).returncode == 0
     assert "is running" in system.run("restore", file).stderr
     assert "not a backup" in other.run("restore", __file__).stderr

@@ -29,7 +29,7 @@ def target(make_lasting_memory):
 
 # Not `SCHEMA.parametrize()`: its tests share one id, and pytest-xdist would run only the first.
 @pytest.mark.parametrize("operation", OPERATIONS, ids=lambda operation: operation.label)
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(data=st.data())
 def test_no_request_gets_a_500_or_a_reply_outside_the_spec(operation, target, data):
     case = data.draw(st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))

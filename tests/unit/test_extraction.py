@@ -147,6 +147,6 @@ def test_a_promise_is_a_dated_plan(parser):
     )
 
 
-def test_what_someone_speaks_is_no_entity(parser):
+def test_what_someone_speaks_is_no_person(parser):
     (claim,) = claims(parser, "Gavino Ninudori speaks French.")
-    assert {reference.name for reference in claim.references()} == {"Gavino Ninudori"}
+    assert {r.name for r in claim.references() if r.type == "person"} == {"Gavino Ninudori"}

@@ -52,8 +52,7 @@ def describes_only(sentence: Sentence, word: Word) -> bool:
     """ "Thai" in "Thai food", "Italian" in "I'm learning Italian": capitalised, but no entity."""
     if word.kind != "name" or word.dep in (*SUBJECTS, "poss", "appos") or of_name(word.text):
         return False
-    spoken = word.dep == "dobj" and word.head is not None and word.head.lemma == "speak"
-    return spoken or word.pos == "ADJ" or sentence.label(word) in ("NORP", "LANGUAGE", "DATE")
+    return word.pos == "ADJ" or sentence.label(word) in ("NORP", "LANGUAGE", "DATE")
 
 
 def reference(sentence: Sentence, word: Word, expected: str | None = None) -> Reference:
@@ -72,6 +71,8 @@ def reference(sentence: Sentence, word: Word, expected: str | None = None) -> Re
 def _guess(sentence: Sentence, word: Word, name: str) -> tuple[str, bool]:
     if word.kind == "title":
         return "product", False
+    if word.dep == "dobj" and word.head and word.head.lemma == "speak":
+        return "thing", False
     parts = names.fold(name).split()
     given = names.is_given_name(parts[0])
     label = _LABELS.get(sentence.label(word))
