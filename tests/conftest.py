@@ -45,6 +45,6 @@ def closed_port():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two workers: one for the tests of the whole system, which mostly wait, and one for the rest."""
+    """Two workers: one for the tests on stores of their own, and one for the whole system and the quick rest."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("system" if "acceptance" in item.path.parts else "stores"))
+        item.add_marker(pytest.mark.xdist_group("stores" if "integration" in item.path.parts else "system"))

@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -29,7 +31,22 @@ def clock():
     return Clock()
 
 
-def memories(stores, parser, embedder, clock):
+@cache
+def _shared_app():
+    return app.create(Runtime(Settings()))
+
+
+def on_the_shared_app(runtime):
+    """Building an app's routes takes longer than most tests do."""
+
+    async def serve(scope, receive, send):
+        _shared_app().state.runtime = runtime
+        await _shared_app()(scope, receive, send)
+
+    return serve
+
+
+def memories(stores, parser, embedder, clock, serve):
     runtimes = []
 
     def make(name=None, **settings):
@@ -39,7 +56,7 @@ def memories(stores, parser, embedder, clock):
             runtime.embedder = embedder
         runtimes.append(runtime)
         headers = {"Authorization": f"Bearer {stores.api_key}"}
-        return Memory(runtime, TestClient(app.create(runtime), headers=headers), name)
+        return Memory(runtime, TestClient(serve(runtime), headers=headers), name)
 
     yield make
     for runtime in runtimes:
@@ -49,12 +66,12 @@ def memories(stores, parser, embedder, clock):
 @pytest.fixture
 def make_memory(stores, parser, embedder, clock):
     """A new user, on a runtime with these settings changed."""
-    yield from memories(stores, parser, embedder, clock)
+    yield from memories(stores, parser, embedder, clock, on_the_shared_app)
 
 
 @pytest.fixture(scope="module")
 def make_lasting_memory(stores, parser, embedder):
-    yield from memories(stores, parser, embedder, Clock())
+    yield from memories(stores, parser, embedder, Clock(), app.create)
 
 
 @pytest.fixture
