@@ -1,12 +1,13 @@
 """Commands for goals, tasks, notes and working style."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from turnkeep.cli.terminal import AsJson, ListedUser, User, moment, needed, out, plain, print_json, print_table, service
 from turnkeep.transport import segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL
+from turnkeep_schemas.steering import NoteKind
 
 app = typer.Typer(rich_help_panel="The user")
 
@@ -67,7 +68,7 @@ def reminders(
 
 @app.command()
 def note(
-    kind: Annotated[Literal["values", "context"], typer.Argument()],
+    kind: Annotated[NoteKind, typer.Argument()],
     user: User,
     text: Annotated[str | None, typer.Argument(help="Its new text; an empty one takes it away.")] = None,
 ) -> None:

@@ -91,7 +91,7 @@ class _Import:
 
     def run(self) -> None:
         rows = self._rows
-        outdated = merging.outdated_sections(self._change, self._envelope)
+        outdated = {} if self._replacing else merging.outdated_sections(self._change, self._envelope)
         if self._replacing:
             self._erase_the_rest()
         elif sections := set[UUID]().union(*outdated.values()):
@@ -104,9 +104,9 @@ class _Import:
         self._upsert("channels", rows.channels(implied=True))
         self._upsert("conversations", rows.conversations(implied=True))
         described = ("name", "status", "error", "incoming", "size", "updated_at")
-        for document in rows.documents():
-            anew = self._replacing or document["id"] in outdated
-            self._upsert("documents", [document], described if anew else ["name"], ["conversation_id"])
+        documents, key = rows.documents(), ["conversation_id"]
+        self._upsert("documents", [row for row in documents if row["id"] in outdated], described, key)
+        self._upsert("documents", documents, described if self._replacing else ["name"], key)
         self._turns()
         self._claims_and_verdicts()
         self._revision.settle()

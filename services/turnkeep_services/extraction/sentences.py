@@ -113,10 +113,10 @@ def _read_clause(
 def _taken_for_granted(referents: Referents, piece: Piece, stated: list[Claim]) -> Iterator[tuple[str, int, int]]:
     """ "My brother Emeka" says that Emeka is my brother, and "my diabetic cat" that I have one."""
     sentence = referents.sentence
+    # "My dog Rex died" is no news of a dog. "My sister Anna works at Acme" ends only her being out of work.
+    over = [claim.subject for claim in stated if claim.endings and (claim.negated or not claim.state)]
     for name, phrase in referents.titles():
         title, holder = _up_to_noun(phrase), referents.settled.get(name)
-        # "My dog Rex died" is no news of a dog. "My sister Anna works at Acme" ends only her being out of work.
-        over = [claim.subject for claim in stated if claim.endings and (claim.negated or not claim.state)]
         settled = holder in over or any(claim.slot.entity == holder for claim in stated)
         if (title[0].low in ("my", "our") or title[0].is_name) and not settled and "former" not in phrase.role:
             wording = sentence.render(title, {title[0]: title[0].low} if not title[0].is_name else None)

@@ -46,7 +46,7 @@ def listed(runtime: Runtime, name: str, kind: Kind, query: GoalQuery | TaskQuery
 def reminders(runtime: Runtime, name: str, query: ReminderQuery, origin: Origin) -> Page[Intention]:
     """What is unfinished and due by then, the longest overdue first."""
     by = query.by or runtime.clock()
-    after = tuple(paging.position(query.cursor, paging.EARLIEST, 0))
+    after = paging.position(query.cursor, paging.EARLIEST, 0)
     with reading(runtime, name, query.channel, origin, "reminders") as tx:
         rows = [row for row in tracked(tx, query.channel) if row["status"] in UNFINISHED and not row["archived"]]
     due = [row for row in rows if row["due_at"] and row["due_at"] <= by and _place(row) > after]

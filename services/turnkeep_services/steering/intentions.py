@@ -101,7 +101,7 @@ def tracked(facts: Sequence[Row], view: str) -> list[Row]:
         for at, other in enumerate(facts) if core else ():
             if other["said_at"] < fact["first_said_at"] or other["speaker"] != fact["speaker"]:
                 continue
-            if other["channel"] not in (fact["channel"], GLOBAL_CHANNEL) and other["channel"] != view:
+            if other["channel"] not in (fact["channel"], GLOBAL_CHANNEL, view):
                 continue
             if at == place and status not in ("open", "active"):
                 # Said again after the news.
