@@ -1,7 +1,7 @@
 """The errors Turnkeep raises on purpose. Each carries the HTTP status it is reported with."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class FieldError(NamedTuple):
@@ -19,13 +19,13 @@ class TurnkeepError(Exception):
         super().__init__(message)
         self.fields = list(fields)
 
+    @classmethod
+    def at(cls, field: str, message: str) -> Self:
+        return cls(f"{field}: {message}", [FieldError(field, message)])
+
 
 class InvalidInput(TurnkeepError):
     status = 422
-
-    @classmethod
-    def at(cls, field: str, message: str) -> "InvalidInput":
-        return cls(f"{field}: {message}", [FieldError(field, message)])
 
     @classmethod
     def from_validation(cls, errors: Iterable[Mapping[str, Any]]) -> "InvalidInput":

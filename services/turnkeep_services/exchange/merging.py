@@ -9,7 +9,7 @@ from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.documents import conversation_of
 from turnkeep_schemas.envelope import Envelope, TurnRecord
-from turnkeep_schemas.errors import Conflict, FieldError
+from turnkeep_schemas.errors import Conflict
 from turnkeep_schemas.turns import ToolUse
 from turnkeep_services.change import Change
 from turnkeep_services.exchange.exporting import checksum
@@ -26,8 +26,9 @@ def refuse_namesakes(change: Change, envelope: Envelope, stored: dict[UUID, Row]
             continue
         elsewhere = old["channel_id"] != ids.channel_id(change.user, turn.channel)
         if (elsewhere and envelope.channel) if replacing else (elsewhere or envelope.user != change.user_name):
-            field, why = f"turns.{place}.id", "another turn is stored under this id; give it a new one in the file"
-            raise Conflict(f"{field}: {why}", [FieldError(field, why)])
+            raise Conflict.at(
+                f"turns.{place}.id", "another turn is stored under this id; give it a new one in the file"
+            )
 
 
 def leave_out_the_past(change: Change, envelope: Envelope, stored: dict[UUID, Row]) -> None:

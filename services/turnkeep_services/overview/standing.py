@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row, Transaction
-from turnkeep_schemas import ids
-from turnkeep_schemas.base import GLOBAL_CHANNEL
-from turnkeep_services.outranking import outranked
+from turnkeep_services.outranking import outranked_in
 from turnkeep_services.reading import channels, facts
 
 
@@ -18,5 +16,5 @@ def outlines(tx: Transaction, channel: str, entity: UUID | None = None) -> list[
 def in_full(tx: Transaction, chosen: Iterable[Row], channel: str) -> list[Row]:
     """In the same order, without global facts that one of the channel's own outranks."""
     found = facts.by_ids(tx, order := [row["id"] for row in chosen])
-    beaten = outranked(list(found.values()), ids.channel_id(tx.defaults["user"], channel))
-    return [found[key] for key in order if key in found and (key not in beaten or channel == GLOBAL_CHANNEL)]
+    beaten = outranked_in(tx.defaults["user"], channel, list(found.values()))
+    return [found[key] for key in order if key in found and key not in beaten]

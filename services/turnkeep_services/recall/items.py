@@ -9,7 +9,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services import dating
-from turnkeep_services.outranking import outranked
+from turnkeep_services.outranking import outranked_in
 from turnkeep_services.patterns import insights, strategies
 from turnkeep_services.reading import channels, facts
 
@@ -69,7 +69,7 @@ def confirmed(
 def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
     in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
     rows = [facts.in_local_time(row) for row in tx.rows("recall.facts", ids=list(hits), rivals=in_a_channel)]
-    beaten = outranked(rows, ids.channel_id(tx.defaults["user"], request.channel)) if in_a_channel else set()
+    beaten = outranked_in(tx.defaults["user"], request.channel, rows)
     for row in rows:
         if row["id"] in beaten:
             continue
