@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 comma := ,
 INSTALLED := $(VENV)/.installed$(if $(EXTRAS),-$(EXTRAS))
 
-.PHONY: install demo down test lint constraints
+.PHONY: install demo down test lint constraints record-release
 
 install: $(INSTALLED)
 
@@ -39,3 +39,8 @@ lint: install
 # Pins what is installed now. Run it after upgrading, once the tests pass.
 constraints:
 	$(BIN)/uv pip freeze --quiet --python $(BIN)/python --exclude-editable --exclude pip > constraints.txt
+
+# Keeps what this version offers and stores, for the tests to hold every later version against.
+record-release: install
+	$(if $(NAME),,$(error Give the release a name: make record-release NAME=0.2.0))
+	$(BIN)/python -m tests.promises.record $(NAME)

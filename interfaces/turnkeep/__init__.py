@@ -21,58 +21,215 @@ if TYPE_CHECKING:
     from turnkeep.client.clients import AsyncClient, Client
     from turnkeep.client.producer import Producer
     from turnkeep_schemas.base import Page
-    from turnkeep_schemas.documents import Document
+    from turnkeep_schemas.conversations import Channel, Conversation
+    from turnkeep_schemas.documents import Document, DocumentWithText, Estimate
+    from turnkeep_schemas.editing import (
+        Declared,
+        ExplainedClaim,
+        ExplainedEntity,
+        Explanation,
+        Link,
+        Linked,
+        Merged,
+        PastMerge,
+        Review,
+        Scan,
+        Skipped,
+    )
     from turnkeep_schemas.entities import Entity
-    from turnkeep_schemas.facts import Fact
-    from turnkeep_schemas.profiles import Profile
-    from turnkeep_schemas.recall import Recalled, RecallItem
-    from turnkeep_schemas.turns import Accepted, StoredTurn, Turn
+    from turnkeep_schemas.envelope import Imported
+    from turnkeep_schemas.facts import Fact, InDocument, Remembered, Source
+    from turnkeep_schemas.feedback import Feedback
+    from turnkeep_schemas.forgetting import Forgotten, Item, Trashed
+    from turnkeep_schemas.keys import Caller, IssuedKey, Key
+    from turnkeep_schemas.operations import (
+        AuditEntry,
+        DeadLetter,
+        GraphHealth,
+        Job,
+        KnownUser,
+        LlmUsage,
+        Queued,
+        Receipt,
+        Replayed,
+        Setting,
+    )
+    from turnkeep_schemas.overview import Domain, Expansion, MemoryIndex, Neighbour, Node, Synopsis
+    from turnkeep_schemas.patterns import Insight, Strategy
+    from turnkeep_schemas.profiles import (
+        Detail,
+        Dossier,
+        DossierLine,
+        DossierSection,
+        Line,
+        Match,
+        Moment,
+        Profile,
+        Relation,
+    )
+    from turnkeep_schemas.recall import LinkedFact, Reading, Recalled, RecallItem, Reembedded
+    from turnkeep_schemas.steering import Intention, NextQuestion, Note, StyleField
+    from turnkeep_schemas.summaries import PublicEntity, Summary, Timeline
+    from turnkeep_schemas.thinking import (
+        Approach,
+        Challenged,
+        Cluster,
+        Connection,
+        CypherResult,
+        Decided,
+        Emerged,
+        GraphEdge,
+        GraphNode,
+        GraphView,
+        Member,
+        Objection,
+        Step,
+        Stop,
+    )
+    from turnkeep_schemas.turns import Accepted, Backlog, Progress, StoredTurn, ToolUse, Turn
+    from turnkeep_schemas.working import Scratch, WorkingMemory
 
 __version__ = version("turnkeep")
 
 __all__ = [
     "Accepted",
+    "Approach",
     "AsyncClient",
+    "AuditEntry",
+    "Backlog",
+    "Caller",
+    "Challenged",
+    "Channel",
     "Client",
+    "Cluster",
     "Conflict",
+    "Connection",
+    "Conversation",
+    "CypherResult",
+    "DeadLetter",
+    "Decided",
+    "Declared",
+    "Detail",
     "Document",
+    "DocumentWithText",
+    "Domain",
+    "Dossier",
+    "DossierLine",
+    "DossierSection",
+    "Emerged",
     "Entity",
+    "Estimate",
+    "Expansion",
+    "ExplainedClaim",
+    "ExplainedEntity",
+    "Explanation",
     "Fact",
+    "Feedback",
     "Forbidden",
+    "Forgotten",
+    "GraphEdge",
+    "GraphHealth",
+    "GraphNode",
+    "GraphView",
+    "Imported",
+    "InDocument",
+    "Insight",
+    "Intention",
     "InvalidInput",
+    "IssuedKey",
+    "Item",
+    "Job",
+    "Key",
+    "KnownUser",
+    "Line",
+    "Link",
+    "Linked",
+    "LinkedFact",
+    "LlmUsage",
+    "Match",
+    "Member",
+    "MemoryIndex",
+    "Merged",
+    "Moment",
+    "Neighbour",
+    "NextQuestion",
+    "Node",
     "NotFound",
+    "Note",
+    "Objection",
     "Overloaded",
     "Page",
+    "PastMerge",
     "Producer",
     "Profile",
+    "Progress",
+    "PublicEntity",
+    "Queued",
+    "Reading",
     "RecallItem",
     "Recalled",
+    "Receipt",
+    "Reembedded",
+    "Relation",
+    "Remembered",
+    "Replayed",
+    "Review",
+    "Scan",
+    "Scratch",
+    "Setting",
     "SetupError",
+    "Skipped",
+    "Source",
+    "Step",
+    "Stop",
     "StoredTurn",
+    "Strategy",
+    "StyleField",
+    "Summary",
+    "Synopsis",
+    "Timeline",
     "TooLarge",
+    "ToolUse",
+    "Trashed",
     "Turn",
     "TurnkeepError",
     "Unauthorized",
     "Unavailable",
+    "WorkingMemory",
 ]
 
-# Loaded when first used, since every command and worker imports this package.
-_MODULES = {
-    "turnkeep.client.clients": ("AsyncClient", "Client"),
-    "turnkeep.client.producer": ("Producer",),
-    "turnkeep_schemas.base": ("Page",),
-    "turnkeep_schemas.documents": ("Document",),
-    "turnkeep_schemas.entities": ("Entity",),
-    "turnkeep_schemas.facts": ("Fact",),
-    "turnkeep_schemas.profiles": ("Profile",),
-    "turnkeep_schemas.recall": ("Recalled", "RecallItem"),
-    "turnkeep_schemas.turns": ("Accepted", "StoredTurn", "Turn"),
-}
+# These are loaded when an export is first used, since every command and worker imports this package.
+_LAZY_MODULES = (
+    "turnkeep_schemas.base",
+    "turnkeep_schemas.conversations",
+    "turnkeep_schemas.documents",
+    "turnkeep_schemas.editing",
+    "turnkeep_schemas.entities",
+    "turnkeep_schemas.envelope",
+    "turnkeep_schemas.facts",
+    "turnkeep_schemas.feedback",
+    "turnkeep_schemas.forgetting",
+    "turnkeep_schemas.keys",
+    "turnkeep_schemas.operations",
+    "turnkeep_schemas.overview",
+    "turnkeep_schemas.patterns",
+    "turnkeep_schemas.profiles",
+    "turnkeep_schemas.recall",
+    "turnkeep_schemas.steering",
+    "turnkeep_schemas.summaries",
+    "turnkeep_schemas.thinking",
+    "turnkeep_schemas.turns",
+    "turnkeep_schemas.working",
+    "turnkeep.client.producer",
+    "turnkeep.client.clients",
+)
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        for module, names in _MODULES.items():
-            if name in names:
-                return getattr(import_module(module), name)
+        if name in __all__:
+            for module in _LAZY_MODULES:
+                export = getattr(import_module(module), name, None)
+                if isinstance(export, type) and export.__module__ == module:
+                    return export
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,10 +9,10 @@ from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Reply, Requ
 from turnkeep_schemas.claims import BaseType, Claim, Reference
 from turnkeep_schemas.documents import DocumentStatus
 from turnkeep_schemas.facts import Privacy, Status, StoredDetails, Validity
+from turnkeep_schemas.feedback import Sentiment
 from turnkeep_schemas.steering import Labels, NoteText
 from turnkeep_schemas.summaries import Audience
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION, MAX_CONTENT_CHARS, Outcome, Role, ToolUse, storable_metadata
-from turnkeep_schemas.upkeep import Sentiment
 
 VERSION = 1
 

@@ -135,3 +135,13 @@ class Setting(Reply):
 
 class KnownUser(Reply):
     name: str
+
+
+class GraphHealth(Reply):
+    hour: datetime
+    users: int
+    orphans: int
+    """Nodes with no edge."""
+    missing: int
+    surplus: int
+    drifted: int

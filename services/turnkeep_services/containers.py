@@ -2,9 +2,9 @@
 
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
+from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
 from turnkeep_schemas.errors import Conflict, InvalidInput
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION
-from turnkeep_schemas.upkeep import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
 from turnkeep_services import paging
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import changing

@@ -1,4 +1,5 @@
 from functools import cache
+from uuid import uuid4
 
 import pytest
 from fastapi.testclient import TestClient
@@ -77,6 +78,13 @@ def make_lasting_memory(stores, parser, embedder):
 @pytest.fixture
 def memory(make_memory):
     return make_memory()
+
+
+@pytest.fixture
+def empty_database(memory, stores):
+    name = f"empty_{uuid4().hex}"
+    memory.sql(f"CREATE DATABASE {name}")
+    return stores.postgres_url.removesuffix("postgres") + name
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from uuid import uuid4
 
 import psycopg
 import pytest
@@ -12,13 +11,6 @@ from turnkeep_infra.stack import local_postgres
 from turnkeep_schemas.errors import SetupError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-
-
-@pytest.fixture
-def empty_database(memory, stores):
-    name = f"empty_{uuid4().hex}"
-    memory.sql(f"CREATE DATABASE {name}")
-    return stores.postgres_url.removesuffix("postgres") + name
 
 
 def test_processes_that_start_together_migrate_once(empty_database):

@@ -8,11 +8,10 @@ from turnkeep.api.access import Admin, Reader, Services
 from turnkeep.api.paths import PathName
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Name, Page, Paging
-from turnkeep_schemas.operations import AuditEntry, AuditQuery, Job, KnownUser, LlmUsage, Queued, Setting
+from turnkeep_schemas.operations import AuditEntry, AuditQuery, GraphHealth, Job, KnownUser, LlmUsage, Queued, Setting
 from turnkeep_schemas.recall import Reembedded
 from turnkeep_schemas.thinking import CypherRequest, CypherResult
 from turnkeep_schemas.turns import Backlog
-from turnkeep_schemas.upkeep import GraphHealth
 from turnkeep_services import adjusting, audit, embedding, llm_usage, users
 from turnkeep_services.pipeline import progress
 from turnkeep_services.pipeline.reprocess import reprocess

@@ -8,22 +8,11 @@ from fastapi import APIRouter, Query
 from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import ALL_CHANNELS, Page, Paging
+from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationQuery
+from turnkeep_schemas.feedback import Feedback, NewFeedback
+from turnkeep_schemas.patterns import Insight, InsightEdit, InsightQuery, NewInsight, NewOutcome, Strategy
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_schemas.turns import Accepted
-from turnkeep_schemas.upkeep import (
-    Channel,
-    ChannelEdit,
-    Conversation,
-    ConversationQuery,
-    Feedback,
-    Insight,
-    InsightEdit,
-    InsightQuery,
-    NewFeedback,
-    NewInsight,
-    NewOutcome,
-    Strategy,
-)
 from turnkeep_services import containers
 from turnkeep_services.editing import feedback
 from turnkeep_services.patterns import insights, strategies

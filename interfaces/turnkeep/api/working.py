@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
-from turnkeep_schemas.upkeep import Conversation, ConversationEdit
+from turnkeep_schemas.conversations import Conversation, ConversationEdit
 from turnkeep_schemas.working import NewScratch, Scratch, WorkingMemory
 from turnkeep_services import containers, working
 

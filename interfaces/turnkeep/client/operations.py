@@ -22,6 +22,7 @@ from turnkeep.client.parameters import (
 from turnkeep.client.routes import Id, Nothing, of_one, of_system, of_three, of_two
 from turnkeep.transport import segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
+from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
 from turnkeep_schemas.documents import Document, DocumentEdit, DocumentQuery, DocumentWithText, Estimate
 from turnkeep_schemas.editing import (
     Attribute,
@@ -45,12 +46,14 @@ from turnkeep_schemas.editing import (
 from turnkeep_schemas.entities import Entity, EntityQuery
 from turnkeep_schemas.envelope import Imported
 from turnkeep_schemas.facts import Fact, FactQuery
+from turnkeep_schemas.feedback import Feedback, NewFeedback
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Trashed
 from turnkeep_schemas.keys import Caller, IssuedKey, Key, NewKey
 from turnkeep_schemas.operations import (
     AuditEntry,
     AuditQuery,
     DeadLetter,
+    GraphHealth,
     Job,
     KnownUser,
     LlmUsage,
@@ -61,6 +64,7 @@ from turnkeep_schemas.operations import (
     Setting,
 )
 from turnkeep_schemas.overview import Expansion, MemoryIndex, Neighbour, NeighbourQuery, NodeQuery
+from turnkeep_schemas.patterns import Insight, InsightEdit, InsightQuery, NewInsight, NewOutcome, Strategy
 from turnkeep_schemas.profiles import Dossier, Profile, ProfileQuery
 from turnkeep_schemas.recall import Reembedded
 from turnkeep_schemas.steering import (
@@ -94,22 +98,6 @@ from turnkeep_schemas.thinking import (
     Verdict,
 )
 from turnkeep_schemas.turns import Accepted, Backlog, Progress, StoredTurn, TurnQuery
-from turnkeep_schemas.upkeep import (
-    Channel,
-    ChannelEdit,
-    Conversation,
-    ConversationEdit,
-    ConversationQuery,
-    Feedback,
-    GraphHealth,
-    Insight,
-    InsightEdit,
-    InsightQuery,
-    NewFeedback,
-    NewInsight,
-    NewOutcome,
-    Strategy,
-)
 from turnkeep_schemas.working import NewScratch, Scratch, WorkingMemory
 
 File = bytes | PathLike[str]

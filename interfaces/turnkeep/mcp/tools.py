@@ -10,9 +10,9 @@ from turnkeep.mcp.session import memory_of
 from turnkeep_schemas.base import GLOBAL_CHANNEL, MAX_NAME_CHARS
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.facts import NamedEntity
+from turnkeep_schemas.feedback import Correction, Sentiment
 from turnkeep_schemas.recall import Kind
 from turnkeep_schemas.steering import GoalStatus, TaskStatus
-from turnkeep_schemas.upkeep import Correction, Sentiment
 
 Answer = dict[str, Any]
 User = Annotated[str | None, Field(description="Whose memory. Leave it out if the server has a default user.")]

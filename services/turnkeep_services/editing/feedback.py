@@ -3,8 +3,8 @@
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.facts import StoredDetails
+from turnkeep_schemas.feedback import Feedback, NewFeedback
 from turnkeep_schemas.turns import Turn
-from turnkeep_schemas.upkeep import Feedback, NewFeedback
 from turnkeep_services import paging
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import changing

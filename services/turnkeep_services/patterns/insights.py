@@ -10,7 +10,7 @@ from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import InvalidInput, NotFound
-from turnkeep_schemas.upkeep import Insight, InsightQuery, NewInsight
+from turnkeep_schemas.patterns import Insight, InsightQuery, NewInsight
 from turnkeep_services import paging
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import Change, changing

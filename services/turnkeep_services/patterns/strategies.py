@@ -7,8 +7,8 @@ from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.patterns import OUTCOMES_CONVERSATION, NewOutcome, Strategy
 from turnkeep_schemas.turns import Accepted, ToolUse, Turn, TurnBatch
-from turnkeep_schemas.upkeep import OUTCOMES_CONVERSATION, NewOutcome, Strategy
 from turnkeep_services import paging
 from turnkeep_services.audit import Origin
 from turnkeep_services.change import Change

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from turnkeep_schemas.upkeep import GraphHealth
+from turnkeep_schemas.operations import GraphHealth
 from turnkeep_services.audit import WORKER
 from turnkeep_services.projection import project
 from turnkeep_services.runtime import Runtime
