@@ -7,7 +7,7 @@ import psutil
 from tests.support.system import System, eventually
 from turnkeep_infra.stack.home import cache_folder
 from turnkeep_schemas.settings import Settings
-from turnkeep_services.upkeep.jobs import JOBS
+from turnkeep_services.jobs.schedule import JOBS
 
 
 def test_the_demo_shows_what_the_pipeline_made(system):

@@ -10,7 +10,7 @@ from turnkeep.api import app
 from turnkeep_infra.models import embedders
 from turnkeep_infra.stack.lifecycle import Stack
 from turnkeep_schemas.settings import Settings
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.runtime import Runtime
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from turnkeep_services.contradiction import links
+from turnkeep_services.memory import links
 
 
 def test_a_supersession_is_audited_with_its_reason_and_without_its_words(memory):

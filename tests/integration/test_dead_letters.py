@@ -3,13 +3,13 @@ import json
 import pytest
 
 from turnkeep_services.intake import from_stream
+from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.pipeline import extract as extract_stage
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
+from turnkeep_services.pipeline.projection import project as project_stage
+from turnkeep_services.pipeline.projection.project import project
 from turnkeep_services.pipeline.summarize import summarize
-from turnkeep_services.projection import project as project_stage
-from turnkeep_services.projection.project import project
-from turnkeep_services.summaries import rewrite
 
 
 def stream(memory, **turn):

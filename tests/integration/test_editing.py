@@ -1,6 +1,6 @@
 import pytest
 
-from turnkeep_services.resolution import clustering
+from turnkeep_services.memory.resolution import clustering
 
 
 def test_a_first_name_is_judged_again_when_a_namesake_appears(memory):

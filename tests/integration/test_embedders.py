@@ -4,7 +4,7 @@ from tests.support.extras import needs_sentence_transformers
 from turnkeep_infra.models import embedders
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_schemas.settings import Settings
-from turnkeep_services import embedding
+from turnkeep_services.memory import vectors
 
 
 def reembed(memory):
@@ -67,7 +67,7 @@ def test_a_model_of_another_dimension_takes_over_in_steps_while_recall_works(mak
         return answer["items"][0]["text"], answer["degraded"]
 
     assert asked() == ("I play the oboe.", ["vectors"])
-    embedding.fill(after.runtime, after.id, embedding.missing(after.runtime, after.id, limit=2))
+    vectors.embed_missing(after.runtime, after.id, vectors.find_missing(after.runtime, after.id, limit=2))
     assert asked() == ("I play the oboe.", ["vectors"])
     assert reembed(after) == {"embedded": 4, "left": 0}
     assert asked() == ("I play the oboe.", [])

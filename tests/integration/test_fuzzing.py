@@ -10,7 +10,7 @@ from schemathesis.specs.openapi.checks import content_type_conformance, response
 from tests.support.furnished import furnish
 from turnkeep.api import app
 from turnkeep_schemas.settings import Settings
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.runtime import Runtime
 
 SCHEMA = schemathesis.openapi.from_dict(app.create(Runtime(Settings())).openapi())
 # These take no input, and would go through all that the other tests have stored.

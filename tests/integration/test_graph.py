@@ -3,8 +3,8 @@ import pytest
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
+from turnkeep_services.pipeline.projection import project
 from turnkeep_services.pipeline.summarize import summarize
-from turnkeep_services.projection import project
 
 STORY = (
     "I live in Lisbon. My sister Thea works at Glimmer Optics Ltd.",

@@ -5,7 +5,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from turnkeep_infra import stage_times
 from turnkeep_services.intake import from_stream
-from turnkeep_services.upkeep import jobs
+from turnkeep_services.jobs import schedule
 
 
 def red(memory, path="/health"):
@@ -41,7 +41,7 @@ def test_a_turn_that_waits_in_the_stream_counts_toward_the_backlogs_age(memory):
 
 
 def test_health_turns_red_for_an_overdue_job(memory, clock):
-    jobs.start(memory.runtime, "sweep")
+    schedule.start_run(memory.runtime, "sweep")
     assert "sweep" not in red(memory).get("jobs", "")
     clock.advance(hours=1)
     assert "sweep" in red(memory)["jobs"]

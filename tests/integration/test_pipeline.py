@@ -1,12 +1,12 @@
 import pytest
 
 from turnkeep_schemas.errors import Unavailable
-from turnkeep_services.extraction import local
+from turnkeep_services.extraction.rules import extractor
+from turnkeep_services.memory.revision import Revision
+from turnkeep_services.memory.summaries import compose
 from turnkeep_services.pipeline import leases, progress
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
-from turnkeep_services.revision import Revision
-from turnkeep_services.summaries import compose
 
 
 def expire_leases(memory):
@@ -42,7 +42,7 @@ def test_a_fact_given_directly_takes_the_same_way(memory):
 def test_two_workers_with_the_same_turns_apply_them_once(memory):
     memory.publish("I play the oboe.")
     memory.drain([extract])
-    slow = leases.take(memory.runtime, memory.id, "consolidate", 10)
+    slow = leases.take_lease(memory.runtime, memory.id, "consolidate", 10)
     expire_leases(memory)
     memory.drain()
     before = memory.actions()
@@ -54,7 +54,7 @@ def test_two_workers_with_the_same_turns_apply_them_once(memory):
 
 def test_consolidation_waits_for_an_earlier_turn_that_is_being_extracted(memory):
     memory.publish("I play the oboe.")
-    leases.take(memory.runtime, memory.id, "extract", 1)
+    leases.take_lease(memory.runtime, memory.id, "extract", 1)
     memory.say("I play the harp.")
     assert memory.facts() == []
     expire_leases(memory)
@@ -63,7 +63,7 @@ def test_consolidation_waits_for_an_earlier_turn_that_is_being_extracted(memory)
 
 
 @pytest.mark.parametrize(
-    ("owner", "name", "stage"), [(local, "read", "extract"), (Revision, "replace_claims", "consolidate")]
+    ("owner", "name", "stage"), [(extractor, "read", "extract"), (Revision, "replace_claims", "consolidate")]
 )
 def test_a_poison_turn_fails_alone(memory, monkeypatch, owner, name, stage):
     original = getattr(owner, name)
@@ -84,7 +84,7 @@ def test_a_poison_turn_fails_alone(memory, monkeypatch, owner, name, stage):
 
 def test_a_turn_that_keeps_killing_its_worker_becomes_a_dead_letter(memory):
     memory.publish("I play the oboe.")
-    while leases.take(memory.runtime, memory.id, "extract", 1):
+    while leases.take_lease(memory.runtime, memory.id, "extract", 1):
         expire_leases(memory)
     assert "died" in memory.items("/dead-letters")[0]["reason"]
 
@@ -95,7 +95,7 @@ def test_an_outage_costs_no_attempt(memory, monkeypatch):
 
     memory.publish("I play the oboe.")
     with monkeypatch.context() as patch:
-        patch.setattr(local, "read", away)
+        patch.setattr(extractor, "read", away)
         for _ in range(memory.runtime.settings.max_attempts + 1):
             with pytest.raises(Unavailable):
                 extract(memory.runtime, memory.id)
@@ -114,7 +114,7 @@ def test_a_turn_accepted_while_redis_is_away_is_woken_by_the_sweep(make_memory, 
 
 
 def test_a_summary_that_cannot_be_written_blocks_no_other(memory, monkeypatch):
-    private = compose.private
+    private = compose.compose_private
     monkeypatch.setattr(
         compose, "private", lambda entity, facts: 1 / 0 if entity["name"] == "Ivo" else private(entity, facts)
     )

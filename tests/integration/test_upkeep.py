@@ -1,7 +1,7 @@
 import pytest
 
 from turnkeep_schemas.errors import Conflict
-from turnkeep_services.upkeep import jobs
+from turnkeep_services.jobs import schedule
 
 
 def episode(memory, conversation, task, tools, ok):
@@ -151,19 +151,19 @@ def test_a_job_resumes_its_run_and_does_not_overlap_itself(memory, clock):
     runtime = memory.runtime
 
     def state():
-        return next(job for job in jobs.listed(runtime) if job.name == "summary-pins")
+        return next(job for job in schedule.list_jobs(runtime) if job.name == "summary-pins")
 
-    jobs.start(runtime, "summary-pins")
+    schedule.start_run(runtime, "summary-pins")
     started = state().started_at
-    jobs.start(runtime, "summary-pins")
+    schedule.start_run(runtime, "summary-pins")
     assert (state().started_at, state().finished_at) == (started, None)
-    with jobs._alone(runtime, "summary-pins"), pytest.raises(Conflict):
-        jobs.start(runtime, "summary-pins")
-    while jobs.continue_run(runtime, "summary-pins"):
+    with schedule._alone(runtime, "summary-pins"), pytest.raises(Conflict):
+        schedule.start_run(runtime, "summary-pins")
+    while schedule.continue_run(runtime, "summary-pins"):
         pass
-    assert (state().ok, "summary-pins" in jobs.due(runtime)) == (True, False)
+    assert (state().ok, "summary-pins" in schedule.find_due_jobs(runtime)) == (True, False)
     clock.advance(hours=5)
-    assert (state().overdue, "summary-pins" in jobs.due(runtime)) == (True, True)
+    assert (state().overdue, "summary-pins" in schedule.find_due_jobs(runtime)) == (True, True)
 
 
 def test_a_promoted_fact_is_still_updated_from_its_channel_and_retires_no_global_one(memory):

@@ -53,7 +53,7 @@ def test_scratch_is_searched_only_from_its_conversation(memory):
 
 
 def test_scratch_has_a_limit(memory, monkeypatch):
-    monkeypatch.setattr("turnkeep_services.working.MAX_SCRATCH_ENTRIES", 1)
+    monkeypatch.setattr("turnkeep_services.memory.working_memory.MAX_SCRATCH_ENTRIES", 1)
     assert [scratch(memory, key, "x").status_code for key in "aab"] == [200, 200, 413]
 
 

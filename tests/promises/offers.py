@@ -16,7 +16,7 @@ from turnkeep.client.calls import operation
 from turnkeep.mcp import server
 from turnkeep_infra.postgres.migrate import MIGRATIONS
 from turnkeep_schemas.settings import Settings
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.runtime import Runtime
 
 
 def describe_offers():

@@ -19,11 +19,11 @@ from tests.support.memory import Clock, Memory
 from turnkeep.api import app
 from turnkeep_infra.stack.lifecycle import Stack
 from turnkeep_schemas.settings import Settings
-from turnkeep_services import backups
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.jobs import schedule
+from turnkeep_services.operations import backups
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
-from turnkeep_services.runtime import Runtime
-from turnkeep_services.upkeep import jobs
 
 USER = "ana"
 BUSY_USER = "ben"
@@ -60,7 +60,7 @@ def leave_work_unfinished(memory):
     memory.publish("I work at Kestrel Foods.")
     memory.drain((extract,))
     memory.publish("I am allergic to walnuts.")
-    jobs.start(memory.runtime, "decay")
+    schedule.start_run(memory.runtime, "decay")
 
 
 def find_empty_tables(memory):

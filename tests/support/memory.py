@@ -9,8 +9,8 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.envelope import SECTIONS
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
+from turnkeep_services.pipeline.projection.project import project
 from turnkeep_services.pipeline.summarize import summarize
-from turnkeep_services.projection.project import project
 
 START = datetime(2024, 1, 10, 12, tzinfo=UTC)
 
@@ -98,7 +98,7 @@ class Memory:
         return [entry["action"] for entry in self.items("/audit", **query)]
 
     def sql(self, query, *parameters):
-        with self.runtime.db.read() as tx:
+        with self.runtime.db.autocommit() as tx:
             cursor = tx.connection.execute(query, parameters or None)
             return cursor.fetchall() if cursor.description else None
 

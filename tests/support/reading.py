@@ -3,10 +3,10 @@
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
-from turnkeep_services.contradiction import timeline
-from turnkeep_services.contradiction.said import Said
-from turnkeep_services.extraction import local
+from turnkeep_services.extraction.rules.extractor import RuleExtractor
 from turnkeep_services.extraction.utterance import Utterance
+from turnkeep_services.memory.contradiction import timeline
+from turnkeep_services.memory.contradiction.said import Said
 
 TUESDAY = datetime(2024, 3, 12, 12, tzinfo=UTC)
 
@@ -24,14 +24,14 @@ def chat(*texts, at=TUESDAY, speaker=None):
 
 def claims(parser, *texts, **options):
     """The claims of the last turn."""
-    return local.read(parser, chat(*texts, **options))[-1].claims
+    return RuleExtractor(parser).extract(chat(*texts, **options))[-1].claims
 
 
 def validity(parser, turns):
     """Each fact's text and validity, for turns that are all about the speaker or one named entity."""
     said = [
         Said(uuid4(), claim, turn.id, (turn.context or [turn])[0].id, turn.at)
-        for turn, reading in zip(turns, local.read(parser, turns), strict=True)
+        for turn, reading in zip(turns, RuleExtractor(parser).extract(turns), strict=True)
         for claim in reading.claims
     ]
 
@@ -45,7 +45,7 @@ def validity(parser, turns):
     runs = []
     for key in {slot(item) for item in said}:
         owned = [item for item in said if slot(item)[0] == key[0]]
-        runs += timeline.settle(
+        runs += timeline.replay_slot(
             [Said(s.id, s.claim, s.turn, s.conversation, s.at, member=slot(s) == key) for s in owned]
         )
     return [(run.lead.claim.text, run.validity) for run in sorted(runs, key=lambda run: run.lead.order)]

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from tests.support.reading import TUESDAY, claims
-from turnkeep_services.extraction import dates
+from turnkeep_services.language import date_parsing
 
 
 @pytest.mark.parametrize(
@@ -30,17 +30,17 @@ from turnkeep_services.extraction import dates
     ],
 )
 def test_a_date_is_resolved_and_keeps_its_precision(text, tense, day, precision):
-    found = dates.find(text, TUESDAY, tense)
+    found = date_parsing.find(text, TUESDAY, tense)
     assert (found.moment.date().isoformat(), found.precision) == (day, precision)
 
 
 @pytest.mark.parametrize("text", ["every Friday", "on Fridays", "I may go", "by 2000 euros", "in three days"])
 def test_what_names_no_date_gives_none(text):
-    assert dates.find(text, TUESDAY, "past") is None
+    assert date_parsing.find(text, TUESDAY, "past") is None
 
 
 def test_yesterday_is_the_speakers_yesterday():
-    found = dates.find("yesterday", datetime.fromisoformat("2024-01-01T00:10:00+13:00"), "past")
+    found = date_parsing.find("yesterday", datetime.fromisoformat("2024-01-01T00:10:00+13:00"), "past")
     assert found.moment.isoformat() == "2023-12-31T00:00:00+13:00"
 
 

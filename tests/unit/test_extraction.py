@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.reading import chat, claims
-from turnkeep_services.extraction import local
+from turnkeep_services.extraction.rules.extractor import RuleExtractor
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_confidence_follows_how_it_was_said(parser, turns, confidence):
 
 def test_a_claim_records_the_turn_that_it_borrows_from(parser):
     turns = chat("Ivo Marek is a welder.", "AI:I see.", "He keeps bees.")
-    assert local.read(parser, turns)[2].claims[0].borrows == (turns[0].id,)
+    assert RuleExtractor(parser).extract(turns)[2].claims[0].borrows == (turns[0].id,)
 
 
 def test_a_pronoun_with_two_equal_candidates_gives_no_claim(parser):
@@ -129,7 +129,7 @@ WORDS = (
 )
 def test_any_text_gives_claims_whose_spans_are_in_it(parser, texts):
     turns = chat(*texts)
-    for turn, reading in zip(turns, local.read(parser, turns), strict=True):
+    for turn, reading in zip(turns, RuleExtractor(parser).extract(turns), strict=True):
         assert all(0 <= claim.start <= claim.end <= len(turn.content) for claim in reading.claims)
 
 

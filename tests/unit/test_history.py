@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_services.documents import sections
-from turnkeep_services.importing import chatgpt, chats, claude_ai, claude_code, reading
+from turnkeep_services.transfer.chat_history import chatgpt, chats, claude_ai, claude_code, reading
 
 
 @pytest.fixture

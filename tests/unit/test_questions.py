@@ -9,7 +9,7 @@ KNOWN = question.Known(["Maud"], ["work"], ["place", "patient"], ["health", "wor
 
 
 def read(text):
-    return question.read(text, NOW, KNOWN)
+    return question.read_question(text, NOW, KNOWN)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from uuid import uuid4
 import pytest
 
 from turnkeep_schemas.claims import THE_USER, Reference
-from turnkeep_services.resolution.clustering import cluster
-from turnkeep_services.vocabulary import Vocabulary
+from turnkeep_services.core.vocabulary import Vocabulary
+from turnkeep_services.memory.resolution.clustering import cluster_references
 
 
 def named(name, kind="person", role=""):
@@ -12,7 +12,9 @@ def named(name, kind="person", role=""):
 
 
 def resolve(*references):
-    found = cluster({uuid4(): reference for reference in references}, [], "someone", Vocabulary({"patient": "person"}))
+    found = cluster_references(
+        {uuid4(): reference for reference in references}, [], "someone", Vocabulary({"patient": "person"})
+    )
     return len(found.groups), len(found.suggestions)
 
 

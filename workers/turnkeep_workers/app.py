@@ -14,12 +14,12 @@ from turnkeep_infra import logs, stage_times
 from turnkeep_infra.queues import Stage, celery_app, task_name
 from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import Conflict, SetupError, TurnkeepError, Unavailable
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.jobs import schedule
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
+from turnkeep_services.pipeline.projection.project import project
 from turnkeep_services.pipeline.summarize import summarize
-from turnkeep_services.projection.project import project
-from turnkeep_services.runtime import Runtime
-from turnkeep_services.upkeep import jobs
 
 # It opens nothing until a task uses it, which is after the fork.
 runtime = Runtime(load_settings())
@@ -64,12 +64,12 @@ def _register_stage(stage: Stage, work: Callable[[Runtime, UUID], int]) -> None:
     app.task(name=task_name(stage))(run)
 
 
-def _register_job(name: str, definition: jobs.Definition) -> None:
+def _register_job(name: str, definition: schedule.Definition) -> None:
     def run() -> object:
-        return _guarded(name, lambda: jobs.start(runtime, name))
+        return _guarded(name, lambda: schedule.start_run(runtime, name))
 
     def for_some_users() -> object:
-        return _guarded(name, lambda: jobs.continue_run(runtime, name))
+        return _guarded(name, lambda: schedule.continue_run(runtime, name))
 
     app.task(name=task_name(name))(run)
     if definition.for_each_user:
@@ -81,7 +81,7 @@ def _register_job(name: str, definition: jobs.Definition) -> None:
 app.conf.beat_schedule = {}
 for _stage, _work in _STAGES.items():
     _register_stage(_stage, _work)
-for _name, _definition in jobs.JOBS.items():
+for _name, _definition in schedule.JOBS.items():
     _register_job(_name, _definition)
 
 
@@ -94,7 +94,7 @@ def _setup_logging(**_: Any) -> None:
 def _catch_up(**_: Any) -> None:
     """Beat would wait a whole period first, so a system that restarts daily would never run a daily job."""
     with suppress(Unavailable):
-        for name in jobs.due(runtime):
+        for name in schedule.find_due_jobs(runtime):
             runtime.queues.send(name)
 
 

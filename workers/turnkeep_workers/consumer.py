@@ -6,9 +6,9 @@ import threading
 import time
 
 from turnkeep_schemas.errors import Unavailable
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.intake import from_stream
 from turnkeep_services.pipeline import progress
-from turnkeep_services.runtime import Runtime
 
 _BLOCK_SECONDS = 1.0
 _SWEEP_SECONDS = 2.0

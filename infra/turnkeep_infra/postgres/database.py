@@ -136,14 +136,14 @@ class Database:
         register_vector(connection)
 
     @contextmanager
-    def read(self, **defaults: Any) -> Iterator[Transaction]:
-        """For queries that need not agree with each other: each runs on its own."""
+    def autocommit(self, **defaults: Any) -> Iterator[Transaction]:
+        """For queries that need not agree with each other: each runs, and commits, on its own."""
         with outages(), self._pool.connection() as connection:
             yield Transaction(connection, self._defaults() | defaults)
 
     @contextmanager
     def transaction(self, **defaults: Any) -> Iterator[Transaction]:
-        with self.read(**defaults) as tx, tx.connection.transaction():
+        with self.autocommit(**defaults) as tx, tx.connection.transaction():
             yield tx
 
     @contextmanager

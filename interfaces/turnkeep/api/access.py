@@ -13,9 +13,10 @@ from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import Unauthorized
 from turnkeep_schemas.keys import Scope
 from turnkeep_schemas.turns import Door
-from turnkeep_services import audit, keys
-from turnkeep_services.audit import Origin
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core import audit
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.operations import api_keys
 
 _DOORS: dict[str, Door] = {"cli": "cli", "mcp": "mcp"}
 _bearer = HTTPBearer(auto_error=False, description="An API key. `turnkeep env` prints the root key.")
@@ -30,13 +31,13 @@ Services = Annotated[Runtime, Depends(_runtime)]
 _Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-async def grant_of(runtime: Runtime, key: str | None) -> keys.Grant:
+async def grant_of(runtime: Runtime, key: str | None) -> api_keys.Grant:
     if not key:
         raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
-    return keys.root(runtime, key) or await run_in_threadpool(keys.issued, runtime, key)
+    return api_keys.root_grant(runtime, key) or await run_in_threadpool(api_keys.find_grant, runtime, key)
 
 
-async def _anyone(runtime: Services, sent: _Credentials) -> keys.Grant:
+async def _anyone(runtime: Services, sent: _Credentials) -> api_keys.Grant:
     return await grant_of(runtime, sent.credentials if sent else None)
 
 
@@ -56,7 +57,7 @@ def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origi
     return caller
 
 
-AnyKey = Annotated[keys.Grant, Depends(_anyone)]
+AnyKey = Annotated[api_keys.Grant, Depends(_anyone)]
 Visitor = Annotated[Origin, Depends(_needs("public", audited=True))]
 Reader = Annotated[Origin, Depends(_needs("read", audited=True))]
 QuietReader = Annotated[Origin, Depends(_needs("read"))]

@@ -36,7 +36,7 @@ from turnkeep.api.paths import KeepEncodedSlashes
 from turnkeep.mcp import over_http
 from turnkeep_infra.stack.home import DEFAULT_API_PORT
 from turnkeep_schemas.errors import Unavailable
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.runtime import Runtime
 
 MAX_BODY_BYTES = 32 * 2**20
 

@@ -13,9 +13,9 @@ from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import MAX_NAME_CHARS, Page, storable
 from turnkeep_schemas.documents import Document, DocumentEdit, DocumentQuery, DocumentWithText, Estimate, NewDocument
 from turnkeep_schemas.errors import InvalidInput
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.documents import library
 from turnkeep_services.pipeline import progress
-from turnkeep_services.runtime import Runtime
 
 router = APIRouter(prefix="/v1/users/{user}/documents", tags=["documents"])
 
@@ -45,7 +45,7 @@ async def _sent(request: Request, new: NewDocument) -> tuple[NewDocument, bytes]
 async def _reply(runtime: Runtime, user: str, document: Document, wait: bool, response: Response) -> Document:
     def state() -> progress.State:
         processing = library.outline(runtime, user, document.id).status == "processing"
-        return "pending" if processing else progress.state_of(runtime, user, [])
+        return "pending" if processing else progress.state_of_turns(runtime, user, [])
 
     if document.status != "processing":
         response.status_code = 200
@@ -65,7 +65,7 @@ async def upload_document(
 ) -> Document:
     """Text, Markdown or PDF, as the body or as a form's `file`. Of an image, only the metadata is kept."""
     new, raw = await _sent(request, new)
-    document = await run_in_threadpool(library.upload, runtime, user, new, raw, origin)
+    document = await run_in_threadpool(library.upload_document, runtime, user, new, raw, origin)
     return await _reply(runtime, user, document, new.wait, response)
 
 
@@ -74,19 +74,19 @@ async def estimate_document(
     runtime: Services, origin: Writer, user: PathName, new: Annotated[NewDocument, Query()], request: Request
 ) -> Estimate:
     """How long the same upload would take. Nothing is stored."""
-    return await run_in_threadpool(library.estimate, runtime, *await _sent(request, new))
+    return await run_in_threadpool(library.estimate_upload, runtime, *await _sent(request, new))
 
 
 @router.get("")
 def list_documents(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[DocumentQuery, Query()]
 ) -> Page[Document]:
-    return library.listed(runtime, user, query)
+    return library.list_documents(runtime, user, query)
 
 
 @router.get("/{id}")
 def get_document(runtime: Services, origin: Reader, user: PathName, id: UUID) -> DocumentWithText:
-    return library.get(runtime, user, id)
+    return library.get_document(runtime, user, id)
 
 
 @router.patch("/{id}", status_code=202, responses=_SETTLED)
@@ -100,5 +100,5 @@ async def edit_document(
     wait: bool = False,
 ) -> Document:
     """Rename it, or replace its text."""
-    document = await run_in_threadpool(library.edit, runtime, user, id, edit, origin)
+    document = await run_in_threadpool(library.edit_document, runtime, user, id, edit, origin)
     return await _reply(runtime, user, document, wait, response)

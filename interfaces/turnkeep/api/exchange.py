@@ -10,7 +10,7 @@ from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import ChannelName
 from turnkeep_schemas.envelope import Envelope, Imported, ImportOptions
-from turnkeep_services.exchange import checking, exporting, importing
+from turnkeep_services.transfer.envelope import checking, exporting, importing
 
 MAX_IMPORT_BYTES = 512 * 2**20
 
@@ -23,7 +23,7 @@ _ENVELOPE = {"required": True, "content": {"application/json": {"schema": {"$ref
 @router.get("/export", response_model=Envelope)
 def export_memory(runtime: Services, origin: Reader, user: PathName, channel: ChannelName | None = None) -> Response:
     """All that is held on this user or in one channel, the trash included, without vectors."""
-    return Response(exporting.as_json(exporting.export(runtime, user, channel)), media_type="application/json")
+    return Response(exporting.as_json(exporting.export_memory(runtime, user, channel)), media_type="application/json")
 
 
 @router.post(
@@ -41,7 +41,7 @@ async def import_memory(
     response: Response,
 ) -> Imported:
     """All of an export or, if anything in it is wrong, nothing. Vectors and the graph follow."""
-    envelope = await run_in_threadpool(checking.parse, await request.body())
+    envelope = await run_in_threadpool(checking.parse_envelope, await request.body())
     imported = await run_in_threadpool(importing.import_envelope, runtime, user, envelope, options, origin)
     if options.dry_run:
         response.status_code = 200

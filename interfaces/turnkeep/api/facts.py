@@ -15,7 +15,7 @@ from turnkeep_schemas.facts import Fact, FactQuery, NewFact, Remembered
 from turnkeep_services.editing import facts as editing
 from turnkeep_services.editing import links
 from turnkeep_services.intake import accept
-from turnkeep_services.reading import facts
+from turnkeep_services.lookup import facts
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["facts"])
 
@@ -31,42 +31,42 @@ async def remember_fact(
     found = []
     if wait and await waiting.until_settled(runtime, user, accepted.ids, response):
         query = FactQuery(status="all", turn=accepted.ids[0])
-        found = (await run_in_threadpool(facts.listed, runtime, user, query)).items
+        found = (await run_in_threadpool(facts.list_facts, runtime, user, query)).items
     return Remembered(**dict(accepted), fact=next(iter(found), None))
 
 
 @router.get("/facts")
 def list_facts(runtime: Services, origin: Reader, user: PathName, query: Annotated[FactQuery, Query()]) -> Page[Fact]:
     """Of every channel, in the order they were learned; by default the current and disputed ones."""
-    return facts.listed(runtime, user, query)
+    return facts.list_facts(runtime, user, query)
 
 
 @router.get("/facts/{id}")
 def get_fact(runtime: Services, origin: Reader, user: PathName, id: UUID) -> Fact:
-    return facts.get(runtime, user, id)
+    return facts.get_fact(runtime, user, id)
 
 
 @router.patch("/facts/{id}")
 def edit_fact(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: FactEdit) -> Fact:
     """Change a fact's labels. To change what it says, remember the new fact and retire this one."""
-    return editing.edit(runtime, user, id, edit, origin)
+    return editing.edit_fact(runtime, user, id, edit, origin)
 
 
 @router.post("/facts/{id}/retire")
 def retire_fact(runtime: Services, origin: Writer, user: PathName, id: UUID, how: Retirement | None = None) -> Fact:
     """End a fact by hand, let another supersede it, or retract it as never true."""
-    return editing.retire(runtime, user, id, how or Retirement(), origin)
+    return editing.retire_fact(runtime, user, id, how or Retirement(), origin)
 
 
 @router.post("/facts/{id}/reinstate")
 def reinstate_fact(runtime: Services, origin: Writer, user: PathName, id: UUID) -> Fact:
     """Make a superseded fact stand again, beside whatever replaced it."""
-    return editing.reinstate(runtime, user, id, origin)
+    return editing.reinstate_fact(runtime, user, id, origin)
 
 
 @router.get("/facts/{id}/links")
 def list_links(runtime: Services, origin: Reader, user: PathName, id: UUID) -> Page[Link]:
-    return Page(items=links.listed(runtime, user, id))
+    return Page(items=links.list_links(runtime, user, id))
 
 
 @router.put("/facts/{id}/links/{other}", status_code=204)
@@ -83,4 +83,4 @@ def delete_link(runtime: Services, origin: Writer, user: PathName, id: UUID, oth
 @router.post("/links/backfill")
 def backfill_links(runtime: Services, origin: Writer, user: PathName) -> Linked:
     """Link every fact to its nearest few."""
-    return Linked(linked=links.backfill(runtime, user, origin))
+    return Linked(linked=links.backfill_links(runtime, user, origin))

@@ -25,11 +25,11 @@ def erase_user(runtime: Services, origin: Writer, user: PathName, confirm: Name)
 def _add_routes(kind: Kind, plural: str, id_type: Any) -> None:
     def delete(runtime: Services, origin: Writer, user: PathName, id: id_type, permanent: bool = False) -> Receipt:
         """To the trash; with `permanent`, erased with all that rests on it alone. Summaries follow before the reply."""
-        return forget.delete(runtime, user, kind, id, permanent, origin)
+        return forget.delete_item(runtime, user, kind, id, permanent, origin)
 
     def restore(runtime: Services, origin: Writer, user: PathName, id: id_type) -> Receipt:
         """Out of the trash, with all that went in with it."""
-        return forget.restore(runtime, user, kind, id, origin)
+        return forget.restore_item(runtime, user, kind, id, origin)
 
     router.delete(f"/{plural}/{{id}}", name=f"delete_{kind}")(delete)
     if kind != "channel":
@@ -46,7 +46,7 @@ _add_routes("document", "documents", UUID)
 
 @router.get("/trash")
 def list_trash(runtime: Services, origin: Reader, user: PathName, query: Annotated[Paging, Query()]) -> Page[Trashed]:
-    return trash.listed(runtime, user, query)
+    return trash.list_trash(runtime, user, query)
 
 
 @router.post("/forget", name="forget")

@@ -8,7 +8,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from turnkeep.api.access import Admin, Services
 from turnkeep_schemas.operations import Health
-from turnkeep_services import health, metrics
+from turnkeep_services.operations import health, metrics
 
 router = APIRouter(tags=["monitoring"])
 
@@ -19,7 +19,7 @@ _UNWELL: dict[int | str, dict[str, Any]] = {503: {"model": Health, "description"
 @router.get("/ready", responses=_UNWELL, name="get_readiness")
 def get_health(runtime: Services, response: Response) -> Health:
     """503 while a store or the embedder is away, work has waited too long or a job is overdue. Needs no key."""
-    report = health.check(runtime)
+    report = health.check_health(runtime)
     response.status_code = 200 if report.ok else 503
     return report
 

@@ -46,7 +46,7 @@ def reply(
     return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
 
 
-def of(error: TurnkeepError) -> Response:
+def problem_response(error: TurnkeepError) -> Response:
     headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
     if error.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
@@ -56,18 +56,20 @@ def of(error: TurnkeepError) -> Response:
 def install(app: FastAPI) -> None:
     @app.exception_handler(TurnkeepError)
     async def known(_: Request, error: TurnkeepError) -> Response:
-        return of(error)
+        return problem_response(error)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         found = error.errors()
         if found[0]["type"] == "json_invalid":
-            return of(
+            return problem_response(
                 InvalidInput.at("body", f"not JSON: {found[0]['ctx']['error']} at character {found[0]['loc'][-1]}")
             )
         if isinstance(error.body, bytes):
-            return of(InvalidInput.at("body", "send it as JSON, with the header `Content-Type: application/json`"))
-        return of(InvalidInput.from_validation({**e, "loc": e["loc"][1:] or e["loc"]} for e in found))
+            return problem_response(
+                InvalidInput.at("body", "send it as JSON, with the header `Content-Type: application/json`")
+            )
+        return problem_response(InvalidInput.from_validation({**e, "loc": e["loc"][1:] or e["loc"]} for e in found))
 
     @app.exception_handler(HTTPException)
     async def http(_: Request, error: HTTPException) -> Response:

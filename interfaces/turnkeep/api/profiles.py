@@ -9,8 +9,8 @@ from turnkeep.api.access import QuietReader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.profiles import Dossier, Profile, ProfileQuery
 from turnkeep_schemas.steering import NewNote, Note
-from turnkeep_services.profiles import dossier, profile
-from turnkeep_services.steering import notes
+from turnkeep_services.personal import notes
+from turnkeep_services.views.profiles import dossier, profile
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["profiles"])
 
@@ -20,7 +20,7 @@ def get_profile(
     runtime: Services, origin: QuietReader, user: PathName, query: Annotated[ProfileQuery, Query()]
 ) -> Profile:
     """Of the entity with the closest name."""
-    return profile.get(runtime, user, query, origin)
+    return profile.get_profile(runtime, user, query, origin)
 
 
 @router.get("/dossier")
@@ -28,7 +28,7 @@ def get_dossier(
     runtime: Services, origin: QuietReader, user: PathName, query: Annotated[ProfileQuery, Query()]
 ) -> Dossier:
     """The profile as a card. It is cached for a day, or until a fact changes."""
-    return dossier.get(runtime, user, query, origin)
+    return dossier.get_dossier(runtime, user, query, origin)
 
 
 @router.put("/entities/{id}/reading")

@@ -18,8 +18,8 @@ from turnkeep_schemas.overview import (
     SynopsisQuery,
 )
 from turnkeep_schemas.recall import Recalled, RecallRequest
-from turnkeep_services.overview import nodes, synopsis
 from turnkeep_services.recall import search
+from turnkeep_services.views.overview import nodes, synopsis
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["recall"])
 
@@ -35,7 +35,7 @@ def get_synopsis(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[SynopsisQuery, Query()]
 ) -> Synopsis:
     """The user in a few lines, for the top of a prompt."""
-    return synopsis.get(runtime, user, query)
+    return synopsis.get_synopsis(runtime, user, query)
 
 
 @router.get("/index")
@@ -43,7 +43,7 @@ def get_index(
     runtime: Services, origin: QuietReader, user: PathName, query: Annotated[NodeQuery, Query()]
 ) -> MemoryIndex:
     """The domains, and the heaviest entities and facts."""
-    return nodes.index(runtime, user, query, origin)
+    return nodes.get_index(runtime, user, query, origin)
 
 
 @router.get("/nodes/{id}")
@@ -51,7 +51,7 @@ def expand_node(
     runtime: Services, origin: QuietReader, user: PathName, id: UUID, query: Annotated[NodeQuery, Query()]
 ) -> Expansion:
     """An entity with its facts, or a fact with its entities and turns."""
-    return nodes.expand(runtime, user, id, query, origin)
+    return nodes.expand_node(runtime, user, id, query, origin)
 
 
 @router.get("/nodes/{id}/neighbours")
@@ -59,4 +59,4 @@ def list_neighbours(
     runtime: Services, origin: QuietReader, user: PathName, id: UUID, query: Annotated[NeighbourQuery, Query()]
 ) -> Page[Neighbour]:
     """What is one hop from an entity or a fact, weightiest first."""
-    return Page(items=nodes.neighbours(runtime, user, id, query, origin))
+    return Page(items=nodes.list_neighbours(runtime, user, id, query, origin))

@@ -23,7 +23,7 @@ from turnkeep_schemas.steering import (
     TaskEdit,
     TaskQuery,
 )
-from turnkeep_services.steering import agenda, notes, working_style
+from turnkeep_services.personal import agenda, notes, working_style
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["the user"])
 
@@ -33,17 +33,17 @@ def list_goals(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[GoalQuery, Query()]
 ) -> Page[Intention]:
     """Picked up from turns, or set by hand."""
-    return agenda.listed(runtime, user, "goal", query, origin)
+    return agenda.list_intentions(runtime, user, "goal", query, origin)
 
 
 @router.post("/goals", status_code=201)
 def add_goal(runtime: Services, origin: Writer, user: PathName, goal: NewIntention) -> Intention:
-    return agenda.add(runtime, user, "goal", goal, origin)
+    return agenda.add_intention(runtime, user, "goal", goal, origin)
 
 
 @router.patch("/goals/{id}")
 def edit_goal(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: GoalEdit) -> Intention:
-    return agenda.edit(runtime, user, "goal", id, edit, origin)
+    return agenda.edit_intention(runtime, user, "goal", id, edit, origin)
 
 
 @router.get("/tasks")
@@ -51,17 +51,17 @@ def list_tasks(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[TaskQuery, Query()]
 ) -> Page[Intention]:
     """Picked up from turns, or set by hand."""
-    return agenda.listed(runtime, user, "task", query, origin)
+    return agenda.list_intentions(runtime, user, "task", query, origin)
 
 
 @router.post("/tasks", status_code=201)
 def add_task(runtime: Services, origin: Writer, user: PathName, task: NewIntention) -> Intention:
-    return agenda.add(runtime, user, "task", task, origin)
+    return agenda.add_intention(runtime, user, "task", task, origin)
 
 
 @router.patch("/tasks/{id}")
 def edit_task(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: TaskEdit) -> Intention:
-    return agenda.edit(runtime, user, "task", id, edit, origin)
+    return agenda.edit_intention(runtime, user, "task", id, edit, origin)
 
 
 @router.get("/reminders")
@@ -69,12 +69,12 @@ def list_reminders(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[ReminderQuery, Query()]
 ) -> Page[Intention]:
     """Unfinished tasks and goals that are due, the longest overdue first."""
-    return agenda.reminders(runtime, user, query, origin)
+    return agenda.list_reminders(runtime, user, query, origin)
 
 
 @router.get("/notes")
 def list_notes(runtime: Services, origin: Reader, user: PathName) -> Page[Note]:
-    return Page(items=notes.listed(runtime, user))
+    return Page(items=notes.list_notes(runtime, user))
 
 
 @router.put("/notes/{kind}")
@@ -92,7 +92,7 @@ def delete_note(runtime: Services, origin: Writer, user: PathName, kind: NoteKin
 def list_working_style(
     runtime: Services, origin: Reader, user: PathName, channel: ChannelName = GLOBAL_CHANNEL
 ) -> Page[StyleField]:
-    return Page(items=working_style.listed(runtime, user, channel))
+    return Page(items=working_style.list_fields(runtime, user, channel))
 
 
 @router.post("/working-style/next-question")

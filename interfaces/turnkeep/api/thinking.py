@@ -20,9 +20,9 @@ from turnkeep_schemas.thinking import (
     ReportQuery,
     Verdict,
 )
-from turnkeep_services.thinking import emerge, graph_view, report
-from turnkeep_services.thinking.challenge import challenge as challenge_claim
-from turnkeep_services.thinking.connect import connect as connect_topics
+from turnkeep_services.views.analysis import emerge, graph_view, report
+from turnkeep_services.views.analysis.challenge import challenge as challenge_claim
+from turnkeep_services.views.analysis.connect import connect as connect_topics
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["thinking"])
 
@@ -48,19 +48,19 @@ def find_clusters(
     runtime: Services, origin: QuietReader, user: PathName, query: Annotated[EmergeQuery, Query()]
 ) -> Emerged:
     """Facts and sections that belong together and have no concept yet, each with a proposed name."""
-    return emerge.find(runtime, user, query, origin)
+    return emerge.find_clusters(runtime, user, query, origin)
 
 
 @router.post("/emerge")
 def settle_cluster(runtime: Services, origin: Writer, user: PathName, verdict: Verdict) -> Decided:
     """Approve a cluster as a concept, or skip it."""
-    return emerge.decide(runtime, user, verdict, origin)
+    return emerge.decide_cluster(runtime, user, verdict, origin)
 
 
 @router.get("/report", response_class=Markdown)
 def get_report(runtime: Services, origin: QuietReader, user: PathName, query: Annotated[ReportQuery, Query()]) -> str:
     """Domains, the heaviest nodes, recent changes and links across domains."""
-    return report.write(runtime, user, query, origin)
+    return report.write_report(runtime, user, query, origin)
 
 
 @router.get("/graph")
@@ -68,4 +68,4 @@ def get_graph(
     runtime: Services, origin: QuietReader, user: PathName, query: Annotated[GraphQuery, Query()]
 ) -> GraphView:
     """Entities and the standing facts between them, few enough to draw."""
-    return graph_view.view(runtime, user, query, origin)
+    return graph_view.get_graph(runtime, user, query, origin)

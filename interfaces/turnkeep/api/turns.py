@@ -11,8 +11,8 @@ from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.turns import Accepted, Backlog, Progress, StoredTurn, TurnBatch, TurnQuery
 from turnkeep_services.intake import accept
+from turnkeep_services.lookup import turns
 from turnkeep_services.pipeline import progress
-from turnkeep_services.reading import turns
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["turns"])
 
@@ -35,21 +35,21 @@ def list_turns(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[TurnQuery, Query()]
 ) -> Page[StoredTurn]:
     """In order of `at`, `seq`, then acceptance."""
-    return turns.listed(runtime, user, query)
+    return turns.list_turns(runtime, user, query)
 
 
 @router.get("/turns/{id}")
 def get_turn(runtime: Services, origin: Reader, user: PathName, id: PathName) -> StoredTurn:
-    return turns.get(runtime, user, id)
+    return turns.get_turn(runtime, user, id)
 
 
 @router.get("/turns/{id}/progress")
 def get_turn_progress(runtime: Services, origin: QuietReader, user: PathName, id: PathName) -> Progress:
     """How far a turn has come, from the stream to the graph, and what stopped it if anything did."""
-    return progress.of_turn(runtime, user, id)
+    return progress.get_turn_progress(runtime, user, id)
 
 
 @router.get("/backlog")
 def get_backlog(runtime: Services, origin: QuietReader, user: PathName) -> Backlog:
     """The work that is still to be done for this user."""
-    return progress.backlog(runtime, user)
+    return progress.measure_backlog(runtime, user)

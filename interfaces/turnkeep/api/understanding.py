@@ -20,10 +20,10 @@ from turnkeep_schemas.editing import (
 )
 from turnkeep_schemas.operations import Queued
 from turnkeep_services.editing import declarations
-from turnkeep_services.editing.reviews import settle
+from turnkeep_services.editing.reviews import decide_review
 from turnkeep_services.extraction.explain import explain
+from turnkeep_services.lookup import reviews
 from turnkeep_services.pipeline.reprocess import reprocess
-from turnkeep_services.reading import reviews
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["understanding"])
 
@@ -45,18 +45,18 @@ def list_reviews(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[ReviewQuery, Query()]
 ) -> Page[Review]:
     """Disputed facts, and entities that may be one."""
-    return reviews.listed(runtime, user, query)
+    return reviews.list_reviews(runtime, user, query)
 
 
 @router.post("/reviews/{review}", status_code=204)
 def settle_review(runtime: Services, origin: Writer, user: PathName, review: UUID, settlement: Settlement) -> None:
-    settle(runtime, user, review, settlement.decision, origin)
+    decide_review(runtime, user, review, settlement.decision, origin)
 
 
 @router.get("/vocabulary")
 def get_vocabulary(runtime: Services, origin: Reader, user: PathName) -> Declared:
     """The entity types and attributes declared for this user, or for all users in the settings."""
-    return declarations.declared(runtime, user)
+    return declarations.get_vocabulary(runtime, user)
 
 
 @router.put("/vocabulary/entity-types/{name}")

@@ -13,8 +13,7 @@ from turnkeep_schemas.feedback import Feedback, NewFeedback
 from turnkeep_schemas.patterns import Insight, InsightEdit, InsightQuery, NewInsight, NewOutcome, Strategy
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_schemas.turns import Accepted
-from turnkeep_services import containers
-from turnkeep_services.editing import feedback
+from turnkeep_services.editing import conversations, feedback
 from turnkeep_services.patterns import insights, strategies
 from turnkeep_services.recall import search
 
@@ -24,19 +23,19 @@ router = APIRouter(prefix="/v1/users/{user}", tags=["upkeep"])
 @router.post("/outcomes", status_code=202)
 def report_outcome(runtime: Services, origin: Writer, user: PathName, outcome: NewOutcome) -> Accepted:
     """Say how a task went. The next pattern pass counts it."""
-    return strategies.report(runtime, user, outcome, origin)
+    return strategies.report_outcome(runtime, user, outcome, origin)
 
 
 @router.get("/strategies")
 def list_strategies(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[Paging, Query()]
 ) -> Page[Strategy]:
-    return strategies.listed(runtime, user, query)
+    return strategies.list_strategies(runtime, user, query)
 
 
 @router.post("/insights", status_code=201)
 def add_insight(runtime: Services, origin: Writer, user: PathName, insight: NewInsight) -> Insight:
-    return insights.add(runtime, user, insight, origin)
+    return insights.add_insight(runtime, user, insight, origin)
 
 
 @router.get("/insights")
@@ -48,7 +47,7 @@ def list_insights(
     if query.query:
         request = RecallRequest(query=query.query, kinds=["insight"], channel=ALL_CHANNELS, k=min(query.limit, 200))
         found = [UUID(item.id) for item in search.recall(runtime, user, request, origin).items]
-    return insights.listed(runtime, user, query, found)
+    return insights.list_insights(runtime, user, query, found)
 
 
 @router.patch("/insights/{id}")
@@ -59,35 +58,35 @@ def edit_insight(runtime: Services, origin: Writer, user: PathName, id: UUID, ed
 @router.delete("/insights/{id}", status_code=204)
 def delete_insight(runtime: Services, origin: Writer, user: PathName, id: UUID) -> None:
     """For good. A theme that still recurs is found again."""
-    insights.delete(runtime, user, id, origin)
+    insights.delete_insight(runtime, user, id, origin)
 
 
 @router.get("/conversations")
 def list_conversations(
     runtime: Services, origin: Reader, user: PathName, query: Annotated[ConversationQuery, Query()]
 ) -> Page[Conversation]:
-    return containers.conversations(runtime, user, query)
+    return conversations.list_conversations(runtime, user, query)
 
 
 @router.post("/conversations/{id}/feedback", status_code=201)
 def log_feedback(runtime: Services, origin: Writer, user: PathName, id: PathName, given: NewFeedback) -> Feedback:
     """Reweighs the facts that were used, retracts the corrected ones, and remembers the suggested ones."""
-    return feedback.log(runtime, user, id, given, origin)
+    return feedback.log_feedback(runtime, user, id, given, origin)
 
 
 @router.get("/conversations/{id}/feedback")
 def list_feedback(
     runtime: Services, origin: Reader, user: PathName, id: PathName, query: Annotated[Paging, Query()]
 ) -> Page[Feedback]:
-    return feedback.listed(runtime, user, id, query)
+    return feedback.list_feedback(runtime, user, id, query)
 
 
 @router.get("/channels")
 def list_channels(runtime: Services, origin: Reader, user: PathName) -> Page[Channel]:
-    return Page(items=containers.channels(runtime, user))
+    return Page(items=conversations.list_channels(runtime, user))
 
 
 @router.put("/channels/{id}")
 def set_channel(runtime: Services, origin: Writer, user: PathName, id: PathName, edit: ChannelEdit) -> Channel:
     """Opt a channel out of promotion, or back in."""
-    return containers.set_channel(runtime, user, id, edit, origin)
+    return conversations.set_channel(runtime, user, id, edit, origin)

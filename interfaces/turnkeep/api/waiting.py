@@ -9,8 +9,8 @@ from fastapi import Response
 from starlette.concurrency import run_in_threadpool
 
 from turnkeep_schemas.errors import Unavailable
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.pipeline import progress
-from turnkeep_services.runtime import Runtime
 
 
 async def until(runtime: Runtime, state_of: Callable[[], progress.State], response: Response) -> bool:
@@ -30,8 +30,10 @@ async def until(runtime: Runtime, state_of: Callable[[], progress.State], respon
 
 
 async def until_settled(runtime: Runtime, user: str, turns: list[str], response: Response) -> bool:
-    return await until(runtime, partial(progress.state_of, runtime, user, turns), response)
+    return await until(runtime, partial(progress.state_of_turns, runtime, user, turns), response)
 
 
 async def until_idle(runtime: Runtime, user: str, response: Response) -> bool:
-    return await until(runtime, lambda: "pending" if progress.backlog(runtime, user).pending else "done", response)
+    return await until(
+        runtime, lambda: "pending" if progress.measure_backlog(runtime, user).pending else "done", response
+    )

@@ -6,7 +6,8 @@ from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.conversations import Conversation, ConversationEdit
 from turnkeep_schemas.working import NewScratch, Scratch, WorkingMemory
-from turnkeep_services import containers, working
+from turnkeep_services.editing import conversations
+from turnkeep_services.memory import working_memory
 
 router = APIRouter(prefix="/v1/users/{user}/conversations/{id}", tags=["working memory"])
 
@@ -16,18 +17,18 @@ def set_conversation(
     runtime: Services, origin: Writer, user: PathName, id: PathName, edit: ConversationEdit
 ) -> Conversation:
     """Switch memory off or on for a conversation that has had no turn yet."""
-    return containers.set_conversation(runtime, user, id, edit, origin)
+    return conversations.set_conversation(runtime, user, id, edit, origin)
 
 
 @router.get("/working-memory")
 def get_working_memory(runtime: Services, origin: Reader, user: PathName, id: PathName) -> WorkingMemory:
-    return working.read(runtime, user, id)
+    return working_memory.get_working_memory(runtime, user, id)
 
 
 @router.delete("/working-memory", status_code=204)
 def clear_working_memory(runtime: Services, origin: Writer, user: PathName, id: PathName) -> None:
     """The conversation's turns stay in long-term memory."""
-    working.clear(runtime, user, id, origin)
+    working_memory.clear_working_memory(runtime, user, id, origin)
 
 
 @router.put("/scratch/{key}")
@@ -35,9 +36,9 @@ def set_scratch(
     runtime: Services, origin: Writer, user: PathName, id: PathName, key: PathName, new: NewScratch
 ) -> Scratch:
     """Keep a tool's output, a goal or a note for as long as the conversation is live."""
-    return working.set_scratch(runtime, user, id, key, new, origin)
+    return working_memory.set_scratch(runtime, user, id, key, new, origin)
 
 
 @router.delete("/scratch/{key}", status_code=204)
 def delete_scratch(runtime: Services, origin: Writer, user: PathName, id: PathName, key: PathName) -> None:
-    working.delete_scratch(runtime, user, id, key, origin)
+    working_memory.delete_scratch(runtime, user, id, key, origin)

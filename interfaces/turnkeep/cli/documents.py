@@ -105,10 +105,12 @@ def edit(
     wait: Wait = False,
 ) -> None:
     """Rename it, or replace its text. The old version's facts are withdrawn."""
-    from turnkeep_services.documents.formats import decoded
+    from turnkeep_services.documents.formats import decode_text
 
     api = service()
-    edited = api.call("PATCH", _path(user, document), {"name": name, "text": text and decoded(read_bytes(text), None)})
+    edited = api.call(
+        "PATCH", _path(user, document), {"name": name, "text": text and decode_text(read_bytes(text), None)}
+    )
     raise typer.Exit(int(_reported(api, user, edited, wait)))
 
 

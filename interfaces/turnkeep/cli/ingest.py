@@ -16,7 +16,7 @@ from turnkeep_schemas.base import MAX_NAME_CHARS
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound, Overloaded, TooLarge, Unavailable
 
 if TYPE_CHECKING:
-    from turnkeep_services.importing.records import Attachment, Record
+    from turnkeep_services.transfer.chat_history.records import Attachment, Record
 
 app = typer.Typer(rich_help_panel="Memory")
 
@@ -137,7 +137,7 @@ class _Publisher:
 
 
 def _records(path: Path, encoding: str | None, day_first: bool | None, label: str) -> "Iterator[Record]":
-    from turnkeep_services.importing import reading
+    from turnkeep_services.transfer.chat_history import reading
 
     columns = (TextColumn(label), BarColumn(), DownloadColumn(), TimeRemainingColumn())
     with Progress(*columns, console=errors, transient=True) as progress:
@@ -161,7 +161,7 @@ def ingest(
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if anything was skipped.")] = False,
 ) -> None:
     """Publish chat history. Bad records are reported and the rest is kept; a second run adds nothing."""
-    from turnkeep_services.importing.chats import selected
+    from turnkeep_services.transfer.chat_history.chats import selected
 
     api = service()
     api.call("GET", user_path(user, "/backlog" if user else "/caller"))
@@ -189,7 +189,7 @@ def chats(
     as_json: AsJson = False,
 ) -> None:
     """List the chats in a source, or show one. Needs no running system, and stores nothing."""
-    from turnkeep_services.importing import chats as found
+    from turnkeep_services.transfer.chat_history import chats as found
 
     records = found.selected(_reporting(_records(path, encoding, day_first, "Reading")), [], project)
     if chat:

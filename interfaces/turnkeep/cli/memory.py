@@ -84,8 +84,8 @@ def explain(
 ) -> None:
     """Show what would be extracted from a text, and why. Needs no running system, and stores nothing."""
     from turnkeep_schemas.editing import ExplainRequest
+    from turnkeep_services.core.runtime import Runtime
     from turnkeep_services.extraction import explain as dry_run
-    from turnkeep_services.runtime import Runtime
 
     context = [
         {"role": "assistant", "content": said.removeprefix("assistant:")}

@@ -12,13 +12,13 @@ from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import InvalidInput
 
 if TYPE_CHECKING:
-    from turnkeep_services.runtime import Runtime
+    from turnkeep_services.core.runtime import Runtime
 
 app = typer.Typer(rich_help_panel="One role at a time")
 
 
 def _runtime() -> "Runtime":
-    from turnkeep_services.runtime import Runtime
+    from turnkeep_services.core.runtime import Runtime
 
     settings = load_settings()
     logs.configure(settings.log_level)

@@ -89,9 +89,9 @@ def env() -> None:
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show health and backlog. Exits non-zero unless everything runs."""
-    from turnkeep_services import status as system
+    from turnkeep_services.operations import status as system
 
-    report = system.report(load_settings())
+    report = system.report_status(load_settings())
     if as_json:
         print_json(report.model_dump(mode="json"))
     else:
@@ -118,7 +118,7 @@ def status(as_json: AsJson = False) -> None:
 @app.command()
 def backup(file: Path) -> None:
     """Save every user's memory, the keys and the audit trail to one file, while the system runs."""
-    from turnkeep_services import backups
+    from turnkeep_services.operations import backups
 
     backups.back_up(load_settings(), file, _report)
     out.print(f"Saved to {file}.", soft_wrap=True)
@@ -127,7 +127,7 @@ def backup(file: Path) -> None:
 @app.command()
 def restore(file: Path) -> None:
     """Restore a backup into a new TURNKEEP_HOME, or into an empty database."""
-    from turnkeep_services import backups
+    from turnkeep_services.operations import backups
 
     backups.restore(read_environment(), file, _report)
     out.print("Restored. After `turnkeep up`, the graph is written again.")

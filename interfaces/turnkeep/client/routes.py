@@ -45,14 +45,14 @@ def _operation(line: str, request: Callable[..., BaseModel], reply: Any, repeata
     return made
 
 
-def of_system(
+def route_without_ids(
     line: str, request: Callable[Arguments, BaseModel], reply: type[Result], repeatable: bool = False
 ) -> operation[Arguments, Result]:
     made: operation[Arguments, Result] = _operation(line, request, reply, repeatable)
     return made
 
 
-def of_one(
+def route_with_one_id(
     line: str, request: Callable[Arguments, BaseModel], reply: type[Result], repeatable: bool = False
 ) -> operation[Concatenate[Id, Arguments], Result]:
     """For a path that names one thing, usually the user."""
@@ -60,14 +60,14 @@ def of_one(
     return made
 
 
-def of_two(
+def route_with_two_ids(
     line: str, request: Callable[Arguments, BaseModel], reply: type[Result], repeatable: bool = False
 ) -> operation[Concatenate[Id, Id, Arguments], Result]:
     made: operation[Concatenate[Id, Id, Arguments], Result] = _operation(line, request, reply, repeatable)
     return made
 
 
-def of_three(
+def route_with_three_ids(
     line: str, request: Callable[Arguments, BaseModel], reply: type[Result], repeatable: bool = False
 ) -> operation[Concatenate[Id, Id, Id, Arguments], Result]:
     made: operation[Concatenate[Id, Id, Id, Arguments], Result] = _operation(line, request, reply, repeatable)

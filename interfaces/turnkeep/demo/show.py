@@ -9,7 +9,7 @@ from turnkeep.cli.terminal import moment, out, print_table, wait_for
 from turnkeep.transport import Transport, user_path
 from turnkeep_infra.stream import STREAM
 from turnkeep_schemas.settings import Settings
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.runtime import Runtime
 
 USER = "turnkeep-demo"
 

@@ -12,7 +12,7 @@ from starlette.types import Receive, Scope, Send
 from turnkeep.api import access, problems
 from turnkeep.mcp import session
 from turnkeep_schemas.errors import TurnkeepError
-from turnkeep_services import keys
+from turnkeep_services.operations import api_keys
 
 
 class _InProcess(session.McpClient):
@@ -52,9 +52,9 @@ class Endpoint:
         key = request.path_params.get("key") or (bearer.strip() if scheme.lower() == "bearer" else "")
         try:
             grant = await access.grant_of(runtime, key)
-            own = (await run_in_threadpool(keys.describe, runtime, grant)).user if grant.user_id else None
+            own = (await run_in_threadpool(api_keys.describe_caller, runtime, grant)).user if grant.user_id else None
         except TurnkeepError as error:
-            await problems.of(error)(scope, receive, send)
+            await problems.problem_response(error)(scope, receive, send)
             return
         async with _InProcess(self._app, key) as client:
             session.current.set(session.Session(client, request.query_params.get("user") or own))

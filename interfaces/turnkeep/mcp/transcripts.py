@@ -11,8 +11,8 @@ from anyio import to_thread
 from pydantic import Field
 
 from turnkeep_schemas.errors import NotFound
-from turnkeep_services.importing import chats, reading
-from turnkeep_services.importing.records import Record
+from turnkeep_services.transfer.chat_history import chats, reading
+from turnkeep_services.transfer.chat_history.records import Record
 
 sources: ContextVar[tuple[Path, ...]] = ContextVar("turnkeep_transcript_sources", default=())
 """Set by whoever starts the server. A tool call names a chat, never a path."""

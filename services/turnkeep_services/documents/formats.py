@@ -33,7 +33,7 @@ class Content:
     height: int | None = None
 
 
-def read(name: str, raw: bytes, encoding: str | None, seconds: float) -> Content:
+def read_document(name: str, raw: bytes, encoding: str | None, seconds: float) -> Content:
     if not raw:
         raise InvalidInput.at("file", "it is empty")
     if raw.lstrip()[:5] == b"%PDF-" or (name.lower().endswith(".pdf") and b"%PDF-" in raw[:1024]):
@@ -44,10 +44,10 @@ def read(name: str, raw: bytes, encoding: str | None, seconds: float) -> Content
     ):
         return Content(image.get_format_mimetype() or "image/unknown", len(raw), [], image.width, image.height)
     kind = MARKDOWN if name.lower().endswith((".md", ".markdown")) else PLAIN
-    return of_text(decoded(raw, encoding), kind, len(raw))
+    return text_content(decode_text(raw, encoding), kind, len(raw))
 
 
-def of_text(text: str, media_type: str, size: int) -> Content:
+def text_content(text: str, media_type: str, size: int) -> Content:
     return _checked(Content(media_type, size, [storable(text).replace("\r\n", "\n").replace("\r", "\n")]))
 
 
@@ -60,7 +60,7 @@ def _checked(content: Content) -> Content:
     return content
 
 
-def decoded(raw: bytes, encoding: str | None) -> str:
+def decode_text(raw: bytes, encoding: str | None) -> str:
     try:
         encoding = encoding or json.detect_encoding(raw)
         if _BINARY.search(raw[:4096].decode(encoding, "ignore")):

@@ -18,14 +18,14 @@ from turnkeep_schemas.documents import (
 )
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound
 from turnkeep_schemas.turns import Turn
-from turnkeep_services import paging
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import Change, changing
+from turnkeep_services.core import paging
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import Change, changing
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.documents import formats, sections
 from turnkeep_services.documents.formats import Content
 from turnkeep_services.intake import accept
-from turnkeep_services.reading import channels
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.lookup import channels
 
 # With one extract process on the two-core machine of docs/benchmarks.md.
 _CHARS_A_SECOND = 5000
@@ -35,10 +35,10 @@ _CHARS_A_SECOND_WITH_AN_LLM = 500
 
 
 def _content(runtime: Runtime, new: NewDocument, raw: bytes) -> Content:
-    return formats.read(new.name or "", raw, new.encoding, runtime.settings.document_seconds)
+    return formats.read_document(new.name or "", raw, new.encoding, runtime.settings.document_seconds)
 
 
-def estimate(runtime: Runtime, new: NewDocument, raw: bytes) -> Estimate:
+def estimate_upload(runtime: Runtime, new: NewDocument, raw: bytes) -> Estimate:
     content, limit = _content(runtime, new, raw), runtime.settings.document_seconds
     characters = sum(map(len, content.pages))
     pace = _CHARS_A_SECOND_WITH_AN_LLM if runtime.settings.llm_url else _CHARS_A_SECOND
@@ -54,7 +54,7 @@ def estimate(runtime: Runtime, new: NewDocument, raw: bytes) -> Estimate:
     )
 
 
-def upload(runtime: Runtime, name: str, new: NewDocument, raw: bytes, origin: Origin) -> Document:
+def upload_document(runtime: Runtime, name: str, new: NewDocument, raw: bytes, origin: Origin) -> Document:
     """The same file under the same name and channel is the same document. If it had failed, it is tried again."""
     if not new.name:
         raise InvalidInput.at("name", "Field required")
@@ -81,7 +81,7 @@ def upload(runtime: Runtime, name: str, new: NewDocument, raw: bytes, origin: Or
             change.trail.add("document.added", conversation=key, document=document)
         if content.pages and (added or (row["status"] == "failed" and not row["sections"])):
             _begin(change, row, content, new.at)
-        return Document.model_validate(find(tx, document))
+        return Document.model_validate(find_document(tx, document))
 
 
 def _begin(change: Change, document: Row, content: Content, at: datetime | None = None) -> None:
@@ -102,7 +102,7 @@ def _begin(change: Change, document: Row, content: Content, at: datetime | None 
         )
         for seq, (page, text) in enumerate(parts, 1)
     ]
-    results = accept.store(change.runtime, change.tx, change.user_name, arrivals, change.origin)
+    results = accept.store_turns(change.runtime, change.tx, change.user_name, arrivals, change.origin)
     if set(results) != {accept.Result.ACCEPTED}:
         raise Conflict("Memory is off for this document's conversation.")
     incoming = [ids.turn_id(change.user, arrival.name) for arrival in arrivals]
@@ -110,7 +110,7 @@ def _begin(change: Change, document: Row, content: Content, at: datetime | None 
     change.wakes.add("extract")
 
 
-def edit(runtime: Runtime, name: str, document: UUID, wanted: DocumentEdit, origin: Origin) -> Document:
+def edit_document(runtime: Runtime, name: str, document: UUID, wanted: DocumentEdit, origin: Origin) -> Document:
     with changing(runtime, ids.user_id(name), origin) as change:
         tx, row = change.tx, _outside_the_trash(change.tx, document)
         if wanted.name:
@@ -120,15 +120,15 @@ def edit(runtime: Runtime, name: str, document: UUID, wanted: DocumentEdit, orig
                 raise InvalidInput.at("text", "only text and Markdown can be edited; upload the new file")
             if row["status"] == "processing":
                 raise Conflict("This document is still being processed. Edit it once it is ready.")
-            content = formats.of_text(wanted.text, row["media_type"], 0)
+            content = formats.text_content(wanted.text, row["media_type"], 0)
             if row["status"] == "failed" or content.pages != [tx.value("documents.text", ids=row["section_ids"])]:
                 _begin(change, row, content)
         fields = sorted(wanted.model_dump(exclude_none=True))
         change.trail.add("document.edited", conversation=row["conversation_id"], document=document, fields=fields)
-        return Document.model_validate(find(tx, document))
+        return Document.model_validate(find_document(tx, document))
 
 
-def find(tx: Transaction, document: UUID) -> Row:
+def find_document(tx: Transaction, document: UUID) -> Row:
     key = ids.conversation_id(tx.defaults["user"], conversation_of(document))
     if not (row := tx.first("documents.page", only=key, status=None, channel=None, trashed=None, after=0, limit=1)):
         raise NotFound("This user has no such document.")
@@ -136,26 +136,26 @@ def find(tx: Transaction, document: UUID) -> Row:
 
 
 def _outside_the_trash(tx: Transaction, document: UUID) -> Row:
-    if (row := find(tx, document))["trashed_at"]:
+    if (row := find_document(tx, document))["trashed_at"]:
         raise Conflict("That document is in the trash. Restore it, or erase it first.")
     return row
 
 
 def outline(runtime: Runtime, name: str, document: UUID) -> Document:
-    with runtime.db.read(user=ids.user_id(name)) as tx:
-        return Document.model_validate(find(tx, document))
+    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
+        return Document.model_validate(find_document(tx, document))
 
 
-def get(runtime: Runtime, name: str, document: UUID) -> DocumentWithText:
+def get_document(runtime: Runtime, name: str, document: UUID) -> DocumentWithText:
     with runtime.db.snapshot(user=ids.user_id(name)) as tx:
-        row = find(tx, document)
+        row = find_document(tx, document)
         return DocumentWithText.model_validate(row | {"text": tx.value("documents.text", ids=row["section_ids"])})
 
 
-def listed(runtime: Runtime, name: str, query: DocumentQuery) -> Page[Document]:
-    (after,) = paging.position(query.cursor, 0)
-    with runtime.db.read(user=(user := ids.user_id(name))) as tx:
-        channel = channels.only(user, query.channel)
+def list_documents(runtime: Runtime, name: str, query: DocumentQuery) -> Page[Document]:
+    (after,) = paging.read_cursor(query.cursor, 0)
+    with runtime.db.autocommit(user=(user := ids.user_id(name))) as tx:
+        channel = channels.filter_id(user, query.channel)
         filters = {"only": None, "status": query.status, "channel": channel, "trashed": query.trashed}
         rows = tx.rows("documents.page", **filters, after=after, limit=query.limit + 1)
-    return paging.page(Document, rows, query, "number")
+    return paging.make_page(Document, rows, query, "number")

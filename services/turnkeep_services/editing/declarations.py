@@ -4,19 +4,19 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import ENTITY_TYPES
 from turnkeep_schemas.editing import Declared
 from turnkeep_schemas.errors import Conflict, InvalidInput
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import changing
-from turnkeep_services.revision import Revision
-from turnkeep_services.runtime import Runtime
-from turnkeep_services.vocabulary import Vocabulary
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import changing
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.core.vocabulary import Vocabulary
+from turnkeep_services.memory.revision import Revision
 
 
 def _shown(vocabulary: Vocabulary) -> Declared:
     return Declared(entity_types=vocabulary.types, attributes=vocabulary.attributes)
 
 
-def declared(runtime: Runtime, name: str) -> Declared:
-    with runtime.db.read(user=ids.user_id(name)) as tx:
+def get_vocabulary(runtime: Runtime, name: str) -> Declared:
+    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
         return _shown(Vocabulary.load(runtime.settings, tx))
 
 

@@ -7,15 +7,15 @@ from turnkeep_schemas.claims import THE_USER, Claim, Mention, Slot
 from turnkeep_schemas.errors import Conflict
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_schemas.turns import Turn
-from turnkeep_services.change import Change
+from turnkeep_services.core.change import Change
 from turnkeep_services.intake import accept, identity
-from turnkeep_services.revision import Revision
+from turnkeep_services.memory.revision import Revision
 
 
-def declare(change: Change, turn: Turn, details: StoredDetails) -> UUID:
+def declare_fact(change: Change, turn: Turn, details: StoredDetails) -> UUID:
     """`details` must give a kind and an attribute."""
-    arrival = accept.Arrival(identity.name(turn), turn, fact_details=details)
-    (result,) = accept.store(change.runtime, change.tx, change.user_name, [arrival], change.origin)
+    arrival = accept.Arrival(identity.name_turn(turn), turn, fact_details=details)
+    (result,) = accept.store_turns(change.runtime, change.tx, change.user_name, [arrival], change.origin)
     key = ids.turn_id(change.user, arrival.name)
     if result is accept.Result.ACCEPTED:
         subject, attribute = next(iter(details.references), THE_USER), details.attribute or "note"

@@ -8,17 +8,17 @@ from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.editing import EntityEdit, Merged, PastMerge, Scan
 from turnkeep_schemas.entities import Entity
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import Change, changing
-from turnkeep_services.reading import entities, reviews
-from turnkeep_services.resolution import names
-from turnkeep_services.resolution.describe import label
-from turnkeep_services.revision import Revision
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import Change, changing
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language import names
+from turnkeep_services.lookup import entities, reviews
+from turnkeep_services.memory.resolution.describe import label
+from turnkeep_services.memory.revision import Revision
 
 
 def _row(change: Change, entity: UUID) -> Row:
-    return change.tx.row("editing.entity", id=entities.find(change.tx, entity)["id"])
+    return change.tx.row("editing.entity", id=entities.find_entity(change.tx, entity)["id"])
 
 
 def _members(change: Change, entity: UUID) -> list[UUID]:
@@ -31,7 +31,7 @@ def _resolve_again(change: Change, assignments: list[UUID]) -> None:
     revision.settle()
 
 
-def edit(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, origin: Origin) -> Entity:
+def edit_entity(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, origin: Origin) -> Entity:
     with changing(runtime, ids.user_id(name), origin) as change:
         row = _row(change, entity)
         if wanted.type:
@@ -43,10 +43,10 @@ def edit(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, origin: 
             revision.index({row["anchor_id"]: Reference(name=wanted.name)})
         revision.reconsider([row["anchor_id"]])
         revision.settle()
-        return Entity.model_validate(entities.find(change.tx, row["id"]))
+        return Entity.model_validate(entities.find_entity(change.tx, row["id"]))
 
 
-def judge(change: Change, kept: UUID, other: UUID, same: bool, by: str) -> None:
+def record_verdict(change: Change, kept: UUID, other: UUID, same: bool, by: str) -> None:
     """Record that two entities are one, or are not, in place of any earlier word on them."""
     first, second = _row(change, kept), _row(change, other)
     if first["id"] == second["id"]:
@@ -63,17 +63,17 @@ def judge(change: Change, kept: UUID, other: UUID, same: bool, by: str) -> None:
     _resolve_again(change, [first["anchor_id"], second["anchor_id"]])
 
 
-def merge(runtime: Runtime, name: str, entity: UUID, into: UUID, origin: Origin) -> Entity:
+def merge_entities(runtime: Runtime, name: str, entity: UUID, into: UUID, origin: Origin) -> Entity:
     if entity == into:
         raise InvalidInput.at("into", "must be another entity")
     with changing(runtime, ids.user_id(name), origin) as change:
-        judge(change, into, entity, True, "caller")
-        return Entity.model_validate(entities.find(change.tx, into))
+        record_verdict(change, into, entity, True, "caller")
+        return Entity.model_validate(entities.find_entity(change.tx, into))
 
 
-def merges(runtime: Runtime, name: str) -> list[PastMerge]:
+def list_merges(runtime: Runtime, name: str) -> list[PastMerge]:
     """The latest thousand, by rule or by hand."""
-    with runtime.db.read(user=ids.user_id(name)) as tx:
+    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
         rows = tx.rows("thinking.merges")
     return [
         PastMerge.model_validate(row | {"name": row["chosen_name"] or label(Reference(**row["reference"]), name)})
@@ -81,7 +81,7 @@ def merges(runtime: Runtime, name: str) -> list[PastMerge]:
     ]
 
 
-def unmerge(runtime: Runtime, name: str, entity: UUID, alias: str | None, origin: Origin) -> list[Entity]:
+def unmerge_entity(runtime: Runtime, name: str, entity: UUID, alias: str | None, origin: Origin) -> list[Entity]:
     """Returns the entity that stays and the one that was split off. The two are not merged again."""
     with changing(runtime, ids.user_id(name), origin) as change:
         tx, whole = change.tx, _row(change, entity)
@@ -107,10 +107,10 @@ def unmerge(runtime: Runtime, name: str, entity: UUID, alias: str | None, origin
         now = {row["id"]: row["entity_id"] for row in tx.rows("entities.assignments", ids=list(members))}
         if now[staying[0]] == now[leaving[0]]:
             raise Conflict("Other merges hold these together; undo the latest of them first.")
-        return [Entity.model_validate(entities.find(tx, now[side[0]])) for side in (staying, leaving)]
+        return [Entity.model_validate(entities.find_entity(tx, now[side[0]])) for side in (staying, leaving)]
 
 
-def scan(runtime: Runtime, name: str, dry_run: bool, origin: Origin) -> Scan:
+def scan_for_duplicates(runtime: Runtime, name: str, dry_run: bool, origin: Origin) -> Scan:
     """Judge every name again with today's rules: merge what they merge, and list what they leave open."""
     with changing(runtime, ids.user_id(name), origin, register=name, dry_run=dry_run) as change:
         everything = change.tx.rows("entities.assignments", ids=change.tx.column("editing.all_assignments"))
@@ -120,4 +120,4 @@ def scan(runtime: Runtime, name: str, dry_run: bool, origin: Origin) -> Scan:
         before = {row["entity_id"] for row in everything}
         after = {entity: change.tx.value("entities.successor", id=entity) for entity in before}
         merged = [Merged(entity=entity, into=into) for entity, into in after.items() if into and into != entity]
-        return Scan(dry_run=dry_run, merged=merged, suggestions=reviews.of_kind(change.tx, "merge"))
+        return Scan(dry_run=dry_run, merged=merged, suggestions=reviews.reviews_of_kind(change.tx, "merge"))

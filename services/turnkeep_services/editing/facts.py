@@ -8,18 +8,18 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.editing import FactEdit, Retirement
 from turnkeep_schemas.errors import Conflict, InvalidInput
 from turnkeep_schemas.facts import Fact
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import Change, changing
-from turnkeep_services.reading import facts
-from turnkeep_services.revision import Revision
-from turnkeep_services.runtime import Runtime
-from turnkeep_services.summaries import rewrite
-from turnkeep_services.upkeep import promotion
-from turnkeep_services.upkeep.decay import reweigh
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import Change, changing
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.lookup import facts
+from turnkeep_services.memory import promotion
+from turnkeep_services.memory.revision import Revision
+from turnkeep_services.memory.summaries import rewrite
+from turnkeep_services.memory.weights import reweigh_fact
 
 
-def stored(change: Change, fact: UUID) -> Row:
-    return change.tx.row("editing.fact", id=facts.find(change.tx, fact)["id"])
+def find_stored_fact(change: Change, fact: UUID) -> Row:
+    return change.tx.row("editing.fact", id=facts.find_fact(change.tx, fact)["id"])
 
 
 def derive_again(change: Change, *rows: Row) -> None:
@@ -28,7 +28,7 @@ def derive_again(change: Change, *rows: Row) -> None:
     revision.settle()
 
 
-def judge(
+def record_verdict(
     change: Change, fact: Row, verdict: str, other: Row | None, by: str, ended_at: datetime | None = None
 ) -> None:
     """The verdict sits on the fact's latest claim, so saying it again later makes a new fact."""
@@ -43,18 +43,18 @@ def judge(
     derive_again(change, fact, *([other] if other else []))
 
 
-def retire(runtime: Runtime, name: str, fact: UUID, how: Retirement, origin: Origin) -> Fact:
+def retire_fact(runtime: Runtime, name: str, fact: UUID, how: Retirement, origin: Origin) -> Fact:
     with changing(runtime, ids.user_id(name), origin) as change:
-        old = stored(change, fact)
-        new = stored(change, how.superseded_by) if how.superseded_by else None
+        old = find_stored_fact(change, fact)
+        new = find_stored_fact(change, how.superseded_by) if how.superseded_by else None
         if new and new["id"] == old["id"]:
             raise InvalidInput.at("superseded_by", "must be another fact")
         if old["hidden"] or (new and new["hidden"]):
             raise Conflict("That fact is in the trash; restore it first.")
         if new and new["superseded_by"] == old["id"]:
             _lift(change, new)
-        judge(change, old, "retracted" if how.retracted else "ended", new, "caller", how.ended_at)
-        return Fact.model_validate(facts.find(change.tx, old["id"]))
+        record_verdict(change, old, "retracted" if how.retracted else "ended", new, "caller", how.ended_at)
+        return Fact.model_validate(facts.find_fact(change.tx, old["id"]))
 
 
 def _lift(change: Change, fact: Row) -> None:
@@ -62,23 +62,23 @@ def _lift(change: Change, fact: Row) -> None:
     change.tx.run("editing.drop_closing_verdicts", claims=fact["claim_ids"])
     derive_again(change, fact)
     excused: set[UUID] = set()
-    while (fact := stored(change, fact["id"]))["superseded_by"] not in (None, *excused):
+    while (fact := find_stored_fact(change, fact["id"]))["superseded_by"] not in (None, *excused):
         excused.add(fact["superseded_by"])
-        judge(change, fact, "compatible", stored(change, fact["superseded_by"]), "caller")
+        record_verdict(change, fact, "compatible", find_stored_fact(change, fact["superseded_by"]), "caller")
 
 
-def reinstate(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> Fact:
+def reinstate_fact(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> Fact:
     """For a fact that was retired by mistake, by hand or by the rules."""
     with changing(runtime, ids.user_id(name), origin) as change:
-        _lift(change, stored(change, fact))
-        return Fact.model_validate(facts.find(change.tx, fact))
+        _lift(change, find_stored_fact(change, fact))
+        return Fact.model_validate(facts.find_fact(change.tx, fact))
 
 
-def edit(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin: Origin) -> Fact:
+def edit_fact(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin: Origin) -> Fact:
     if wanted.archived and wanted.pinned:
         raise InvalidInput.at("archived", "a pinned fact cannot be archived")
     with changing(runtime, ids.user_id(name), origin) as change:
-        row = stored(change, fact)
+        row = find_stored_fact(change, fact)
         labels = wanted.model_dump(exclude_none=True, exclude={"privacy", "pinned", "archived", "weight"})
         change.tx.run("editing.label", id=row["id"], labels=as_json(labels))
         marks = {"privacy": wanted.privacy, "set_privacy": "privacy" in wanted.model_fields_set}
@@ -92,22 +92,22 @@ def edit(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin: Orig
             change.tx.run("facts.share_privacy", ids=[row["id"]])
             promotion.move(change, [row], None)
             change.tx.run("summaries.unpin_public", entities=row["entity_ids"], fact=row["id"])
-            rewrite.at_once(change)
+            rewrite.rewrite_now(change)
         else:
             derive_again(change, row)
-        return Fact.model_validate(facts.find(change.tx, row["id"]))
+        return Fact.model_validate(facts.find_fact(change.tx, row["id"]))
 
 
 def _reweigh(change: Change, row: Row, wanted: FactEdit) -> None:
     if wanted.archived:
-        reweigh(change, [row["id"]], to=change.runtime.settings.archive_below / 2)
+        reweigh_fact(change, [row["id"]], to=change.runtime.settings.archive_below / 2)
     elif wanted.weight == "boost":
-        reweigh(change, [row["id"]], gain=0.25)
+        reweigh_fact(change, [row["id"]], gain=0.25)
     elif wanted.weight == "decay":
-        reweigh(change, [row["id"]], factor=0.5)
+        reweigh_fact(change, [row["id"]], factor=0.5)
     elif wanted.weight is not None:
-        reweigh(change, [row["id"]], to=wanted.weight)
+        reweigh_fact(change, [row["id"]], to=wanted.weight)
     elif (
         wanted.pinned or (wanted.archived is False and row["archived_at"]) or (wanted.pinned is False and row["pinned"])
     ):
-        reweigh(change, [row["id"]], to=1)
+        reweigh_fact(change, [row["id"]], to=1)

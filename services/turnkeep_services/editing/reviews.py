@@ -6,34 +6,34 @@ from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.editing import Decision
 from turnkeep_schemas.errors import InvalidInput, NotFound
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import Change, changing
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import Change, changing
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing import entities, facts
-from turnkeep_services.reading import reviews
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.lookup import reviews
 
 DECISIONS = {"dispute": ("keep_old", "keep_new", "keep_both"), "merge": ("merge", "separate")}
 
 
-def apply(change: Change, review: Row, decision: Decision, by: str) -> None:
+def apply_decision(change: Change, review: Row, decision: Decision, by: str) -> None:
     if decision not in DECISIONS[review["kind"]]:
         raise InvalidInput.at(
             "decision", f"for a {review['kind']}, must be one of {', '.join(DECISIONS[review['kind']])}"
         )
     if review["kind"] == "merge":
-        entities.judge(change, review["first_id"], review["second_id"], decision == "merge", by)
+        entities.record_verdict(change, review["first_id"], review["second_id"], decision == "merge", by)
         return
-    old, new = (facts.stored(change, review[side]) for side in ("first_id", "second_id"))
+    old, new = (facts.find_stored_fact(change, review[side]) for side in ("first_id", "second_id"))
     if decision == "keep_old":
-        facts.judge(change, new, "retracted", old, by)
+        facts.record_verdict(change, new, "retracted", old, by)
     else:
         # What cannot change, such as a birthplace, was wrong all along.
         closing = "retracted" if review["facts"][0]["slot"].get("holds") == "fixed" else "ended"
-        facts.judge(change, old, closing if decision == "keep_new" else "compatible", new, by)
+        facts.record_verdict(change, old, closing if decision == "keep_new" else "compatible", new, by)
 
 
-def settle(runtime: Runtime, name: str, review: UUID, decision: Decision, origin: Origin) -> None:
+def decide_review(runtime: Runtime, name: str, review: UUID, decision: Decision, origin: Origin) -> None:
     with changing(runtime, ids.user_id(name), origin) as change:
-        if not (found := reviews.load(change.tx, 1, only=review)):
+        if not (found := reviews.load_reviews(change.tx, 1, only=review)):
             raise NotFound("There is no such item in this user's review queue; it may be settled already.")
-        apply(change, found[0], decision, "caller")
+        apply_decision(change, found[0], decision, "caller")

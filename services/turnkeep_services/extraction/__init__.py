@@ -1,1 +1,1 @@
-"""Extraction: from the words of a turn to its claims. `local` needs no LLM."""
+"""Extraction: from the words of a turn to its claims, by `rules/` or by `llm.py`. `choice.py` picks one."""

@@ -4,18 +4,17 @@ from uuid import uuid4
 
 from turnkeep_schemas.claims import Claim
 from turnkeep_schemas.editing import ExplainedClaim, ExplainedEntity, ExplainRequest, Explanation, Skipped
-from turnkeep_services.extraction import by_llm, local
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.extraction.choice import choose_extractor
 from turnkeep_services.extraction.utterance import CONTEXT_TURNS, Utterance
-from turnkeep_services.resolution.describe import label
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.memory.resolution.describe import label
 
 
 def explain(runtime: Runtime, user: str, request: ExplainRequest) -> Explanation:
     at = request.at or runtime.clock()
     context = [Utterance(uuid4(), t.content, t.at or at, t.role, t.speaker) for t in request.context[-CONTEXT_TURNS:]]
     turn = Utterance(uuid4(), request.text, at, "user", request.speaker, tuple(context))
-    llm = runtime.llm if request.llm else None
-    (reading,) = by_llm.read(llm, runtime.parser, [turn]) if llm else local.read(runtime.parser, [turn])
+    (reading,) = choose_extractor(runtime, allow_llm=request.llm).extract([turn])
     return Explanation(
         extractor="llm" if reading.llm == "answered" else "local",
         claims=[_explained(claim, user) for claim in reading.claims],

@@ -1,13 +1,15 @@
 """A turn as the extractors see it, and what they make of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Protocol
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.claims import THE_USER, Claim, LlmOutcome, Reference
 from turnkeep_schemas.facts import StoredDetails
-from turnkeep_services import dating
+from turnkeep_services.language import date_wording
 
 CONTEXT_TURNS = 4
 
@@ -33,7 +35,7 @@ class Utterance:
         return cls(
             UUID(str(row["id"])),
             row["content"],
-            dating.local(at, row["utc_offset"]),
+            date_wording.to_local_time(at, row["utc_offset"]),
             row["role"],
             row["speaker"],
             tuple(map(cls.from_row, row.get("context", ()))),
@@ -48,8 +50,13 @@ class Utterance:
 
 
 @dataclass
-class Reading:
+class Findings:
     claims: list[Claim] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Words that gave no claim, and why."""
     llm: LlmOutcome | None = None
+
+
+class Extractor(Protocol):
+    def extract(self, turns: Sequence[Utterance]) -> list[Findings]:
+        """What was found in each turn, in the same order."""

@@ -4,13 +4,13 @@ from collections import defaultdict
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row
-from turnkeep_services.change import Change
+from turnkeep_services.core.change import Change
 from turnkeep_services.forgetting import blanking, residue, selection, wording
 from turnkeep_services.forgetting.blanking import Span
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.intake import identity
-from turnkeep_services.recall import words
-from turnkeep_services.revision import Revision
+from turnkeep_services.language import search_terms
+from turnkeep_services.memory.revision import Revision
 
 # A turn shorter than this ("ok", "thanks") is found in too many others to go by.
 _TELLING_CHARS = 12
@@ -57,7 +57,7 @@ class Erasure:
         for row in gone:
             change.trail.add("turn.erased", turn=row["id"], conversation=row["conversation_id"])
         touched = {claim["fact_id"] for claim in self._claims.values()}
-        residue.clear(change, chosen, gone, touched, names, said)
+        residue.clear_residue(change, chosen, gone, touched, names, said)
 
     def _names(self) -> wording.Names:
         """The names of the entities to erase, but for those that another entity has too."""
@@ -84,7 +84,7 @@ class Erasure:
                 self._always[turn["id"]] += found
                 self._spans[turn["id"]] += blanking.sentences_with(phrases, turn["content"])
             if labels := list(filter(phrases.search, wording.strings([turn["metadata"], turn["tools"]]))):
-                digests += [identity.of_words(turn["id"], label) for label in labels]
+                digests += [identity.digest_words(turn["id"], label) for label in labels]
                 relabelled.append(
                     {"id": turn["id"], **{part: wording.without(phrases, turn[part]) for part in ("metadata", "tools")}}
                 )
@@ -108,7 +108,11 @@ class Erasure:
                 self._turns.add(key)
             else:
                 rows.append(turn | {"content": content})
-                lost[key] = set(words.split(turn["content"])) - set(words.split(content)) - words.STOP_WORDS
+                lost[key] = (
+                    set(search_terms.split(turn["content"]))
+                    - set(search_terms.split(content))
+                    - search_terms.STOP_WORDS
+                )
                 self._change.trail.add("turn.blanked", turn=key)
         self._tx.write("erasure.blank", rows)
         self._change.requeue(row["id"] for row in rows if row["waiting"])
@@ -120,7 +124,7 @@ class Erasure:
         sources = [*self._turns, *lost]
         again = set(self._tx.column("erasure.waiting_borrowers", turns=sources))
         for claim in self._tx.rows("erasure.borrowers", turns=sources):
-            own = set(words.split(claim["body"]))
+            own = set(search_terms.split(claim["body"]))
             if any(source in self._turns or own & lost.get(source, set()) for source in claim["borrows"]):
                 self._claims.setdefault(claim["id"], claim)
                 again.add(claim["turn_id"])

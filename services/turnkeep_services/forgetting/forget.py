@@ -10,15 +10,15 @@ from turnkeep_schemas.base import storable
 from turnkeep_schemas.errors import Conflict, InvalidInput
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Item
 from turnkeep_schemas.operations import Receipt
-from turnkeep_services import embedding
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import changing
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import changing
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.forgetting import selection, trash, wording
 from turnkeep_services.forgetting.erasure import Erasure
 from turnkeep_services.forgetting.selection import Kind, Selection
 from turnkeep_services.intake import parsing
+from turnkeep_services.memory import vectors
 from turnkeep_services.recall import index
-from turnkeep_services.runtime import Runtime
 
 MOST_AT_ONCE = 2000
 _SAMPLE = 10
@@ -44,25 +44,25 @@ def carry_out(
         else:
             trash.move(change, chosen)
     if permanent and not dry_run:
-        index.forget(runtime, user)
+        index.drop_index(runtime, user)
         if blanked:
-            embedding.fill(runtime, user, embedding.missing(runtime, user, blanked, None))
+            vectors.embed_missing(runtime, user, vectors.find_missing(runtime, user, blanked, None))
     return dict(+change.removed)
 
 
-def delete(runtime: Runtime, name: str, kind: Kind, which: str | UUID, permanent: bool, origin: Origin) -> Receipt:
+def delete_item(runtime: Runtime, name: str, kind: Kind, which: str | UUID, permanent: bool, origin: Origin) -> Receipt:
     if kind == "channel" and not permanent:
         raise InvalidInput.at("permanent", "a channel has no trash, so this must be true")
 
     def choose(tx: Transaction) -> Selection:
-        return Selection().add(kind, selection.find(tx, kind, which)["id"])
+        return Selection().add(kind, selection.select_item(tx, kind, which)["id"])
 
     return Receipt(permanent=permanent, counts=carry_out(runtime, ids.user_id(name), choose, permanent, origin))
 
 
-def restore(runtime: Runtime, name: str, kind: Kind, which: str | UUID, origin: Origin) -> Receipt:
+def restore_item(runtime: Runtime, name: str, kind: Kind, which: str | UUID, origin: Origin) -> Receipt:
     with changing(runtime, ids.user_id(name), origin) as change:
-        row = selection.find(change.tx, kind, which)
+        row = selection.select_item(change.tx, kind, which)
         row = change.tx.row("editing.fact", id=row["id"]) if kind == "fact" else row
         # A new turn or mention takes a conversation or an entity out of the trash, but not what went in with it.
         if not (moment := row["trashed_at"] or change.tx.value("trash.left_behind", id=row["id"])):

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from turnkeep_schemas.errors import Unavailable
-from turnkeep_services.change import Change
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.change import Change
+from turnkeep_services.core.runtime import Runtime
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def erase_user(change: Change) -> None:
 
 def catch_up(runtime: Runtime) -> None:
     """What was erased while Redis was away is no longer known, so all that it holds of those users goes."""
-    with runtime.db.read() as tx:
+    with runtime.db.autocommit() as tx:
         users = tx.column("users.with_stale_redis")
     for user in users:
         with runtime.db.transaction(user=user) as tx:

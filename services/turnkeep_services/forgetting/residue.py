@@ -7,16 +7,16 @@ from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION
-from turnkeep_services.change import Change
+from turnkeep_services.core.change import Change
 from turnkeep_services.forgetting import in_redis, wording
 from turnkeep_services.forgetting.blanking import BLANK
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.intake import identity, parsing
+from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.patterns import strategies
-from turnkeep_services.summaries import rewrite
 
 
-def clear(
+def clear_residue(
     change: Change, chosen: Selection, turns: list[Row], facts: set[UUID], names: wording.Names, said: list[str]
 ) -> None:
     """`facts` lost a claim. `names` are erased everywhere; `said` is what the erased facts and turns said."""
@@ -63,14 +63,14 @@ def clear(
     change.removed["notes"] += tx.run("erasure.delete_notes", keys=holding("note"))
     tx.run("erasure.unname_documents", ids=list(map(UUID, holding("document"))), blank=BLANK)
     erased = [note["text"] for note in notes if is_erased(note["text"]) or note in implicated]
-    tx.run("erasure.bury", digests=[identity.of_words(change.user, text) for text in erased])
+    tx.run("erasure.bury", digests=[identity.digest_words(change.user, text) for text in erased])
     tx.run("erasure.bury_documents", ids=list(chosen.conversations))
     _dead_letters(change, chosen, {row["id"] for row in turns}, is_erased_or_quotes)
     in_channels = {row["conversation_id"] for row in turns if row["channel_id"] in chosen.channels}
     in_redis.erase(change, chosen.conversations | in_channels, is_erased_or_quotes)
     _containers(change, chosen, turns)
-    strategies.learn(change)
-    rewrite.at_once(change)
+    strategies.learn_strategies(change)
+    rewrite.rewrite_now(change)
 
 
 def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased: Callable[[str], bool]) -> None:
@@ -86,7 +86,7 @@ def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased
         texts = (raw.decode(errors="replace"), parsing.unescaped(raw))
         if inside or letter["turn_id"] in turns or any(map(is_erased, texts)):
             doomed.append(letter)
-    change.tx.run("erasure.bury", digests=[identity.of_bytes(letter["raw"]) for letter in doomed if letter["raw"]])
+    change.tx.run("erasure.bury", digests=[identity.digest_bytes(letter["raw"]) for letter in doomed if letter["raw"]])
     change.removed["dead_letters"] += change.tx.run(
         "erasure.delete_dead_letters", ids=[letter["id"] for letter in doomed]
     )

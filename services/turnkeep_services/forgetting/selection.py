@@ -11,7 +11,7 @@ from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import NotFound
 from turnkeep_services.documents import library
 from turnkeep_services.forgetting import wording
-from turnkeep_services.reading import entities, facts
+from turnkeep_services.lookup import entities, facts
 
 Kind = Literal["turn", "conversation", "fact", "entity", "channel", "document"]
 
@@ -31,12 +31,12 @@ class Selection:
         return self
 
 
-def find(tx: Transaction, kind: Kind, name: str | UUID) -> Row:
+def select_item(tx: Transaction, kind: Kind, name: str | UUID) -> Row:
     if isinstance(name, UUID) and kind == "document":
-        document = library.find(tx, name)
+        document = library.find_document(tx, name)
         return document | {"id": document["conversation_id"]}
     if isinstance(name, UUID):
-        return facts.find(tx, name) if kind == "fact" else entities.find(tx, name)
+        return facts.find_fact(tx, name) if kind == "fact" else entities.find_entity(tx, name)
     derive = {"turn": ids.turn_id, "conversation": ids.conversation_id, "channel": ids.channel_id}[kind]
     if not (row := tx.first(f"containers.{kind}", id=derive(tx.defaults["user"], name))):
         raise NotFound(f"This user has no such {kind}.")

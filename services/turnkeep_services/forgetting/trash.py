@@ -6,13 +6,13 @@ from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page, Paging
 from turnkeep_schemas.forgetting import Trashed
-from turnkeep_services import paging
-from turnkeep_services.change import Change
+from turnkeep_services.core import paging
+from turnkeep_services.core.change import Change
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.forgetting.selection import Selection
+from turnkeep_services.memory.revision import Revision
+from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.patterns import strategies
-from turnkeep_services.revision import Revision
-from turnkeep_services.runtime import Runtime
-from turnkeep_services.summaries import rewrite
 
 
 def move(change: Change, chosen: Selection, restoring: datetime | None = None) -> None:
@@ -47,18 +47,20 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
     revision.restamp(moved["turns"])
     revision.settle()
     tx.run("trash.release_pins")
-    strategies.learn(change)
-    rewrite.at_once(change)
+    strategies.learn_strategies(change)
+    rewrite.rewrite_now(change)
 
 
 def contents(
     runtime: Runtime, tx: Transaction, limit: int | None, cursor: str | None = None, due_by: datetime | None = None
 ) -> list[Row]:
-    at, key = paging.position(cursor, paging.EARLIEST, paging.FIRST_ID)
+    at, key = paging.read_cursor(cursor, paging.EARLIEST, paging.FIRST_ID)
     kept = {"days": runtime.settings.trash_days, "document_days": runtime.settings.document_trash_days}
     return tx.rows("trash.page", **kept, at=at, key=key, before=due_by, limit=limit)
 
 
-def listed(runtime: Runtime, name: str, query: Paging) -> Page[Trashed]:
-    with runtime.db.read(user=ids.user_id(name)) as tx:
-        return paging.page(Trashed, contents(runtime, tx, query.limit + 1, query.cursor), query, "trashed_at", "key")
+def list_trash(runtime: Runtime, name: str, query: Paging) -> Page[Trashed]:
+    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
+        return paging.make_page(
+            Trashed, contents(runtime, tx, query.limit + 1, query.cursor), query, "trashed_at", "key"
+        )

@@ -3,11 +3,11 @@
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.operations import Receipt
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import changing
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import changing
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.forgetting import in_redis
 from turnkeep_services.recall import index
-from turnkeep_services.runtime import Runtime
 
 
 def erase_user(runtime: Runtime, user: str, confirm: str, origin: Origin) -> Receipt:
@@ -21,5 +21,5 @@ def erase_user(runtime: Runtime, user: str, confirm: str, origin: Origin) -> Rec
         change.tx.run("graph.start_over")
         change.trail.add("user.erased", **counts)
         change.wakes.add("project")
-    index.forget(runtime, change.user)
+    index.drop_index(runtime, change.user)
     return Receipt(permanent=True, counts=counts)

@@ -15,11 +15,11 @@ from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput, Overloaded
 from turnkeep_schemas.facts import FactDetails, NamedEntity, NewFact, StoredDetails
 from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
-from turnkeep_services import containers, working
-from turnkeep_services.audit import Origin, Trail
+from turnkeep_services.core.audit import Origin, Trail
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.intake import identity
-from turnkeep_services.runtime import Runtime
-from turnkeep_services.vocabulary import Vocabulary
+from turnkeep_services.memory import working_memory
 
 log = logging.getLogger(__name__)
 
@@ -33,9 +33,10 @@ class Result(Enum):
     MEMORY_LOCKED = auto()
 
 
+MEMORY_IS_LOCKED = "was set otherwise for this conversation, and is locked from its first turn on"
 REFUSALS = {
     Result.CONFLICT: FieldError("id", "a turn with this id and other content is already stored"),
-    Result.MEMORY_LOCKED: FieldError("memory", containers.LOCKED),
+    Result.MEMORY_LOCKED: FieldError("memory", MEMORY_IS_LOCKED),
 }
 
 
@@ -51,7 +52,7 @@ def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) 
     for index, turn in enumerate(batch.turns):
         if turn.user not in (None, user):
             raise InvalidInput.at(f"turns.{index}.user", "names another user than the route does")
-    names = identity.names(batch.turns, batch.transcript)
+    names = identity.name_turns(batch.turns, batch.transcript)
     arrivals = [Arrival(name, turn) for name, turn in zip(names, batch.turns, strict=True)]
     return _accept_all(runtime, user, arrivals, origin, "turns.{}.")
 
@@ -59,11 +60,11 @@ def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) 
 def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> Accepted:
     """A fact given directly becomes a turn, and takes the same way as any other."""
     turn = Turn(content=fact.text, **fact.model_dump(include={"id", "channel", "conversation", "speaker", "at"}))
-    with runtime.db.read(user=ids.user_id(user)) as tx:
+    with runtime.db.autocommit(user=ids.user_id(user)) as tx:
         vocabulary = Vocabulary.load(runtime.settings, tx)
         references = [_reference(tx, vocabulary, named, f"entities.{at}") for at, named in enumerate(fact.entities)]
     details = StoredDetails(**fact.model_dump(include=set(FactDetails.model_fields)), references=references)
-    return _accept_all(runtime, user, [Arrival(identity.name(turn), turn, fact_details=details)], origin, "")
+    return _accept_all(runtime, user, [Arrival(identity.name_turn(turn), turn, fact_details=details)], origin, "")
 
 
 def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, field: str) -> Reference:
@@ -79,7 +80,7 @@ def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Or
     """All of them or, on a conflict, none."""
     with runtime.db.transaction() as tx:
         refuse_if_full(runtime, tx, ids.user_id(user))
-        results = store(runtime, tx, user, arrivals, origin)
+        results = store_turns(runtime, tx, user, arrivals, origin)
         fields = [
             FieldError(place.format(index) + refusal.field, refusal.message)
             for index, result in enumerate(results)
@@ -87,7 +88,7 @@ def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Or
         ]
         if fields:
             raise Conflict(f"{fields[0].field}: {fields[0].message}. Nothing was accepted.", fields)
-    announce(runtime, user, arrivals, results)
+    announce_turns(runtime, user, arrivals, results)
     return Accepted(
         ids=[arrival.name for arrival in arrivals],
         accepted=results.count(Result.ACCEPTED),
@@ -101,16 +102,18 @@ def refuse_if_full(runtime: Runtime, tx: Transaction, user: UUID) -> None:
         raise Overloaded(f"{most} of this user's turns are waiting already. Nothing was accepted; try again later.")
 
 
-def announce(runtime: Runtime, name: str, arrivals: Sequence[Arrival], results: list[Result]) -> None:
+def announce_turns(runtime: Runtime, name: str, arrivals: Sequence[Arrival], results: list[Result]) -> None:
     """After the commit: working memory and the workers hear of the new turns."""
     new = {a.name: a.turn for a, result in zip(arrivals, results, strict=True) if result is Result.ACCEPTED}
     if new:
-        working.note_turns(runtime, user := ids.user_id(name), new)
+        working_memory.note_turns(runtime, user := ids.user_id(name), new)
         runtime.queues.wake("extract", user)
         log.info("turns accepted", extra={"fields": {"user": user, "turns": list(new)}})
 
 
-def store(runtime: Runtime, tx: Transaction, name: str, arrivals: Sequence[Arrival], origin: Origin) -> list[Result]:
+def store_turns(
+    runtime: Runtime, tx: Transaction, name: str, arrivals: Sequence[Arrival], origin: Origin
+) -> list[Result]:
     """Write the new turns and their audit rows in the caller's transaction. One result for each arrival."""
     user = tx.defaults["user"] = ids.user_id(name)
     tx.run("users.share_intake")

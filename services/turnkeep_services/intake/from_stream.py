@@ -7,10 +7,10 @@ from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.stream import FIELD, Entry
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput, Unavailable
-from turnkeep_services.audit import Origin
+from turnkeep_services.core import dead_letters
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.intake import accept, identity, parsing
-from turnkeep_services.pipeline import dead_letters
-from turnkeep_services.runtime import Runtime
 
 STREAM = Origin("stream", "producer")
 # Large, so that one producer's import is soon out of the way of the turns behind it.
@@ -41,16 +41,16 @@ def read_entry(entry: Entry) -> tuple[str, accept.Arrival]:
     turn = parsing.to_turn(parsing.parse_json(entry.fields[FIELD]))
     if not turn.user:
         raise InvalidInput.at("user", "Field required")
-    return turn.user, accept.Arrival(identity.name(turn, entry.id), turn, entry.published_at)
+    return turn.user, accept.Arrival(identity.name_turn(turn, entry.id), turn, entry.published_at)
 
 
 def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival]]) -> None:
     try:
         with runtime.db.transaction() as tx:
-            digests = [identity.of_bytes(entry.raw) for entry, _ in pairs]
+            digests = [identity.digest_bytes(entry.raw) for entry, _ in pairs]
             buried = tx.column("erasure.buried", user=ids.user_id(user), digests=digests)
             pairs = [pair for pair, digest in zip(pairs, digests, strict=True) if digest not in buried]
-            results = accept.store(runtime, tx, user, [arrival for _, arrival in pairs], STREAM)
+            results = accept.store_turns(runtime, tx, user, [arrival for _, arrival in pairs], STREAM)
             for (entry, _), result in zip(pairs, results, strict=True):
                 if refusal := accept.REFUSALS.get(result):
                     _refuse(runtime, tx, entry, ": ".join(refusal))
@@ -65,7 +65,7 @@ def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival
             with runtime.db.transaction() as tx:
                 _refuse(runtime, tx, pairs[0][0], f"could not be stored: {describe(error)}")
     else:
-        accept.announce(runtime, user, [arrival for _, arrival in pairs], results)
+        accept.announce_turns(runtime, user, [arrival for _, arrival in pairs], results)
 
 
 def _refuse(runtime: Runtime, tx: Transaction, entry: Entry, reason: str) -> None:
@@ -74,9 +74,9 @@ def _refuse(runtime: Runtime, tx: Transaction, entry: Entry, reason: str) -> Non
     if user:
         tx.run("users.share_intake", user=user)
         erased_at = (tx.first("users.get", user=user) or {}).get("erased_at")
-        buried = tx.value("erasure.buried", user=user, digests=[identity.of_bytes(entry.raw)])
+        buried = tx.value("erasure.buried", user=user, digests=[identity.digest_bytes(entry.raw)])
         if buried or (erased_at and entry.published_at <= erased_at):
             return
-    letter = ids.derive("dead letter", entry.id, identity.of_bytes(entry.raw))
+    letter = ids.derive("dead letter", entry.id, identity.digest_bytes(entry.raw))
     turn = ids.turn_id(user, name) if user and name else None
-    dead_letters.add(runtime, tx, letter, user, turn, "intake", reason, entry.raw)
+    dead_letters.add_letter(runtime, tx, letter, user, turn, "intake", reason, entry.raw)

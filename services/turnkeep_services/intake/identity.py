@@ -13,7 +13,7 @@ def fingerprint(key: UUID, content: str) -> UUID:
     return ids.derive("content", key, content)
 
 
-def of_bytes(raw: bytes) -> UUID:
+def digest_bytes(raw: bytes) -> UUID:
     return ids.derive("bytes", hashlib.sha256(raw).hexdigest())
 
 
@@ -22,7 +22,7 @@ def _essence(turn: Turn) -> tuple[object, ...]:
     return turn.conversation, turn.channel, turn.role, turn.speaker, turn.content, tools
 
 
-def name(turn: Turn, delivery: str | None = None) -> str:
+def name_turn(turn: Turn, delivery: str | None = None) -> str:
     """The turn's own id; else one derived from its time, or from the delivery that could repeat it."""
     if turn.id:
         return turn.id
@@ -46,10 +46,10 @@ class Transcript:
         return turn.id or str(link)
 
 
-def names(turns: Sequence[Turn], transcript: bool) -> list[str]:
-    return list(map(Transcript().name if transcript else name, turns))
+def name_turns(turns: Sequence[Turn], transcript: bool) -> list[str]:
+    return list(map(Transcript().name if transcript else name_turn, turns))
 
 
-def of_words(holder: UUID, text: str) -> UUID:
+def digest_words(holder: UUID, text: str) -> UUID:
     """A digest of text that was erased from a user, a turn or a document, by which an import knows it."""
     return ids.derive("erased words", holder, text)

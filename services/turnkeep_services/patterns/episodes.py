@@ -11,7 +11,7 @@ import numpy as np
 
 from turnkeep_infra.models.embedders import Vector
 from turnkeep_infra.postgres.database import Row
-from turnkeep_services.recall import words
+from turnkeep_services.language import search_terms
 
 _SAME_KIND_OF_TASK = 0.45
 _NEAREST_GROUPS = 50
@@ -74,7 +74,7 @@ def episodes(turns: Iterable[Row]) -> list[Episode]:
 def task_words(request: str) -> frozenset[str]:
     """Without names and numbers: a flight to Rome and a flight to Oslo are one kind of task."""
     general = re.sub(r"(?<=[\w,] )[A-Z]\S*|\S*[\d/@_]\S*", " ", request)
-    return frozenset(words.of_query(general))
+    return frozenset(search_terms.query_terms(general))
 
 
 def by_kind_of_task(found: Sequence[Episode]) -> list[list[Episode]]:

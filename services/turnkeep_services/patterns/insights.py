@@ -11,17 +11,17 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.patterns import Insight, InsightQuery, NewInsight
-from turnkeep_services import paging
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import Change, changing
+from turnkeep_services.core import paging
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import Change, changing
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.lookup import facts
 from turnkeep_services.patterns.themes import themes
-from turnkeep_services.reading import facts
-from turnkeep_services.runtime import Runtime
 
 _LATEST_FACTS = 5000
 
 
-def learn(change: Change) -> int:
+def learn_insights(change: Change) -> int:
     """A theme keeps its id, and whether it was seen, as it grows. Returns how many changed."""
     tx, settings = change.tx, change.runtime.settings
     changed, kept = 0, []
@@ -47,13 +47,13 @@ def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, Row]:
     return {row["id"]: row for row in tx.rows("patterns.insights", ids=list(wanted), seen=None, after=0, limit=None)}
 
 
-def add(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Insight:
+def add_insight(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Insight:
     """The same words again, in the same channel, are the same insight."""
     (vector,) = runtime.embedder.passages([insight.text])
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         channel = change.channel(insight.channel)
         key = ids.derive("insight", channel, insight.text.casefold().split())
-        cited = [facts.find(change.tx, fact) for fact in insight.facts]
+        cited = [facts.find_fact(change.tx, fact) for fact in insight.facts]
         if any(fact["status"] == "trashed" for fact in cited):
             raise InvalidInput.at("facts", "one of them is in the trash")
         cites = sorted({fact["id"] for fact in cited})
@@ -63,12 +63,12 @@ def add(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Ins
         return Insight.model_validate(by_ids(change.tx, [key])[key])
 
 
-def listed(runtime: Runtime, name: str, query: InsightQuery, found: list[UUID] | None = None) -> Page[Insight]:
+def list_insights(runtime: Runtime, name: str, query: InsightQuery, found: list[UUID] | None = None) -> Page[Insight]:
     """`found` are the results of a search, to be shown in their order."""
-    (after,) = paging.position(query.cursor, 0)
-    with runtime.db.read(user=ids.user_id(name)) as tx:
+    (after,) = paging.read_cursor(query.cursor, 0)
+    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
         rows = tx.rows("patterns.insights", ids=found, seen=query.seen, after=after, limit=query.limit + 1)
-    return paging.page(
+    return paging.make_page(
         Insight, sorted(rows, key=lambda row: found.index(row["id"])) if found else rows, query, "number"
     )
 
@@ -81,7 +81,7 @@ def mark_seen(runtime: Runtime, name: str, insight: UUID, seen: bool, origin: Or
         return Insight.model_validate(by_ids(change.tx, [insight])[insight])
 
 
-def delete(runtime: Runtime, name: str, insight: UUID, origin: Origin) -> None:
+def delete_insight(runtime: Runtime, name: str, insight: UUID, origin: Origin) -> None:
     with changing(runtime, ids.user_id(name), origin) as change:
         if not change.tx.run("erasure.delete_insights", ids=[insight]):
             raise NotFound("This user has no such insight.")

@@ -9,17 +9,17 @@ from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.patterns import OUTCOMES_CONVERSATION, NewOutcome, Strategy
 from turnkeep_schemas.turns import Accepted, ToolUse, Turn, TurnBatch
-from turnkeep_services import paging
-from turnkeep_services.audit import Origin
-from turnkeep_services.change import Change
+from turnkeep_services.core import paging
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import Change
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.intake import accept
 from turnkeep_services.patterns import episodes
-from turnkeep_services.runtime import Runtime
 
 _LATEST_TURNS = 10_000
 
 
-def learn(change: Change) -> int:
+def learn_strategies(change: Change) -> int:
     """Count everything again from the turns, so that a second run adds nothing. Returns how many changed."""
     turns = change.tx.rows("patterns.tool_turns", model=change.runtime.settings.vector_space, limit=_LATEST_TURNS)
     turns = [turn | {"vector": turn["vector"] and turn["vector"].to_numpy()} for turn in reversed(turns)]
@@ -44,7 +44,7 @@ def learn(change: Change) -> int:
     return changed
 
 
-def report(runtime: Runtime, name: str, outcome: NewOutcome, origin: Origin) -> Accepted:
+def report_outcome(runtime: Runtime, name: str, outcome: NewOutcome, origin: Origin) -> Accepted:
     """A reported outcome is a turn too, and is kept, exported and erased like one."""
     if bool(outcome.task) != bool(outcome.tools) or (
         not outcome.task and outcome.conversation == OUTCOMES_CONVERSATION
@@ -52,7 +52,7 @@ def report(runtime: Runtime, name: str, outcome: NewOutcome, origin: Origin) -> 
         raise InvalidInput.at(
             "task", "give `task` and `tools`, or else the `conversation` whose tool calls it is about"
         )
-    with runtime.db.read() as tx:
+    with runtime.db.autocommit() as tx:
         latest = tx.value("containers.latest_channel", id=ids.conversation_id(ids.user_id(name), outcome.conversation))
     turn = Turn(
         **outcome.model_dump(include={"id", "at", "conversation", "outcome"}),
@@ -76,9 +76,9 @@ def wording(row: Row) -> str:
     return f"For a task like “{row['task']}”: {' → '.join(row['tools'])} worked {row['successes']} of {tries} times."
 
 
-def listed(runtime: Runtime, name: str, query: Paging) -> Page[Strategy]:
-    (after,) = paging.position(query.cursor, paging.FIRST_ID)
-    with runtime.db.read(user=ids.user_id(name)) as tx:
-        return paging.page(
+def list_strategies(runtime: Runtime, name: str, query: Paging) -> Page[Strategy]:
+    (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
+    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
+        return paging.make_page(
             Strategy, tx.rows("patterns.strategies", ids=None, after=after, limit=query.limit + 1), query, "id"
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from turnkeep_infra.postgres.database import Row
-from turnkeep_services import dating, wordlists
+from turnkeep_services.language import date_wording, wordlists
 
 _VAGUE = wordlists.words("worth", "vague") | wordlists.words("worth", "moods")
 _MOST_A_CHANNEL = 20
@@ -22,7 +22,9 @@ class Theme:
 
     @property
     def text(self) -> str:
-        first, last = (dating.written(pick(fact["occurred_at"] for fact in self.facts), "month") for pick in (min, max))
+        first, last = (
+            date_wording.write_date(pick(fact["occurred_at"] for fact in self.facts), "month") for pick in (min, max)
+        )
         when = f"in {first}" if first == last else f"from {first} to {last}"
         latest = max(self.facts, key=lambda fact: (fact["occurred_at"], fact["text"]))["text"]
         spread = f"{len(self.facts)} facts in {self.conversations} conversations"

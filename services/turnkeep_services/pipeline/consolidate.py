@@ -6,25 +6,24 @@ from uuid import UUID
 from turnkeep_infra.models.embedders import unpack
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.claims import Extraction
-from turnkeep_services.audit import WORKER
-from turnkeep_services.change import Change, changing
-from turnkeep_services.contradiction import links
-from turnkeep_services.documents import settling
-from turnkeep_services.pipeline import leases
-from turnkeep_services.revision import Revision
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.audit import WORKER
+from turnkeep_services.core.change import Change, changing
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.memory import links
+from turnkeep_services.memory.revision import Revision
+from turnkeep_services.pipeline import document_versions, leases
 
 _BATCH_TURNS = 100
 
 
 def consolidate(runtime: Runtime, user: UUID) -> int:
     """Returns the number of turns taken."""
-    if lease := leases.take(runtime, user, "consolidate", _BATCH_TURNS):
-        leases.run(runtime, lease, partial(_apply, runtime))
-    settling.settle(runtime, user)
+    if lease := leases.take_lease(runtime, user, "consolidate", _BATCH_TURNS):
+        leases.run_leased(runtime, lease, partial(_apply, runtime))
+    document_versions.finish_versions(runtime, user)
     if not lease:
         return 0
-    with runtime.db.read(user=user) as tx:
+    with runtime.db.autocommit(user=user) as tx:
         more = tx.value("work.has_turns", stages=["extracted"])
     if more:
         runtime.queues.wake("consolidate", user)

@@ -7,12 +7,13 @@ from uuid import UUID
 from turnkeep_infra.models.embedders import pack
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.claims import Extraction
-from turnkeep_services import embedding, passages
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.documents import sections
-from turnkeep_services.extraction import by_llm, local
+from turnkeep_services.extraction.choice import choose_extractor, turns_per_batch
 from turnkeep_services.extraction.utterance import CONTEXT_TURNS, Utterance
+from turnkeep_services.language import passages
+from turnkeep_services.memory import vectors
 from turnkeep_services.pipeline import leases
-from turnkeep_services.runtime import Runtime
 
 _GATHERED_TURNS = 32
 
@@ -21,13 +22,11 @@ def extract(runtime: Runtime, user: UUID) -> int:
     """Returns the number of turns taken."""
     # Loaded before a lease starts to run, and before a missing model could cost a turn an attempt.
     _ = runtime.parser, runtime.embedder
-    # With an LLM, about one window a task: that keeps it inside its time limit, and spreads the calls over workers.
-    limit = min(runtime.settings.batch_turns, by_llm.WINDOW_TURNS) if runtime.llm else runtime.settings.batch_turns
-    if not (lease := leases.take(runtime, user, "extract", limit)):
-        return embedding.after_import(runtime, user)
+    if not (lease := leases.take_lease(runtime, user, "extract", turns_per_batch(runtime))):
+        return vectors.after_import(runtime, user)
     if lease.more:
         runtime.queues.wake("extract", user)
-    leases.run(runtime, lease, partial(_extract, runtime))
+    leases.run_leased(runtime, lease, partial(_extract, runtime))
     if not (lease.more and _is_gathering(runtime, user)):
         runtime.queues.wake("consolidate", user)
     return len(lease.tickets)
@@ -35,7 +34,7 @@ def extract(runtime: Runtime, user: UUID) -> int:
 
 def _is_gathering(runtime: Runtime, user: UUID) -> bool:
     """In a backlog, small batches are passed on together: each later stage has a cost for every batch."""
-    with runtime.db.read(user=user) as tx:
+    with runtime.db.autocommit(user=user) as tx:
         return bool(tx.value("work.is_gathering", enough=_GATHERED_TURNS))
 
 
@@ -44,20 +43,17 @@ def _as_prose(row: Row) -> Row:
 
 
 def _extract(runtime: Runtime, lease: leases.Lease) -> None:
-    with runtime.db.read() as tx:
+    with runtime.db.autocommit() as tx:
         rows = tx.rows("turns.to_extract", ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
     contents = {UUID(str(other["id"])): other["content"] for row in rows for other in (row, *row["context"])}
     turns = [Utterance.from_row(_as_prose(row) if row["is_section"] else row) for row in rows]
-    if llm := runtime.llm:
-        readings = by_llm.read(llm, runtime.parser, turns, partial(leases.extend, runtime, lease, llm.longest_call))
-    else:
-        readings = local.read(runtime.parser, turns)
+    readings = choose_extractor(runtime, before_waiting=partial(leases.extend_lease, runtime, lease)).extract(turns)
     results = []
     for turn, reading in zip(turns, readings, strict=True):
         borrowed = {source for claim in reading.claims for source in claim.borrows}
-        chunks = passages.of_turn(turn.speaker, turn.content)
+        chunks = passages.turn_passages(turn.speaker, turn.content)
         # A short turn is often its own claim, and is embedded once.
-        texts = list(dict.fromkeys(chunks + [passages.of_claim(turn.speaker, c.text) for c in reading.claims]))
+        texts = list(dict.fromkeys(chunks + [passages.claim_passage(turn.speaker, c.text) for c in reading.claims]))
         vectors = dict(zip(texts, map(pack, runtime.embedder.passages(texts)), strict=True))
         extraction = Extraction(
             claims=reading.claims,
@@ -65,9 +61,9 @@ def _extract(runtime: Runtime, lease: leases.Lease) -> None:
             llm=reading.llm,
             model=runtime.settings.vector_space,
             turn_vectors=[vectors[chunk] for chunk in chunks],
-            claim_vectors=[vectors[passages.of_claim(turn.speaker, claim.text)] for claim in reading.claims],
+            claim_vectors=[vectors[passages.claim_passage(turn.speaker, claim.text)] for claim in reading.claims],
         )
         saved = extraction.model_dump(mode="json", exclude_defaults=True)
         results.append({"turn_id": turn.id, "ticket": lease.tickets[turn.id], "extraction": saved})
-    with runtime.db.read() as tx:
+    with runtime.db.autocommit() as tx:
         tx.write("work.save_extractions", results)

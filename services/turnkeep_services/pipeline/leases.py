@@ -10,8 +10,8 @@ from uuid import UUID, uuid4
 from turnkeep_infra.logs import describe
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas.errors import SetupError, Unavailable
-from turnkeep_services.pipeline import dead_letters
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core import dead_letters
+from turnkeep_services.core.runtime import Runtime
 
 TurnStage = Literal["extract", "consolidate"]
 
@@ -49,7 +49,7 @@ class Lease:
         return {"turns": list(self.tickets), "tickets": list(self.tickets.values()), "stage": _WAITING_AS[self.stage]}
 
 
-def take(runtime: Runtime, user: UUID, stage: TurnStage, limit: int) -> Lease | None:
+def take_lease(runtime: Runtime, user: UUID, stage: TurnStage, limit: int) -> Lease | None:
     """The attempt is committed before the work, so that a turn that kills its worker is counted too."""
     while True:
         with runtime.db.transaction(user=user) as tx:
@@ -80,8 +80,8 @@ def _batch(due: list[Row]) -> list[Row]:
     return batch
 
 
-def extend(runtime: Runtime, lease: Lease, seconds: float) -> None:
-    with runtime.db.read() as tx:
+def extend_lease(runtime: Runtime, lease: Lease, seconds: float) -> None:
+    with runtime.db.autocommit() as tx:
         tx.run("work.lease", **lease.rows, attempt=lease.attempt, seconds=_LEASE_SECONDS + seconds)
 
 
@@ -99,17 +99,17 @@ def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
 def _give_up(runtime: Runtime, tx: Transaction, lease: Lease, reason: str) -> None:
     log.error("a turn was given up", extra=lease.logged)
     for turn in tx.column("work.give_up", **lease.rows, error=reason):
-        dead_letters.add(runtime, tx, uuid4(), lease.user, turn, lease.stage, reason)
+        dead_letters.add_letter(runtime, tx, uuid4(), lease.user, turn, lease.stage, reason)
 
 
-def run(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) -> None:
+def run_leased(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) -> None:
     """Do the work for the batch; if that fails, turn by turn, so that a poison turn fails alone."""
     try:
         work(lease)
         log.info("turns passed a stage", extra=lease.logged)
     except (Unavailable, SetupError):
         # An outage is not the turns' fault, and costs them no attempt.
-        with suppress(Unavailable), runtime.db.read() as tx:
+        with suppress(Unavailable), runtime.db.autocommit() as tx:
             tx.run("work.release", **lease.rows, attempt=lease.attempt - 1, error=None, seconds=0)
         raise
     except Exception as error:
@@ -117,4 +117,4 @@ def run(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) -> None:
             _fail(runtime, lease, error)
             return
         for turn in lease.tickets:
-            run(runtime, lease.only(turn), work)
+            run_leased(runtime, lease.only(turn), work)

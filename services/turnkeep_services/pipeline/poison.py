@@ -6,13 +6,15 @@ from uuid import UUID, uuid4
 
 from turnkeep_infra.logs import describe
 from turnkeep_schemas.errors import SetupError, Unavailable
-from turnkeep_services.pipeline import dead_letters
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core import dead_letters
+from turnkeep_services.core.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
 
-def past(runtime: Runtime, user: UUID, stage: str, batch: int, work: Callable[[int], int], drop_first: str) -> int:
+def work_past_poison(
+    runtime: Runtime, user: UUID, stage: str, batch: int, work: Callable[[int], int], drop_first: str
+) -> int:
     """Run `work` on smaller and smaller batches until one goes through.
 
     If the first item fails alone, the query `drop_first` takes it off the queue and it becomes a dead
@@ -31,5 +33,5 @@ def past(runtime: Runtime, user: UUID, stage: str, batch: int, work: Callable[[i
             with runtime.db.transaction(user=user) as tx:
                 if not (item := tx.value(drop_first)):
                     raise
-                dead_letters.add(runtime, tx, uuid4(), user, None, stage, describe(error), item=item)
+                dead_letters.add_letter(runtime, tx, uuid4(), user, None, stage, describe(error), item=item)
             return 1

@@ -10,9 +10,9 @@ from turnkeep_infra.stream import Entry, TurnStream
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import NotFound, Unavailable
 from turnkeep_schemas.turns import Backlog, Progress
+from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.forgetting import in_redis
 from turnkeep_services.intake import parsing
-from turnkeep_services.runtime import Runtime
 
 State = Literal["pending", "failed", "done"]
 
@@ -21,7 +21,7 @@ _STREAM_LOOKAHEAD = 2000
 
 def sweep(runtime: Runtime, dry_run: bool = False) -> dict[str, int]:
     """Wake each stage that has work due, in case its message was lost. Returns the users woken, by stage."""
-    with runtime.db.read() as tx:
+    with runtime.db.autocommit() as tx:
         stranded = tx.rows("work.stranded")
     for row in [] if dry_run else stranded:
         runtime.queues.wake(row["stage"], row["user_id"])
@@ -31,11 +31,11 @@ def sweep(runtime: Runtime, dry_run: bool = False) -> dict[str, int]:
     return dict(Counter(row["stage"] for row in stranded))
 
 
-def backlog(runtime: Runtime, user: str | None) -> Backlog:
+def measure_backlog(runtime: Runtime, user: str | None) -> Backlog:
     """Of one user, or of the whole system."""
     # The stream first: a turn that moves on between the two looks is then counted twice, not missed.
     unread, waited = _unread(runtime, user)
-    with runtime.db.read(user=ids.user_id(user) if user else None) as tx:
+    with runtime.db.autocommit(user=ids.user_id(user) if user else None) as tx:
         row = tx.row("work.backlog")
     oldest = max(row["oldest_pending_seconds"], waited)
     return Backlog.model_validate(row | {"pending": row["pending"] + unread, "oldest_pending_seconds": oldest})
@@ -56,7 +56,7 @@ def _unread(runtime: Runtime, user: str | None) -> tuple[int, float]:
     return 0, 0
 
 
-def of_turn(runtime: Runtime, user: str, name: str) -> Progress:
+def get_turn_progress(runtime: Runtime, user: str, name: str) -> Progress:
     published = False
     with suppress(Unavailable):
         entries = _in_stream(TurnStream(runtime.redis), user)
@@ -79,9 +79,9 @@ def of_turn(runtime: Runtime, user: str, name: str) -> Progress:
     raise NotFound("This user has no such turn.")
 
 
-def state_of(runtime: Runtime, user: str, turns: Sequence[str]) -> State:
+def state_of_turns(runtime: Runtime, user: str, turns: Sequence[str]) -> State:
     """`done` once the turns' facts and summaries are written."""
     owner = ids.user_id(user)
-    with runtime.db.read(user=owner) as tx:
+    with runtime.db.autocommit(user=owner) as tx:
         row = tx.row("work.settled", ids=[ids.turn_id(owner, turn) for turn in turns])
     return "pending" if not row["done"] else "failed" if row["failed"] else "done"

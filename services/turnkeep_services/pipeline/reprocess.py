@@ -3,9 +3,9 @@
 from uuid import UUID
 
 from turnkeep_schemas import ids
-from turnkeep_services import users
-from turnkeep_services.audit import Origin, Trail
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core import users
+from turnkeep_services.core.audit import Origin, Trail
+from turnkeep_services.core.runtime import Runtime
 
 _BATCH = 2000
 _MOST_LLM_FAILURES = 4
@@ -14,7 +14,7 @@ _MOST_LLM_FAILURES = 4
 def reprocess(runtime: Runtime, name: str | None, conversation: str | None, origin: Origin) -> int:
     """Queue one user's turns, or everyone's. Returns how many."""
     queued = 0
-    for user in [ids.user_id(name)] if name else users.everyone(runtime):
+    for user in [ids.user_id(name)] if name else users.all_ids(runtime):
         only, after = conversation and ids.conversation_id(user, conversation), 0
         while True:
             with runtime.db.transaction(user=user) as tx:

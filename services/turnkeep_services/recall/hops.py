@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from turnkeep_services.reading import channels
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.lookup import channels
 
 HUB_DEGREE = 300
 _SECONDS = 1.0

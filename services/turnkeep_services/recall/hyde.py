@@ -5,8 +5,9 @@ import json
 from pydantic import BaseModel
 
 from turnkeep_schemas.base import storable
-from turnkeep_services import passages, prompts
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core import prompts
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language import passages
 
 
 class Imagined(BaseModel):
@@ -23,4 +24,4 @@ def imagine(runtime: Runtime, question: str) -> str:
     except TimeoutError:
         asking.cancel()
         raise llm.away("it was too slow for a recall") from None
-    return next(iter(passages.chunks(storable(answer))), "")
+    return next(iter(passages.split_into_chunks(storable(answer))), "")

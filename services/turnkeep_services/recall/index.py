@@ -18,13 +18,11 @@ from numpy.typing import NDArray
 
 from turnkeep_infra.models.embedders import Vector
 from turnkeep_infra.postgres.database import Row, Transaction
-from turnkeep_services import wordlists
-from turnkeep_services.extraction import dates
-from turnkeep_services.recall import words
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language import date_parsing, search_terms, wordlists
 from turnkeep_services.recall.columns import Columns, Mask, Table
 from turnkeep_services.recall.hops import Walks
 from turnkeep_services.recall.naming import Names
-from turnkeep_services.runtime import Runtime
 
 Scores = NDArray[np.floating[Any]]
 
@@ -78,7 +76,7 @@ class Index:
         return Names(self.entities)
 
     def has_word(self, word: str) -> bool:
-        return all(term in self._postings for term in words.of_text(word))
+        return all(term in self._postings for term in search_terms.text_terms(word))
 
     def without_repeats(self, places: list[int]) -> list[int]:
         """A turn that says no more than its fact is the same memory twice."""
@@ -119,14 +117,20 @@ class Index:
             for sent in vectors:
                 # pgvector's binary form: a four-byte header, then big-endian floats.
                 self._add_vector(at, np.frombuffer(sent, ">f4", offset=4))
-        told = {"length": self.items[at].length, "asks": "?" in text[-200:], "tells_time": dates.may_name_a_time(text)}
+        told = {
+            "length": self.items[at].length,
+            "asks": "?" in text[-200:],
+            "tells_time": date_parsing.may_name_a_time(text),
+        }
         self._table.put(at, row | told, self.position)
 
     def _add_text(self, row: Row, text: str) -> int:
         at = self.position[row["id"]] = len(self.items)
-        terms = words.of_text(text)
+        terms = search_terms.text_terms(text)
         asked_with = (
-            words.of_text(f"{_ASKED_WITH.get(row['attribute'], '')} {row['topic']}") if row.get("attribute") else []
+            search_terms.text_terms(f"{_ASKED_WITH.get(row['attribute'], '')} {row['topic']}")
+            if row.get("attribute")
+            else []
         )
         self.items.append(Item(row["id"], row["kind"], hash(text), hash(text.casefold().rstrip(".! ")), len(terms), 0))
         for term, count in (Counter(terms) | Counter(set(asked_with))).items():
@@ -176,7 +180,7 @@ _indexes: WeakKeyDictionary[Runtime, OrderedDict[UUID, Index]] = WeakKeyDictiona
 _choosing = threading.Lock()
 
 
-def of(runtime: Runtime, user: UUID) -> Index:
+def index_for(runtime: Runtime, user: UUID) -> Index:
     """The user's index as it was last used, or an empty one."""
     with _choosing:
         held = _indexes.setdefault(runtime, OrderedDict())
@@ -190,6 +194,6 @@ def of(runtime: Runtime, user: UUID) -> Index:
     return index
 
 
-def forget(runtime: Runtime, user: UUID) -> None:
+def drop_index(runtime: Runtime, user: UUID) -> None:
     with _choosing:
         _indexes.get(runtime, OrderedDict()).pop(user, None)

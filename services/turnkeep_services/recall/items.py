@@ -8,10 +8,10 @@ from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
-from turnkeep_services import dating
-from turnkeep_services.outranking import outranked_in
+from turnkeep_services.language import date_wording
+from turnkeep_services.lookup import channels, facts
+from turnkeep_services.lookup.outranking import find_outranked_in_view
 from turnkeep_services.patterns import insights, strategies
-from turnkeep_services.reading import channels, facts
 
 # Enough to order facts that match alike, never enough to outweigh a better match.
 _WEIGHT, _TENSE = 0.2, 0.1
@@ -46,7 +46,7 @@ class Found:
         return RecallItem.model_validate(self.fields | scored | {"signals": signals})
 
 
-def confirmed(
+def confirm_hits(
     tx: Transaction, hits: list[Hit], request: RecallRequest, standing: Callable[[UUID], bool]
 ) -> list[Found]:
     """`standing` tells whether the request may see a fact, and it holds at the time asked about."""
@@ -69,7 +69,7 @@ def confirmed(
 def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
     in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
     rows = [facts.in_local_time(row) for row in tx.rows("recall.facts", ids=list(hits), rivals=in_a_channel)]
-    beaten = outranked_in(tx.defaults["user"], request.channel, rows)
+    beaten = find_outranked_in_view(tx.defaults["user"], request.channel, rows)
     for row in rows:
         if row["id"] in beaten:
             continue
@@ -98,11 +98,15 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator
         status = "superseded" if hit.outdated else None
         if row["document"] and row["speaker"] == "user":
             row["speaker"] = None
-        yield hit, row | {"turns": [row["id"]], "status": status, "at": dating.local(row["at"], row["utc_offset"])}
+        yield (
+            hit,
+            row
+            | {"turns": [row["id"]], "status": status, "at": date_wording.to_local_time(row["at"], row["utc_offset"])},
+        )
 
 
 def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
-    channel = ids.channel_id(tx.defaults["user"], channels.of_summaries(request.channel))
+    channel = ids.channel_id(tx.defaults["user"], channels.summary_channel(request.channel))
     for row in tx.rows("recall.entities", ids=list(hits), channel=channel):
         yield hits[row["id"]], row | {"turns": []}
 

@@ -7,8 +7,7 @@ from uuid import UUID
 from rapidfuzz import fuzz, process
 
 from turnkeep_infra.postgres.database import Row
-from turnkeep_services import roles
-from turnkeep_services.recall import words
+from turnkeep_services.language import roles, search_terms
 
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|me|my|myself|we|our)\b")
 _LEAST_LIKENESS = 82
@@ -28,7 +27,7 @@ class Names:
             for kind in () if row["hidden"] or row["is_user"] else (row["type"], row["base_type"]):
                 self.of_type.setdefault(kind, set()).add(key)
             for name in () if row["hidden"] else (row["name"], *row["aliases"]):
-                parts = words.split(name)
+                parts = search_terms.split(name)
                 self._whole.setdefault(" ".join(parts), set()).add(key)
                 if row["base_type"] != "place" and len(parts) > 1 and "s" not in parts:
                     for part in {parts[0], parts[-1]} if row["base_type"] == "person" else parts[:1]:
@@ -38,13 +37,13 @@ class Names:
 
     def in_question(self, question: str, known_word: Callable[[str], bool]) -> list[UUID]:
         """Longest names first. A word that no memory has may be a misspelt name."""
-        parts = words.split(question)[:200]
+        parts = search_terms.split(question)[:200]
         found: list[UUID] = []
         taken: set[int] = set()
         for size in range(5, 0, -1):
             for start in range(len(parts) - size + 1):
                 phrase, places = " ".join(parts[start : start + size]), set(range(start, start + size))
-                if places & taken or (size == 1 and phrase in words.STOP_WORDS):
+                if places & taken or (size == 1 and phrase in search_terms.STOP_WORDS):
                     continue
                 matches = self._whole.get(phrase) or self._partial.get(phrase) or self._in_role(parts, start, phrase)
                 if not matches and size == 1 and len(phrase) > 3 and not known_word(phrase):

@@ -19,7 +19,7 @@ class Plan:
         return technique in self.techniques
 
 
-def of(settings: Settings, request: RecallRequest) -> Plan:
+def make_plan(settings: Settings, request: RecallRequest) -> Plan:
     chosen = {"rerank": False, **settings.recall_techniques, **request.techniques}
     if not chosen.get("keywords", True) and not chosen.get("vectors", True):
         raise InvalidInput.at("techniques", "`keywords` and `vectors` cannot both be off")

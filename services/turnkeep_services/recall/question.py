@@ -7,8 +7,7 @@ from datetime import datetime
 
 from turnkeep_schemas.claims import Tense
 from turnkeep_schemas.recall import QuestionClass
-from turnkeep_services import dating, wordlists
-from turnkeep_services.extraction import dates
+from turnkeep_services.language import date_parsing, date_wording, wordlists
 
 _SMALL_TALK = re.compile(rf"(?:\W*(?:{wordlists.pattern('questions', 'small_talk').pattern})\b)+\W*", re.IGNORECASE)
 _PAST, _PRESENT = wordlists.pattern("questions", "past"), wordlists.pattern("questions", "present")
@@ -70,7 +69,7 @@ def is_small_talk(text: str) -> bool:
     return len(text) < 80 and bool(_SMALL_TALK.fullmatch(text))
 
 
-def read(text: str, now: datetime, known: Known) -> Question:
+def read_question(text: str, now: datetime, known: Known) -> Question:
     topic, channels = _without(text, known.channels, r"\b(?:in|on|from) (?:the |my )?(?:channel {0}|{0} channel|#{0})")
     topic, speakers = _without(topic, known.speakers, r"(?<!\w){0}(?:['’]s)?")
     present = bool(_PRESENT.search(text))
@@ -105,9 +104,9 @@ def _with_period(asked: Question, now: datetime) -> Question:
     text = asked.text[:1000]
     # The date reader knows "in 2020", and the same year after these words.
     bounds = re.sub(r"(?i)\b(before|until|after) (?=\d{4}\b)", r"\1 in ", text)
-    if not (when := dates.find(bounds, now, "future" if _LOOKS_AHEAD.search(text) else "past")):
+    if not (when := date_parsing.find(bounds, now, "future" if _LOOKS_AHEAD.search(text) else "past")):
         return asked
-    start, end = when.moment, when.moment + dating.length(when.precision)
+    start, end = when.moment, when.moment + date_wording.period_length(when.precision)
     lead = _OPEN_RANGE.search(bounds[: when.start] + "x") or re.match(r"(?i)(since|until) ", bounds[when.start :])
     match lead and lead[1].lower():
         case "before":

@@ -9,7 +9,7 @@ from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from turnkeep_schemas.errors import Unavailable
-from turnkeep_services.runtime import Runtime
+from turnkeep_services.core.runtime import Runtime
 
 _GATHER_SECONDS = 1.0
 
@@ -29,5 +29,5 @@ def _write(runtime: Runtime) -> None:
     time.sleep(_GATHER_SECONDS)
     with _lock:
         counts = _pending.pop(runtime)
-    with suppress(Unavailable), runtime.db.read() as tx:
+    with suppress(Unavailable), runtime.db.autocommit() as tx:
         tx.run("recall.reinforce", ids=list(counts), counts=list(counts.values()))

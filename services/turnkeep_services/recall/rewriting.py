@@ -2,8 +2,7 @@
 
 import re
 
-from turnkeep_services import wordlists
-from turnkeep_services.recall import words
+from turnkeep_services.language import search_terms, wordlists
 
 _FRAME = re.compile(rf"^\W*(?:(?:{wordlists.pattern('questions', 'frames').pattern})\b\W*)+", re.IGNORECASE)
 _ASKING = wordlists.pattern("questions", "asking")
@@ -24,7 +23,7 @@ _CONTRACTED = re.compile(r"(?i)\b(what|where|who|when|how)['’]s\b")
 def keywords(question: str) -> str:
     """Without the words that only ask."""
     kept = _ASKING.sub(" ", _FRAME.sub("", question))
-    return kept if set(words.split(kept)) - words.STOP_WORDS else question
+    return kept if set(search_terms.split(kept)) - search_terms.STOP_WORDS else question
 
 
 def as_statement(question: str) -> str:

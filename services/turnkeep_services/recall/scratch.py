@@ -7,7 +7,7 @@ import numpy as np
 
 from turnkeep_infra.models.embedders import unpack
 from turnkeep_infra.postgres.database import Row
-from turnkeep_services.recall import words
+from turnkeep_services.language import search_terms
 from turnkeep_services.recall.items import Found, Hit
 from turnkeep_services.recall.matching import LEAST_SIMILARITY, LEAST_VECTOR_SPREAD, Probe
 
@@ -18,7 +18,7 @@ _KEYWORDS, _VECTOR, _WORKING = 2.0, 0.5, 0.5
 def search(entries: list[Row], probe: Probe, model: str) -> list[Found]:
     found = []
     for entry in entries:
-        shared = len(set(probe.terms) & set(words.of_text(f"{entry['id']} {entry['kind']} {entry['text']}")))
+        shared = len(set(probe.terms) & set(search_terms.text_terms(f"{entry['id']} {entry['kind']} {entry['text']}")))
         similarity = 0.0
         if probe.vector is not None and entry.get("model") == model:
             similarity = float(probe.similarity(np.array(unpack(entry["vector"]) @ probe.vector)))

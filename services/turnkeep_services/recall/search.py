@@ -14,10 +14,12 @@ from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.errors import TurnkeepError
 from turnkeep_schemas.recall import QuestionClass, Reading, Recalled, RecallItem, RecallRequest
 from turnkeep_schemas.working import WORKING_TURNS
-from turnkeep_services import working
-from turnkeep_services.audit import Origin, Trail
-from turnkeep_services.change import scope
-from turnkeep_services.reading import channels
+from turnkeep_services.core.audit import Origin, Trail
+from turnkeep_services.core.change import scope
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language import search_terms
+from turnkeep_services.lookup import channels
+from turnkeep_services.memory import working_memory
 from turnkeep_services.recall import (
     context,
     hops,
@@ -33,11 +35,9 @@ from turnkeep_services.recall import (
     scratch,
     signals,
     view,
-    words,
 )
 from turnkeep_services.recall.items import Found, Hit
 from turnkeep_services.recall.question import Known, Question
-from turnkeep_services.runtime import Runtime
 
 _TIME_FILTERS = {"as_of", "known_at", "when_from", "when_to", "learned_from", "learned_to"}
 
@@ -64,9 +64,9 @@ class _Search:
 
     def __init__(self, runtime: Runtime, user: UUID, request: RecallRequest) -> None:
         self._runtime, self._user, self._request = runtime, user, request
-        self._plan = plan.of(runtime.settings, request)
-        self._index = index.of(runtime, user)
-        self._held = working.Held()
+        self._plan = plan.make_plan(runtime.settings, request)
+        self._index = index.index_for(runtime, user)
+        self._held = working_memory.Held()
         self._walks: hops.Walks = {}
         # Today's summaries and scratch know no dates.
         self._timeless = not any(request.model_dump(include=_TIME_FILTERS).values())
@@ -85,7 +85,7 @@ class _Search:
 
     def run(self) -> list[RecallItem]:
         runtime, request, chosen = self._runtime, self._request, self._plan
-        with runtime.recall_db.read(**scope(self._user)) as tx, self._index.lock:
+        with runtime.recall_db.autocommit(**scope(self._user)) as tx, self._index.lock:
             remembers = self._load(tx)
             self._read(remembers)
         if not remembers:
@@ -95,7 +95,7 @@ class _Search:
         if chosen.uses("graph") and "fact" in chosen.kinds:
             with self._if_there("neo4j"):
                 reached = hops.walk(runtime, self.named, request.channel, chosen.hops, self._walks)
-        with runtime.recall_db.read(**scope(self._user)) as tx, self._index.lock:
+        with runtime.recall_db.autocommit(**scope(self._user)) as tx, self._index.lock:
             found = self._find(tx, probe, signals.Cues(self.asked, self.named, reached, self._held.turns))
         if "scratch" in chosen.kinds and self._timeless:
             found += scratch.search(self._held.scratch, probe, runtime.settings.vector_space)
@@ -108,13 +108,13 @@ class _Search:
         """Returns whether there is a memory to search."""
         owner, conversation = (
             tx.first("recall.user", limit=WORKING_TURNS),
-            working.find_conversation(tx, self._request.conversation),
+            working_memory.find_conversation(tx, self._request.conversation),
         )
         if not owner or (conversation and not conversation["memory"]):
             return False
         with self._if_there("redis"):
             self._runtime.ephemeral.check()
-            self._held = working.held(self._runtime, owner, conversation)
+            self._held = working_memory.load_held(self._runtime, owner, conversation)
         self._index.refresh(tx, owner, self._runtime.settings.vector_space, self._held.turns)
         if not owner["graph_behind"]:
             self._walks = self._index.walks
@@ -126,7 +126,7 @@ class _Search:
             seen = channels.seen_from(request.channel) or memory.channels
             known = Known(memory.columns.speaker.names, seen, memory.names.of_type, memory.columns.domain.names)
             named = memory.names.in_question(request.query, memory.has_word)
-        asked = question.read(request.query, request.as_of or self._runtime.clock(), known)
+        asked = question.read_question(request.query, request.as_of or self._runtime.clock(), known)
         self.question_class = asked.classify(bool(named))
         if self._plan.uses("filters"):
             self.asked = asked
@@ -139,7 +139,7 @@ class _Search:
 
     def _probe(self) -> matching.Probe:
         runtime, topic, imagined = self._runtime, self.asked.topic, ""
-        terms = words.of_query(rewriting.keywords(topic) if self._plan.uses("rewrite") else topic)
+        terms = search_terms.query_terms(rewriting.keywords(topic) if self._plan.uses("rewrite") else topic)
         if not self._plan.uses("vectors"):
             return matching.Probe(terms, None)
         if self._plan.uses("hyde"):
@@ -156,13 +156,13 @@ class _Search:
 
     def _find(self, tx: Transaction, probe: matching.Probe, cues: signals.Cues) -> list[Found]:
         memory = self._index
-        seen = view.of(tx, memory, self._request, self.asked.channel)
+        seen = view.make_view(tx, memory, self._request, self.asked.channel)
         self._named_in_view = [entity for entity in self.named if (memory.columns.about([entity]) & seen.scope).any()]
         match = matching.match(memory, seen.scope, probe, self._plan.fusion)
         if (match.unembedded & seen.visible & ~memory.columns.waiting & (memory.columns.length > 0)).any():
             self.degraded.append("vectors")
         hits = self._best(seen, signals.score(memory, seen, match, cues, self._plan))
-        return items.confirmed(tx, hits, self._request, seen.stands)
+        return items.confirm_hits(tx, hits, self._request, seen.stands)
 
     def _best(self, seen: view.View, scored: signals.Signals) -> list[Hit]:
         memory, kinds, total = self._index, self._plan.kinds, scored.total
@@ -211,5 +211,5 @@ def _audit(runtime: Runtime, user: UUID, request: RecallRequest, found: list[Rec
         turn = ids.turn_id(user, item.id) if item.kind == "turn" else None
         trail.add("recall.hit", level="verbose", fact=fact, turn=turn, kind=item.kind, score=item.score)
     if trail.rows:
-        with runtime.db.read() as tx:
+        with runtime.db.autocommit() as tx:
             trail.write(tx)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
-from turnkeep_services.reading import channels
+from turnkeep_services.lookup import channels
 from turnkeep_services.recall.columns import Mask, seconds
 from turnkeep_services.recall.index import Index
 
@@ -42,7 +42,7 @@ def _between(times: NDArray[np.float64], start: datetime | None, end: datetime |
     return (times >= (start.timestamp() if start else -np.inf)) & (times <= seconds(end))
 
 
-def of(tx: Transaction, index: Index, request: RecallRequest, only: str | None) -> View:
+def make_view(tx: Transaction, index: Index, request: RecallRequest, only: str | None) -> View:
     """`only` is a channel that the question names. It can narrow what the request sees, and never widen it."""
     c = index.columns
     scope = ~c.hidden

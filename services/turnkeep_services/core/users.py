@@ -1,0 +1,30 @@
+"""The users that have something stored."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from turnkeep_schemas.base import Page, Paging
+from turnkeep_schemas.operations import KnownUser
+from turnkeep_services.core import paging
+from turnkeep_services.core.runtime import Runtime
+
+
+def page_ids(runtime: Runtime, size: int) -> Iterator[list[UUID]]:
+    after = None
+    while True:
+        with runtime.db.autocommit() as tx:
+            page = tx.column("users.page", after=after, limit=size)
+        if not page:
+            return
+        yield page
+        after = page[-1]
+
+
+def all_ids(runtime: Runtime) -> Iterator[UUID]:
+    return (user for page in page_ids(runtime, 1000) for user in page)
+
+
+def list_users(runtime: Runtime, query: Paging) -> Page[KnownUser]:
+    (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
+    with runtime.db.autocommit() as tx:
+        return paging.make_page(KnownUser, tx.rows("users.page", after=after, limit=query.limit + 1), query, "id")

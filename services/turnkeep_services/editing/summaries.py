@@ -1,0 +1,93 @@
+"""Reading an entity's summaries and history, and setting their wording by hand."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import Page
+from turnkeep_schemas.claims import PUBLIC_TYPES
+from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.summaries import Audience, Pin, PublicEntity, PublicQuery, Summary, Timeline
+from turnkeep_services.core import paging
+from turnkeep_services.core.audit import WORKER, Origin
+from turnkeep_services.core.change import changing, scope
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.lookup import entities, facts
+from turnkeep_services.memory.summaries import rewrite
+
+
+def _in_view(tx: Transaction, entity: UUID, channel: str) -> dict[str, Row]:
+    rows = tx.rows("summaries.in_view", entity=entity, channel=ids.channel_id(tx.defaults["user"], channel))
+    return {row["audience"]: row for row in rows}
+
+
+def list_summaries(runtime: Runtime, name: str, entity: UUID, channel: str) -> list[Summary]:
+    with runtime.db.snapshot(**scope(ids.user_id(name))) as tx:
+        found = _in_view(tx, entities.find_entity(tx, entity)["id"], channel)
+    return [Summary.model_validate(row) for _, row in sorted(found.items()) if row["text"]]
+
+
+def get_timeline(runtime: Runtime, name: str, entity: UUID, channel: str, limit: int) -> Timeline:
+    """The latest `limit` facts and revisions."""
+    user = ids.user_id(name)
+    with runtime.db.snapshot(**scope(user)) as tx:
+        view = {
+            "entity": entities.find_entity(tx, entity)["id"],
+            "channel": ids.channel_id(user, channel),
+            "limit": limit,
+        }
+        order = tx.column("summaries.timeline", **view)[::-1]
+        found = facts.by_ids(tx, order)
+        revisions = tx.rows("summaries.revisions", **view)[::-1]
+    return Timeline.model_validate({"facts": [found[fact] for fact in order], "revisions": revisions})
+
+
+def list_public_summaries(runtime: Runtime, name: str, query: PublicQuery) -> Page[PublicEntity]:
+    user = ids.user_id(name)
+    (after,) = paging.read_cursor(query.cursor, 0)
+    with runtime.db.autocommit(**scope(user)) as tx:
+        channel = ids.channel_id(user, query.channel)
+        rows = tx.rows(
+            "summaries.public", channel=channel, types=list(PUBLIC_TYPES), after=after, limit=query.limit + 1
+        )
+    return paging.make_page(PublicEntity, rows, query, "number")
+
+
+def pin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, wanted: Pin, origin: Origin) -> Summary:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        tx, row = change.tx, entities.find_entity(change.tx, entity)
+        if audience == "public" and row["base_type"] not in PUBLIC_TYPES:
+            raise InvalidInput.at("audience", f"a {row['base_type']} has no public summary")
+        present = _in_view(tx, row["id"], wanted.channel).get(audience, {"text": "", "cites": []})
+        if not (text := wanted.text or present["text"]):
+            raise InvalidInput.at("text", "there is no wording to pin, so give one")
+        until = tx.now + timedelta(days=runtime.settings.pin_days)
+        place = {"entity_id": row["id"], "channel_id": change.channel(wanted.channel), "audience": audience}
+        tx.write(
+            "summaries.save",
+            [place | {"text": text, "cites": present["cites"], "author": "caller", "pinned_until": until}],
+        )
+        change.trail.add("summary.pinned", entity=row["id"], audience=audience)
+        change.project("entity", [row["id"]])
+        return Summary.model_validate(_in_view(tx, row["id"], wanted.channel)[audience])
+
+
+def unpin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, channel: str, origin: Origin) -> None:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        key = entities.find_entity(change.tx, entity)["id"]
+        if change.tx.run(
+            "summaries.unpin", entity=key, channel=ids.channel_id(change.user, channel), audience=audience
+        ):
+            change.trail.add("summary.unpinned", entity=key, audience=audience)
+            change.stale_summaries.add(key)
+            rewrite.rewrite_now(change)
+
+
+def refresh_expired(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
+    with runtime.db.autocommit(user=user) as tx:
+        expired = tx.column("summaries.expired_pins")
+    if expired and not dry_run:
+        with changing(runtime, user, WORKER) as change:
+            change.stale_summaries.update(expired)
+    return {"refreshed": len(expired)}

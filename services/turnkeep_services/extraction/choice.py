@@ -1,0 +1,26 @@
+"""The one place that chooses between the extractors."""
+
+from collections.abc import Callable
+from functools import partial
+
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.extraction.llm import WINDOW_TURNS, LlmExtractor
+from turnkeep_services.extraction.rules.extractor import RuleExtractor
+from turnkeep_services.extraction.utterance import Extractor
+
+
+def choose_extractor(
+    runtime: Runtime, *, allow_llm: bool = True, before_waiting: Callable[[float], None] = lambda seconds: None
+) -> Extractor:
+    """The LLM if one is set, and otherwise the rules. `before_waiting` hears how long each LLM call may take."""
+    rules = RuleExtractor(runtime.parser)
+    if allow_llm and runtime.llm:
+        return LlmExtractor(runtime.llm, rules, partial(before_waiting, runtime.llm.longest_call))
+    return rules
+
+
+def turns_per_batch(runtime: Runtime) -> int:
+    """With an LLM, about one window: that keeps a task inside its time limit, and spreads the calls over workers."""
+    if runtime.llm:
+        return min(runtime.settings.batch_turns, WINDOW_TURNS)
+    return runtime.settings.batch_turns

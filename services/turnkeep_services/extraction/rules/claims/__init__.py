@@ -1,0 +1,1 @@
+"""Putting a claim together from a matched frame."""

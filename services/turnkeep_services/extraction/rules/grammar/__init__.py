@@ -1,0 +1,1 @@
+"""A parsed sentence as clauses, phrases and what they refer to."""

@@ -1,0 +1,1 @@
+"""Before the parser: what the speaker says, cut into pieces."""

@@ -1,0 +1,1 @@
+"""What beat runs, hourly and daily."""

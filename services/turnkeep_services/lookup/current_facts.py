@@ -1,0 +1,20 @@
+"""The facts that stand in a channel's view, weightiest first."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_services.lookup import channels, facts
+from turnkeep_services.lookup.outranking import find_outranked_in_view
+
+
+def load_outlines(tx: Transaction, channel: str, entity: UUID | None = None) -> list[Row]:
+    """Ids, weights and domains only."""
+    return tx.rows("overview.facts", channels=channels.ids_seen_from(tx, channel), entity=entity)
+
+
+def load_in_full(tx: Transaction, chosen: Iterable[Row], channel: str) -> list[Row]:
+    """In the same order, without global facts that one of the channel's own outranks."""
+    found = facts.by_ids(tx, order := [row["id"] for row in chosen])
+    beaten = find_outranked_in_view(tx.defaults["user"], channel, list(found.values()))
+    return [found[key] for key in order if key in found and key not in beaten]

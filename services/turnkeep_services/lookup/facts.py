@@ -1,0 +1,57 @@
+"""A user's facts."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_schemas import ids
+from turnkeep_schemas.base import Page
+from turnkeep_schemas.errors import NotFound
+from turnkeep_schemas.facts import Fact, FactQuery
+from turnkeep_services.core import paging
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language import date_wording
+from turnkeep_services.lookup import channels
+
+
+def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
+    """In the order they were learned."""
+    user = ids.user_id(name)
+    (after,) = paging.read_cursor(query.cursor, 0)
+    statuses = None if query.status == "all" else [query.status] if query.status else ["current", "disputed"]
+    with runtime.db.autocommit(user=user) as tx:
+        rows = tx.rows(
+            "facts.page",
+            **query.model_dump(include={"entity", "kind", "domain", "tag", "min_confidence", "newest_first"}),
+            statuses=statuses,
+            channel=channels.filter_id(user, query.channel),
+            turn=query.turn and ids.turn_id(user, query.turn),
+            after=after,
+            limit=query.limit + 1,
+        )
+    return paging.make_page(Fact, [in_local_time(row) for row in rows], query, "number")
+
+
+def in_local_time(row: Row) -> Row:
+    """Each date in the time zone of whoever said it."""
+    offset = row["utc_offset"] if row["ended_utc_offset"] is None else row["ended_utc_offset"]
+    ended_at = row["ended_at"] and date_wording.to_local_time(row["ended_at"], offset)
+    return row | {
+        "occurred_at": date_wording.to_local_time(row["occurred_at"], row["utc_offset"]),
+        "ended_at": ended_at,
+    }
+
+
+def by_ids(tx: Transaction, facts: Iterable[UUID]) -> dict[UUID, Row]:
+    return {row["id"]: in_local_time(row) for row in tx.rows("facts.by_ids", ids=list(facts))}
+
+
+def find_fact(tx: Transaction, fact: UUID) -> Row:
+    for row in by_ids(tx, tx.column("facts.successor", id=fact)).values():
+        return row
+    raise NotFound("This user has no such fact.")
+
+
+def get_fact(runtime: Runtime, name: str, fact: UUID) -> Fact:
+    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
+        return Fact.model_validate(find_fact(tx, fact))

@@ -1,0 +1,1 @@
+"""How claims become entities, facts and summaries."""

@@ -1,0 +1,148 @@
+"""Loads the claims of the slots that a change touched, settles each slot, and saves the facts that differ."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from uuid import UUID, uuid4
+
+from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_schemas import ids
+from turnkeep_schemas.claims import Claim, Reference
+from turnkeep_services.core.change import Change
+from turnkeep_services.memory import stable_ids
+from turnkeep_services.memory.contradiction import saving, timeline
+from turnkeep_services.memory.contradiction.said import Said
+from turnkeep_services.memory.contradiction.timeline import Run, Verdict
+from turnkeep_services.memory.resolution.resolve import assignment_id
+
+SlotKey = tuple[UUID, UUID, str, str]
+"""Channel, owner, attribute and topic."""
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    said: Said
+    row: Row
+    subject: UUID
+    target: UUID | None
+    entities: set[UUID]
+
+
+def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworded: set[UUID]) -> list[UUID]:
+    """`bereft` are facts that may have lost claims. Returns the ids of the facts that are new."""
+    if not slots:
+        return []
+    declared = change.vocabulary.attributes
+    keys = list({(c, owner, name, None if declared.get(name) else topic) for c, owner, name, topic in slots})
+    by_slot = _load(change, keys)
+    everything = [item for items in by_slot.values() for item in items]
+    members = {item.said.id: item for item in everything if item.said.member}
+    fact_of = {item.said.id: item.row["fact_id"] for item in everything}
+    verdicts = defaultdict(list)
+    for row in change.tx.rows("claims.verdicts", ids=list(fact_of)):
+        fact_of.setdefault(row["other_id"], row["other_fact"])
+        verdicts[row["claim_id"]].append(Verdict(*list(row.values())[:5]))
+
+    runs = []
+    for index, items in by_slot.items():
+        live = [item.said for item in items if not item.row["trashed"]]
+        runs += timeline.replay_slot(
+            live, [v for said in live for v in verdicts[said.id]], declared.get(keys[index][2])
+        )
+    runs.sort(key=lambda run: (run.lead.sequence[1], run.lead.order))
+
+    previous = {claim: fact_of[claim] for claim in members}
+    known = change.tx.rows("facts.to_derive", ids=[*bereft, *previous.values()], claims=list(members))
+    facts = {row["id"]: row for row in sorted(known, key=lambda row: (row["merged_into"] is not None, row["number"]))}
+    heirs = stable_ids.inherit_ids(
+        [[said.id for said in run.claims] for run in runs],
+        {key: row["anchor_id"] for key, row in facts.items()},
+        previous,
+    )
+    derived = dict(zip(heirs.ids, runs, strict=True))
+    hidden = _trashed_runs(members, set(derived) | set(heirs.absorbed))
+    fact_of |= {said.id: fact for fact, run in (derived | hidden).items() for said in run.claims}
+
+    rows = [_fact_row(fact, run, members, fact_of, facts.get(fact), False) for fact, run in derived.items()]
+    rows += [_fact_row(fact, run, members, fact_of, facts.get(fact), True) for fact, run in hidden.items()]
+    sources = {claim: item.said.turn for claim, item in members.items()}
+    fresh = {claim for claim, had in previous.items() if had is None}
+    saving.save_facts(change, rows, facts, sources, fresh, reworded)
+    saving.retire_facts(change, heirs.absorbed, [fact for fact in heirs.gone if fact not in hidden], facts)
+    attached = {claim: heirs.absorbed.get(fact_of[claim], fact_of[claim]) for claim in members}
+    change.tx.write("claims.attach", [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
+    _save_disputes(change, derived, facts)
+    return [fact for fact in derived if fact not in facts]
+
+
+def _load(change: Change, keys: list[tuple[UUID, UUID, str, str | None]]) -> dict[int, list[_Loaded]]:
+    fields = ("slot", "channel_id", "owner_id", "attribute", "topic")
+    slots = [dict(zip(fields, (index, *key), strict=True)) for index, key in enumerate(keys)]
+    assignments: dict[Reference, str] = {}
+
+    def entity(row: Row, reference: Reference | None) -> UUID | None:
+        if reference and reference not in assignments:
+            assignments[reference] = str(assignment_id(change.user, reference))
+        return UUID(row["entities"][assignments[reference]][0]) if reference else None
+
+    by_slot = defaultdict(list)
+    for row in change.tx.rows("claims.in_slots", slots=as_json(slots)):
+        claim = Claim.model_validate_json(row["body"])
+        setting = (row["turn_id"], row["conversation_id"], row["at"], (row["position"], row["number"]))
+        said = Said(row["id"], claim, *setting, entity(row, claim.slot.entity), row["member"])
+        subject = entity(row, claim.subject)
+        assert subject
+        named = {UUID(key) for key, direct in row["entities"].values() if direct}
+        by_slot[row["slot"]].append(_Loaded(said, row, subject, entity(row, claim.target), named))
+    return by_slot
+
+
+def _trashed_runs(members: dict[UUID, _Loaded], living: set[UUID]) -> dict[UUID, Run]:
+    """A fact whose every claim is in the trash stays as it was, out of sight, until they come back."""
+    runs: dict[UUID, Run] = {}
+    for item in sorted(members.values(), key=lambda item: item.said.order):
+        if item.row["trashed"] and item.row["fact_id"] not in living:
+            runs.setdefault(item.row["fact_id"] or uuid4(), Run([])).claims.append(item.said)
+    return runs
+
+
+def _fact_row(
+    fact: UUID, run: Run, members: dict[UUID, _Loaded], fact_of: dict[UUID, UUID], old: Row | None, hidden: bool
+) -> Row:
+    lead, claims = members[run.lead.id], [said.claim for said in run.claims]
+    # A claim that repeats the fact may be the one that says since when.
+    dated = next((said for said in run.claims if said.claim.occurred_at), run.lead)
+    row = {
+        "id": fact,
+        "anchor_id": old["anchor_id"] if old and old["anchor_id"] in members else run.lead.id,
+        "merged_into": None,
+        "claim_id": run.lead.id,
+        "channel_id": lead.row["channel_id"],
+        "subject_id": lead.subject,
+        "object_id": lead.target if lead.target != lead.subject else None,
+        "entity_ids": sorted(set().union(*(members[said.id].entities for said in run.claims))),
+        "claim_ids": [said.id for said in run.claims],
+        "importance": max(claim.importance for claim in claims),
+        "confidence": max(claim.confidence for claim in claims),
+        "lasting": any(claim.lasting for claim in claims),
+        "validity": run.validity,
+        "reason": run.reason,
+        "occurred_at": min(dated.occurred_at, run.lead.occurred_at),
+        "valid_from": run.valid_from,
+        "ended_at": run.ended_at,
+        "superseded_by": fact_of.get(run.ended_by) if run.ended_by else None,
+        "hidden": hidden,
+    }
+    if hidden and old:
+        row |= {field: old[field] for field in ("validity", "reason", "ended_at")}
+    return row
+
+
+def _save_disputes(change: Change, derived: dict[UUID, Run], known: dict[UUID, Row]) -> None:
+    fact_of = {run: fact for fact, run in derived.items()}
+    rows = [
+        {"id": ids.derive("dispute", fact_of[old], fact), "old_id": fact_of[old], "new_id": fact, "reason": run.reason}
+        for fact, run in derived.items()
+        for old in run.disputes
+    ]
+    if rows or any(row["validity"] == "disputed" for row in known.values()):
+        change.project("fact", change.tx.column("facts.set_disputes", facts=[*known, *derived], rows=as_json(rows)))

@@ -1,0 +1,165 @@
+"""The claims of one slot, played through in the order of the world. Pure: the same claims give the same facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Literal
+from uuid import UUID
+
+from turnkeep_schemas.facts import Validity
+from turnkeep_services.language import date_wording
+from turnkeep_services.memory.contradiction import rules
+from turnkeep_services.memory.contradiction.said import Said
+
+# "I moved last month" is news, and outranks what was said before it. "I moved in 2010" is history.
+_STILL_NEWS = timedelta(days=183)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A person's or an LLM's word on a claim, or on a pair of claims."""
+
+    verdict: Literal["ended", "retracted", "compatible"]
+    claim: UUID
+    other: UUID | None = None
+    ended_at: datetime | None = None
+    judge: str = "caller"
+
+
+@dataclass(eq=False)
+class Run:
+    """Claims that say the same thing with nothing against it in between: one fact."""
+
+    claims: list[Said]
+    validity: Validity = "holds"
+    reason: str | None = None
+    ended_at: datetime | None = None
+    ended_by: UUID | None = None
+    """A claim."""
+    disputes: "list[Run]" = field(default_factory=list)
+    """Earlier runs that it clashes with."""
+
+    @property
+    def lead(self) -> Said:
+        return self.claims[0]
+
+    @property
+    def valid_from(self) -> datetime:
+        return min(said.valid_from for said in self.claims)
+
+    def close(self, validity: Validity, reason: str, when: datetime | None, by: UUID | None) -> None:
+        self.validity, self.reason, self.ended_by = validity, reason, by
+        self.ended_at = max(when, self.valid_from) if when and validity == "ended" else None
+
+
+def replay_slot(claims: Sequence[Said], verdicts: Sequence[Verdict] = (), declared: bool | None = None) -> list[Run]:
+    ordered = _world_order(claims)
+    muted = {verdict.claim for verdict in verdicts if verdict.verdict == "retracted"}
+    runs = _Replay(verdicts, muted, declared).play(ordered)
+    # What was never true ended nothing, so play again with the retracted claims silenced.
+    retracted = {said.id for run in runs if run.validity == "retracted" for said in run.claims}
+    return runs if retracted <= muted else _Replay(verdicts, muted | retracted, declared).play(ordered)
+
+
+def _world_order(claims: Sequence[Said]) -> list[Said]:
+    keys = {}
+    last_undated = None
+    for said in sorted(claims, key=lambda said: said.order):
+        claim, moment = said.claim, said.at
+        tells_of_change = claim.tense == "past" and (claim.state or claim.endings) and claim.slot.holds != "fixed"
+        if not tells_of_change or said.valid_from == said.at or claim.cue in ("correction", "hedged_correction"):
+            last_undated = said.at
+            keys[said] = (moment, 0, moment, said.order)
+            continue
+        news = said.at - (said.valid_from + date_wording.period_length(claim.precision)) <= _STILL_NEWS
+        moment = max(said.valid_from, last_undated) if news and last_undated else said.valid_from
+        # At one moment, keep the order of speaking against undated claims, and that of dates among dated ones.
+        keys[said] = (moment, 1, said.valid_from, said.order)
+    return sorted(claims, key=lambda said: keys[said])
+
+
+class _Replay:
+    def __init__(self, verdicts: Sequence[Verdict], muted: set[UUID], declared: bool | None) -> None:
+        self._closing = {v.claim: v for v in verdicts if v.verdict != "compatible"}
+        self._compatible = {frozenset((v.claim, v.other)) for v in verdicts if v.verdict == "compatible"}
+        self._muted = muted
+        self._declared = declared
+        self._runs: list[Run] = []
+        self._standing: list[Run] = []
+
+    def play(self, ordered: list[Said]) -> list[Run]:
+        for said in ordered:
+            self._apply_endings(said)
+            if said.member:
+                run = self._place(said)
+                self._apply_clashes(said, run)
+                if verdict := self._closing.get(said.id):
+                    validity: Validity = "ended" if verdict.verdict == "ended" else "retracted"
+                    run.close(validity, f"judged by {verdict.judge}", verdict.ended_at or said.at, verdict.other)
+            self._standing = [run for run in self._standing if run.validity == "holds"]
+        for run in self._runs:
+            run.disputes = [old for old in run.disputes if old in self._standing and run in self._standing]
+        for run in self._standing:
+            for party in (run, *run.disputes) if run.disputes else ():
+                party.validity, party.reason = "disputed", run.reason
+        for run in self._standing:
+            run.reason = run.reason if run.validity == "disputed" else None
+        return self._runs
+
+    def _place(self, said: Said) -> Run:
+        for run in self._standing:
+            if run.validity == "holds" and rules.repeats(run.lead, said):
+                run.claims.append(said)
+                return run
+        self._runs.append(run := Run([said]))
+        self._standing.append(run)
+        return run
+
+    def _excused(self, old: Run, new: Sequence[Said]) -> bool:
+        return any(frozenset((a.id, b.id)) in self._compatible for a in old.claims for b in new)
+
+    def _apply_endings(self, said: Said) -> None:
+        for ending in said.claim.endings:
+            if said.id in self._muted and not ending.retracts:
+                continue
+            for run in self._standing:
+                matched = any(rules.ends(ending, old) for old in run.claims)
+                # "I left Acme and joined Initech" does not end what the same breath began.
+                same_breath = run.lead.turn == said.turn and not ending.retracts
+                if matched and not same_breath and run.validity == "holds" and not self._excused(run, [said]):
+                    if ending.retracts:
+                        run.close("retracted", "corrected", None, said.id)
+                    else:
+                        run.close("ended", "its end was stated", said.valid_from, said.id)
+
+    def _rivals(self, said: Said, own: Run) -> list[Run]:
+        others = [run for run in self._standing if run is not own and run.validity == "holds"]
+        if exact := [run for run in others if rules.same_question(run.lead, said)]:
+            return exact
+        vaguer = [run for run in others if rules.vaguer_question(run.lead, said)]
+        return vaguer if len({run.lead.claim.slot.qualifier for run in vaguer}) == 1 else []
+
+    def _apply_clashes(self, said: Said, own: Run) -> None:
+        repeated = len(own.claims) > 1
+        if repeated and said.claim.cue in (None, "addition"):
+            return
+        corrected = any(run.validity == "retracted" and run.ended_by == said.id for run in self._standing)
+        for run in sorted(self._rivals(said, own), key=lambda run: run.claims[-1].order, reverse=True):
+            effect = rules.clash(run.claims[-1], said, self._declared)
+            if not effect or self._excused(run, own.claims):
+                continue
+            outcome, reason = effect
+            if outcome == "retracted":
+                # A correction takes back the latest thing said. An older value was true until then.
+                if corrected and not said.claim.state:
+                    continue
+                outcome, reason = ("ended", "a newer value was stated") if corrected else effect
+                corrected = True
+            if said.id in self._muted and outcome != "retracted":
+                continue
+            if outcome == "disputed":
+                if own not in run.disputes and run not in own.disputes:
+                    own.disputes.append(run)
+                    own.reason = reason
+            else:
+                run.close(outcome, reason, said.valid_from, said.id)

@@ -1,0 +1,116 @@
+"""Loads the assignments near a change, clusters them again, and saves what moved."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_schemas import ids
+from turnkeep_schemas.claims import Reference
+from turnkeep_services.core.change import Change
+from turnkeep_services.memory import stable_ids
+from turnkeep_services.memory.resolution.clustering import Clusters, Judgement, cluster_references
+from turnkeep_services.memory.resolution.describe import describe
+
+
+def assignment_id(user: UUID, reference: Reference) -> UUID:
+    return ids.derive("assignment", user, reference.model_dump(exclude_defaults=True))
+
+
+def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]) -> list[UUID]:
+    """Drop the unmentioned assignments and judge their neighbours again. Returns those that changed entity."""
+    if not changed and not unmentioned:
+        return []
+    tx = change.tx
+    near = list(_neighbourhood(tx, {*changed, *unmentioned}) - set(unmentioned))
+    bereft = tx.column("entities.delete_assignments", ids=unmentioned) if unmentioned else []
+    rows = tx.rows("entities.assignments", ids=near)
+    previous = {row["id"]: row["entity_id"] for row in rows}
+    judgements = [Judgement(*row.values()) for row in tx.rows("entities.verdicts", ids=near)]
+    references = {row["id"]: Reference.model_validate(row["reference"]) for row in rows}
+    known = tx.rows("entities.to_resolve", ids=[*previous.values(), *bereft], assignments=near + unmentioned)
+    chosen = {row["anchor_id"]: row["chosen_name"] for row in known if row["chosen_name"]}
+    clusters = cluster_references(references, judgements, change.user_name, change.vocabulary, chosen)
+    merged_away = {
+        previous.get(j.other) for j in judgements if j.same and previous.get(j.other) != previous.get(j.kept)
+    }
+    known.sort(key=lambda row: (row["merged_into"] is not None, row["id"] in merged_away, row["number"]))
+    groups = [[node.id for node in group] for group in clusters.groups]
+    heirs = stable_ids.inherit_ids(groups, {row["id"]: row["anchor_id"] for row in known}, previous)
+    entities = {row["id"]: row for row in known}
+    _save_entities(change, clusters, heirs.ids, entities, previous)
+    _retire_entities(change, heirs, entities)
+
+    now = {
+        node.id: (entity, node.reason)
+        for entity, group in zip(heirs.ids, clusters.groups, strict=True)
+        for node in group
+    }
+    moved: list[Row] = [
+        {"id": key, "entity_id": e, "reason": why} for key, (e, why) in now.items() if previous[key] != e
+    ]
+    tx.write("entities.assign", moved)
+    for row in moved:
+        if row["reason"] != "new":
+            change.trail.add("entity.matched", entity=row["entity_id"], reason=row["reason"])
+    suggestions = [_suggestion(now[first][0], now[second][0], why) for first, second, why in clusters.suggestions]
+    if suggestions or entities:
+        tx.run("entities.set_suggestions", entities=list(entities), rows=as_json(suggestions))
+    return [row["id"] for row in moved if previous[row["id"]]]
+
+
+def _neighbourhood(tx: Transaction, start: Iterable[UUID]) -> set[UUID]:
+    found, frontier = set(start), set(start)
+    while frontier:
+        frontier = set(tx.column("entities.neighbours", ids=list(frontier))) - found
+        found |= frontier
+    return found
+
+
+def _save_entities(
+    change: Change,
+    clusters: Clusters,
+    entity_ids: list[UUID],
+    known: dict[UUID, Row],
+    previous: dict[UUID, UUID | None],
+) -> None:
+    rows: list[Row] = []
+    for entity, group in zip(entity_ids, clusters.groups, strict=True):
+        old = known.get(entity, {})
+        described = describe(group, change.user_name, change.vocabulary, old.get("chosen_name"), old.get("chosen_type"))
+        members = [node.id for node in group]
+        anchor = old["anchor_id"] if old.get("anchor_id") in members else members[0]
+        row = {"id": entity, "anchor_id": anchor, "merged_into": None, **asdict(described)}
+        if not old or any(old[field] != value for field, value in row.items()):
+            rows.append(row | {"turn_id": old.get("turn_id")})
+            if (
+                source := next((previous[m] for m in members if previous[m] not in (None, entity)), None)
+                if not old or old["merged_into"]
+                else None
+            ):
+                change.trail.add("entity.split", entity=entity, split_from=source)
+            else:
+                change.trail.add("entity.updated" if old else "entity.created", entity=entity)
+    change.tx.write("entities.save", rows)
+    change.project("entity", (row["id"] for row in rows))
+    change.stale_summaries.update(row["id"] for row in rows)
+
+
+def _retire_entities(change: Change, heirs: stable_ids.Lineage, known: dict[UUID, Row]) -> None:
+    absorbed = {old: into for old, into in heirs.absorbed.items() if known[old]["merged_into"] != into}
+    change.tx.write("entities.absorb", [{"id": old, "merged_into": into} for old, into in absorbed.items()])
+    for old, into in absorbed.items():
+        if not known[old]["merged_into"]:
+            change.trail.add("entity.merged", entity=old, merged_into=into)
+    if heirs.gone:
+        change.tx.run("entities.delete", ids=heirs.gone)
+    for entity in heirs.gone:
+        if not known[entity]["merged_into"]:
+            change.removed["entities"] += 1
+            change.trail.add("entity.removed", entity=entity, reason="nothing mentions it")
+    change.project("entity", [*absorbed, *heirs.gone])
+
+
+def _suggestion(first: UUID, second: UUID, reason: str) -> Row:
+    key = ids.derive("suggestion", *sorted((first, second)))
+    return {"id": key, "first_id": first, "second_id": second, "reason": reason}

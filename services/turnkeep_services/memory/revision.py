@@ -1,0 +1,163 @@
+"""Revising a user's claims, and deriving again whatever rests on them.
+
+Every insert, erasure, merge, split and verdict goes this way: note what is touched, then `settle`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from uuid import UUID, uuid4
+
+from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_schemas.claims import Claim, Reference
+from turnkeep_services.core.change import Change
+from turnkeep_services.memory.contradiction import derive
+from turnkeep_services.memory.contradiction.rules import searchable_terms
+from turnkeep_services.memory.resolution import resolve
+from turnkeep_services.memory.resolution.keys import blocking_keys
+
+
+class Revision:
+    def __init__(self, change: Change) -> None:
+        self._change = change
+        self._tx = change.tx
+        self._claims: set[UUID] = set()
+        self._reworded: set[UUID] = set()
+        self._slots: set[derive.SlotKey] = set()
+        self._facts: set[UUID] = set()
+        self._assignments: set[UUID] = set()
+        self._loosened: set[UUID] = set()
+        self._turns: set[UUID] = set()
+
+    def touch(self, claims: Iterable[UUID]) -> None:
+        """Call before the claims change: the slots that they leave must be derived again too."""
+        if claims := list(claims):
+            self._claims.update(claims)
+            for row in self._tx.rows("claims.slots_touched", ids=claims):
+                self._slots.add((row["channel_id"], row["owner_id"], row["attribute"], row["topic"]))
+                if row["fact_id"]:
+                    self._facts.add(row["fact_id"])
+
+    def reconsider(self, assignments: Iterable[UUID]) -> None:
+        self._assignments.update(assignments)
+
+    def index(self, assignments: Mapping[UUID, Reference]) -> None:
+        """Give these assignments their blocking keys, and judge them."""
+        name = self._change.user_name
+        keys = [
+            {"key": key, "assignment_id": at} for at, ref in assignments.items() for key in blocking_keys(ref, name)
+        ]
+        self._tx.write("entities.add_keys", keys)
+        self.reconsider(assignments)
+
+    def restamp(self, turns: Iterable[UUID]) -> None:
+        """These turns changed, so search indexes and the graph must hear of them."""
+        self._turns.update(turns)
+
+    def remove_claims(self, claims: Iterable[UUID]) -> None:
+        if claims := list(claims):
+            self._detach(claims)
+            self._turns.update(self._tx.column("claims.delete", ids=claims))
+
+    def _detach(self, claims: list[UUID]) -> None:
+        self.touch(claims)
+        self._loosened.update(self._tx.column("claims.drop_mentions", ids=claims))
+
+    def replace_claims(self, by_turn: Mapping[UUID, Sequence[Claim]]) -> dict[UUID, list[UUID]]:
+        """Make these the turns' claims, and return their ids. One that covers an old one's span keeps its id."""
+        earlier = self._tx.rows("claims.of_turns", ids=list(by_turn))
+        claim_ids = {
+            turn: _match_spans(claims, [row for row in earlier if row["turn_id"] == turn])
+            for turn, claims in by_turn.items()
+        }
+        named = {
+            claim_id: (turn, claim)
+            for turn, claims in by_turn.items()
+            for claim_id, claim in zip(claim_ids[turn], claims, strict=True)
+        }
+        self.remove_claims(row["id"] for row in earlier if row["id"] not in named)
+        if kept := [row for row in earlier if row["id"] in named]:
+            self._detach([row["id"] for row in kept])
+            self._reworded.update(row["id"] for row in kept if Claim(**row["body"]) != named[row["id"]][1])
+        self._save(named)
+        self._turns.update(by_turn)
+        return claim_ids
+
+    def put_claims(self, claims: dict[UUID, tuple[UUID, Claim]]) -> None:
+        """Add or overwrite claims by id, each with its turn."""
+        self._detach(list(claims))
+        self._reworded.update(claims)
+        self._save(claims)
+        self._turns.update(turn for turn, _ in claims.values())
+
+    def _save(self, claims: dict[UUID, tuple[UUID, Claim]]) -> None:
+        if not claims:
+            return
+        user = self._change.user
+        references: dict[Reference, UUID] = {}
+        rows, mentions = [], []
+        for claim_id, (turn, claim) in claims.items():
+            direct = {claim.subject, claim.target, claim.slot.owner, claim.slot.entity}
+            direct.update(mention.reference for mention in claim.mentions)
+            for reference in claim.references():
+                assignment = references.setdefault(reference, resolve.assignment_id(user, reference))
+                mentions.append({"claim_id": claim_id, "assignment_id": assignment, "direct": reference in direct})
+            rows.append(_claim_row(claim_id, turn, claim, references[claim.slot.owner]))
+        offered = [{"id": key, "reference": ref.model_dump(exclude_defaults=True)} for ref, key in references.items()]
+        new = set(self._tx.column("entities.add_assignments", rows=as_json(offered)))
+        self.index({key: reference for reference, key in references.items() if key in new})
+        self._tx.write("claims.save", rows)
+        self._tx.write("claims.add_mentions", mentions)
+        self._claims.update(claims)
+
+    def settle(self) -> list[UUID]:
+        """Resolve entities, then settle contradictions. Returns the ids of the facts that are new."""
+        unmentioned = self._tx.column("entities.unmentioned", ids=list(self._loosened)) if self._loosened else []
+        moved = resolve.resolve_entities(self._change, self._assignments, unmentioned)
+        if moved:
+            affected = self._tx.rows("claims.mentioning", assignments=moved)
+            self.touch(row["id"] for row in affected)
+            self._turns.update(row["turn_id"] for row in affected)
+        if self._claims:
+            self._tx.run("claims.set_owners", ids=list(self._claims))
+            # A promoted fact goes back to its channel to meet what is now said there. If it holds, it moves again.
+            if contested := self._tx.column("claims.promoted_and_contested", ids=list(self._claims)):
+                self.touch(contested)
+                self._tx.run("claims.send_home", ids=contested)
+            self.touch(set(self._claims))
+        if self._turns:
+            self._change.project("turn", self._tx.column("turns.stamp", ids=list(self._turns)))
+        if new := derive.derive_facts(self._change, self._slots, self._facts, self._reworded):
+            self._tx.run("facts.share_privacy", ids=new)
+        return new
+
+
+def _claim_row(claim_id: UUID, turn: UUID, claim: Claim, owner: UUID) -> Row:
+    return {
+        "id": claim_id,
+        "turn_id": turn,
+        "body": claim.model_dump(mode="json", exclude_defaults=True),
+        "span_start": claim.start,
+        "span_end": claim.end,
+        "attribute": claim.slot.attribute,
+        "topic": claim.slot.topic,
+        "terms": sorted(searchable_terms(claim)),
+        # Every term of an ending must match, so the first is enough to find the candidates.
+        "ending_terms": [ending.terms[0][:100] for ending in claim.endings] or None,
+        "borrows": list(claim.borrows) or None,
+        "owner_assignment": owner,
+    }
+
+
+def _match_spans(claims: Sequence[Claim], earlier: list[Row]) -> list[UUID]:
+    pairs = []
+    for index, claim in enumerate(claims):
+        for row in earlier:
+            shared = min(claim.end, row["span_end"]) - max(claim.start, row["span_start"])
+            shorter = min(claim.end - claim.start, row["span_end"] - row["span_start"])
+            if shared * 2 > shorter:
+                alike = (claim.text == row["body"]["text"], claim.slot.attribute == row["attribute"], shared)
+                pairs.append((alike, -index, row["id"]))
+    chosen: dict[int, UUID] = {}
+    for _, index, claim_id in sorted(pairs, reverse=True):
+        if -index not in chosen and claim_id not in chosen.values():
+            chosen[-index] = claim_id
+    return [chosen.get(index) or uuid4() for index in range(len(claims))]

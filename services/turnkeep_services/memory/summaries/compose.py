@@ -1,0 +1,87 @@
+"""Facts to prose. Pure."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row
+from turnkeep_services.language.date_wording import with_date
+
+MOST_FACTS = 20
+_MOST_CHARS = 2000
+
+_FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|myself|we|us|our|ours)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str = ""
+    cites: tuple[UUID, ...] = ()
+    author: str = "rules"
+
+
+def as_sentence(text: str) -> str:
+    text = " ".join(text.split())
+    first = text.split(" ", 1)[0]
+    # Not "eBay", an address or a code.
+    text = text[0].upper() + text[1:] if first.replace("'", "").isalpha() and first.islower() else text
+    return text if text.endswith((".", "!", "?", "。")) else f"{text}."
+
+
+def _within_budget(facts: Sequence[Row]) -> list[Row]:
+    chosen: list[Row] = []
+    room = _MOST_CHARS
+    for fact in facts:
+        if len(chosen) < MOST_FACTS and (len(fact["text"]) <= room or not chosen):
+            chosen.append(fact)
+            room -= len(fact["text"])
+    return chosen
+
+
+def _reading_order(entity: UUID, fact: Row) -> tuple[object, ...]:
+    """What it is, then how things stand, then what happened, then what is to come."""
+    tense = 0 if fact["slot"].get("holds", "many") != "many" else ("current", "past", "future").index(fact["tense"])
+    return fact["subject_id"] != entity, fact["attribute"] != "be", tense, fact["valid_from"]
+
+
+def _voice(fact: Row) -> str | None:
+    return fact["speaker"] if _FIRST_PERSON.search(fact["text"]) else None
+
+
+def state_fact(fact: Row) -> str:
+    """As a sentence, with its date and any doubt."""
+    text = with_date(fact)
+    return as_sentence(f"{text.rstrip('.')} (disputed)" if fact["status"] == "disputed" else text)
+
+
+def compose_private(entity: Row, facts: Sequence[Row]) -> Draft:
+    """In the speakers' own words. Where "I" is not the user, the summary says who it is."""
+    chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
+    parts = []
+    for speaker, said in groupby(chosen, _voice):
+        text = " ".join(map(state_fact, said))
+        parts.append(f"{speaker} says: “{text}”" if speaker else text)
+    return Draft(" ".join(parts), tuple(fact["id"] for fact in chosen))
+
+
+def publishable(entity: Row, facts: Sequence[Row]) -> list[Row]:
+    """The allow-list: undisputed facts that describe this entity, or that were marked public by hand."""
+    return [
+        fact
+        for fact in facts
+        if fact["public"]
+        and fact["status"] == "current"
+        and (fact["subject_id"] == entity["id"] or fact["privacy"] == "public")
+    ]
+
+
+def compose_public(entity: Row, facts: Sequence[Row]) -> Draft:
+    """`facts` must come from `publishable`. After the first sentence, the name gives way to "It"."""
+    chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
+    name = re.compile(rf"^{re.escape(entity['name'])}(?= [a-z]+s\b)", re.IGNORECASE)
+    sentences = [
+        as_sentence(name.sub("It", with_date(fact)) if index else with_date(fact)) for index, fact in enumerate(chosen)
+    ]
+    return Draft(" ".join(sentences), tuple(fact["id"] for fact in chosen))

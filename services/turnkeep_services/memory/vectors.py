@@ -1,0 +1,108 @@
+"""Makes the vectors that are missing: after words were erased from a turn, or after the model was changed."""
+
+import time
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_schemas import ids
+from turnkeep_schemas.recall import Reembedded
+from turnkeep_services.core.audit import WORKER
+from turnkeep_services.core.change import changing
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language import passages
+
+BATCH = 100
+_CALL_SECONDS = 10
+# The job does ten users a task, within the task's time limit.
+_JOB_SECONDS = 45
+
+
+def find_missing(runtime: Runtime, user: UUID, turns: list[UUID] | None = None, limit: int | None = BATCH) -> list[Row]:
+    with runtime.db.autocommit(user=user) as tx:
+        return tx.rows("embeddings.missing", model=runtime.settings.vector_space, ids=turns, limit=limit)
+
+
+def embed_missing(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
+    """Embed what `missing` returned. Text that was erased meanwhile gets no vector. Returns how many did."""
+    if not rows:
+        return 0
+    texts = {
+        row["id"]: passages.turn_passages(row["speaker"], row["text"])
+        if row["kind"] == "turn"
+        else [passages.claim_passage(row["speaker"], row["text"])]
+        for row in rows
+    }
+    made = iter(runtime.embedder.passages([text for own in texts.values() for text in own]))
+    # Postgres and Python disagree on what is blank. A zero vector keeps such a turn from being missing for good.
+    vectors = {key: [next(made) for _ in own] or [0 * runtime.embedder.query("")] for key, own in texts.items()}
+    with changing(runtime, user, WORKER) as change:
+        unchanged = change.tx.column("embeddings.unchanged", rows=as_json(rows))
+        for query, insight in (("turns.add_embeddings", False), ("embeddings.set_insights", True)):
+            change.tx.write_vectors(
+                query,
+                [
+                    {
+                        "item": row["id"],
+                        "turn": row["turn_id"],
+                        "model": runtime.settings.vector_space,
+                        "chunk": chunk,
+                        "vector": vector,
+                    }
+                    for row in rows
+                    if row["id"] in unchanged and (row["kind"] == "insight") == insight
+                    for chunk, vector in enumerate(vectors[row["id"]])
+                ],
+            )
+        change.tx.run("embeddings.announce", ids=unchanged)
+    return len(unchanged)
+
+
+def _behind(runtime: Runtime, user: UUID | None) -> dict[UUID, int]:
+    with runtime.db.autocommit(user=user, model=runtime.settings.vector_space) as tx:
+        return {row["user_id"]: row["count"] for row in tx.rows("embeddings.behind")}
+
+
+def _advance(runtime: Runtime, user: UUID, deadline: float) -> int:
+    """Each batch is committed, so an interrupted run goes on where it stopped. Old vectors go last."""
+    done = 0
+    while rows := find_missing(runtime, user):
+        if time.monotonic() > deadline:
+            return done
+        done += embed_missing(runtime, user, rows)
+    if done:
+        with runtime.db.autocommit(user=user) as tx:
+            tx.run("embeddings.drop_other_models", model=runtime.settings.vector_space)
+    return done
+
+
+def catch_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
+    if dry_run:
+        return {"embedded": _behind(runtime, user).get(user, 0)}
+    return {"embedded": _advance(runtime, user, time.monotonic() + _JOB_SECONDS)}
+
+
+def reembed(runtime: Runtime, name: str | None) -> Reembedded:
+    """Works for a few seconds, for one user or for all. Call it until nothing is left."""
+    behind = _behind(runtime, ids.user_id(name) if name else None)
+    deadline, done = time.monotonic() + _CALL_SECONDS, 0
+    for user in behind:
+        done += _advance(runtime, user, deadline)
+        behind[user] = _behind(runtime, user).get(user, 0)
+        if time.monotonic() > deadline:
+            break
+    return Reembedded(embedded=done, left=sum(behind.values()))
+
+
+def after_import(runtime: Runtime, user: UUID) -> int:
+    """One batch of the vectors that an import left to be made. Returns how many were missing."""
+    with runtime.db.autocommit(user=user) as tx:
+        owner = tx.first("users.get")
+    if not owner or not owner["needs_vectors"]:
+        return 0
+    if rows := find_missing(runtime, user):
+        embed_missing(runtime, user, rows)
+        runtime.queues.wake("extract", user)
+    else:
+        with runtime.db.autocommit(user=user) as tx:
+            tx.run("embeddings.caught_up", version=owner["version"])
+    return len(rows)

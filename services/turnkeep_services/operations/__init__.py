@@ -1,0 +1,1 @@
+"""Running the system: health, metrics, status, backups, API keys and live settings."""

@@ -1,1 +1,0 @@
-"""Scheduled jobs that keep memory healthy."""

@@ -1,0 +1,1 @@
+"""Answers that are composed from memory: overviews, profiles and analyses."""

@@ -1,0 +1,94 @@
+"""The index of a memory, a node opened up, and a node's neighbours."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from uuid import UUID
+
+from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_schemas import ids
+from turnkeep_schemas.errors import NotFound
+from turnkeep_schemas.overview import Domain, Expansion, MemoryIndex, Neighbour, NeighbourQuery, Node, NodeQuery
+from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.change import scope
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.lookup import channels, current_facts, entities, facts, turns
+
+_GRAPH_SECONDS = 5
+
+
+def _node(row: Row, weight: float) -> Node:
+    if "text" in row:
+        return Node(id=row["id"], kind="fact", name=row["text"], type=row["kind"], weight=round(weight, 4))
+    return Node(id=row["id"], kind="entity", name=row["name"], type=row["type"], weight=round(weight, 4))
+
+
+def get_index(runtime: Runtime, name: str, query: NodeQuery, origin: Origin) -> MemoryIndex:
+    by_domain: defaultdict[str, list[float]] = defaultdict(list)
+    by_entity: Counter[UUID] = Counter()
+    with channels.read_view(runtime, name, query.channel, origin, "index") as tx:
+        for row in (outlines := current_facts.load_outlines(tx, query.channel)):
+            by_domain[row["domain"]].append(row["weight"])
+            by_entity.update(dict.fromkeys(row["entity_ids"], row["weight"]))
+        heaviest = dict(by_entity.most_common(query.limit))
+        named = entities.by_ids(tx, heaviest)
+        weightiest = current_facts.load_in_full(tx, outlines[: query.limit], query.channel)
+    domains = [Domain(name=name, facts=len(all_), weight=round(sum(all_), 4)) for name, all_ in by_domain.items()]
+    return MemoryIndex(
+        domains=sorted(domains, key=lambda domain: (-domain.weight, domain.name)),
+        entities=[_node(named[key], weight) for key, weight in heaviest.items() if key in named],
+        facts=[_node(row, row["weight"]) for row in weightiest],
+    )
+
+
+def _in_view(tx: Transaction, fact: Row, channel: str) -> bool:
+    seen = channels.ids_seen_from(tx, channel)
+    return fact["status"] != "trashed" and (seen is None or fact["channel_id"] in seen)
+
+
+def _find(tx: Transaction, node: UUID, channel: str) -> Row:
+    with suppress(NotFound):
+        if not (entity := entities.find_entity(tx, node, channels.summary_channel(channel)))["trashed_at"]:
+            return entity
+    with suppress(NotFound):
+        if _in_view(tx, fact := facts.find_fact(tx, node), channel):
+            return fact
+    raise NotFound("This user has no such entity or fact in that channel's view.")
+
+
+def expand_node(runtime: Runtime, name: str, node: UUID, query: NodeQuery, origin: Origin) -> Expansion:
+    with channels.read_view(runtime, name, query.channel, origin, "expand") as tx:
+        if "text" not in (row := _find(tx, node, query.channel)):
+            outlines = current_facts.load_outlines(tx, query.channel, row["id"])
+            weight, own = (
+                sum(o["weight"] for o in outlines),
+                current_facts.load_in_full(tx, outlines[: query.limit], query.channel),
+            )
+            return Expansion.model_validate({"node": _node(row, weight), "entities": [row], "facts": own, "turns": []})
+        named = entities.by_ids(tx, row["entity_ids"], channels.summary_channel(query.channel))
+        said = turns.by_ids(tx, (ids.turn_id(tx.defaults["user"], source["turn"]) for source in row["sources"]))
+        # A promoted fact is everyone's, and the turn that said it is still its channel's.
+        seen = channels.ids_seen_from(tx, query.channel)
+        said = [turn for turn in said if seen is None or turn["channel_id"] in seen][-query.limit :]
+        parts = {"entities": list(named.values()), "facts": [row], "turns": said}
+        return Expansion.model_validate({"node": _node(row, row["weight"]), **parts})
+
+
+def list_neighbours(runtime: Runtime, name: str, node: UUID, query: NeighbourQuery, origin: Origin) -> list[Neighbour]:
+    """Found in Neo4j and confirmed in Postgres, weightiest first."""
+    with runtime.db.autocommit(**scope(ids.user_id(name))) as tx:
+        start = _node(_find(tx, node, query.channel), 0)
+    edges = runtime.graph.read(
+        f"read.neighbours_of_{start.kind}", _GRAPH_SECONDS, id=str(start.id), channels=channels.seen_from(query.channel)
+    )
+    with channels.read_view(runtime, name, query.channel, origin, "neighbours") as tx:
+        leading = facts.by_ids(tx, {UUID(edge["via"]) for edge in edges})
+        leading = {key: fact for key, fact in leading.items() if _in_view(tx, fact, query.channel)}
+        named = entities.by_ids(tx, {UUID(edge["id"]) for edge in edges if edge["kind"] == "entity"})
+    ends = leading | {key: entity for key, entity in named.items() if not entity["trashed_at"]}
+    found = [
+        Neighbour(**dict(_node(end, via["weight"])), relation=edge["relation"], via=via["id"])
+        for edge in edges
+        if (via := leading.get(UUID(edge["via"]))) and (end := ends.get(UUID(edge["id"])))
+        if via["weight"] >= query.min_weight
+    ]
+    return sorted(found, key=lambda near: (-near.weight, near.name, near.relation))[: query.limit]
