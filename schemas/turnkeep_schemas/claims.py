@@ -120,6 +120,8 @@ class Claim(Value):
     confidence: float = EXPLICIT
     lasting: bool = False
     """It stays true without being brought up: a spouse, an allergy."""
+    passes_at: datetime | None = None
+    """For a passing state, such as a cold: when it can be taken to be over."""
     public: bool = False
     """It only describes its subject, and may stand in a public summary."""
     occurred_at: datetime | None = None

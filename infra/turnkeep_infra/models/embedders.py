@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from turnkeep_infra.logs import describe
 from turnkeep_infra.models import transformers
+from turnkeep_infra.models.onnx_files import open_session, open_tokenizer
 from turnkeep_schemas.errors import SetupError, TurnkeepError, Unavailable
 from turnkeep_schemas.settings import DEFAULT_EMBEDDER, Settings
 
@@ -76,14 +77,9 @@ class OnnxEmbedder:
     """all-MiniLM-L6-v2 in int8: half the CPU of torch and a quarter of its memory."""
 
     def __init__(self) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
         model, vocabulary = fetch_default()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(vocabulary))
+        self._session = open_session(model)
+        self._tokenizer = open_tokenizer(vocabulary)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
 

@@ -14,6 +14,7 @@ from turnkeep_infra import redis_store
 from turnkeep_infra.ephemeral import Ephemeral
 from turnkeep_infra.graph.store import Graph
 from turnkeep_infra.models import embedders
+from turnkeep_infra.models.clause_model import ClauseModel
 from turnkeep_infra.models.llm import Llm, Usage
 from turnkeep_infra.models.reranker import Reranker
 from turnkeep_infra.postgres.database import Database
@@ -120,6 +121,10 @@ class Runtime:
         from turnkeep_infra.models.parser import Parser
 
         return Parser(self.settings)
+
+    @OnFirstUse
+    def clause_model(self) -> ClauseModel:
+        return ClauseModel()
 
     @OnFirstUse
     def llm(self) -> Llm | None:

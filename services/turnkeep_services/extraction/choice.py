@@ -13,7 +13,7 @@ def choose_extractor(
     runtime: Runtime, *, allow_llm: bool = True, before_waiting: Callable[[float], None] = lambda seconds: None
 ) -> Extractor:
     """The LLM if one is set, and otherwise the rules. `before_waiting` hears how long each LLM call may take."""
-    rules = RuleExtractor(runtime.parser)
+    rules = RuleExtractor(runtime.parser, runtime.clause_model)
     if allow_llm and runtime.llm:
         return LlmExtractor(runtime.llm, rules, partial(before_waiting, runtime.llm.longest_call))
     return rules

@@ -19,9 +19,10 @@ from turnkeep_schemas.base import MAX_NAME_CHARS, storable
 from turnkeep_schemas.claims import EXPLICIT, IMPLIED, INFERRED, UNCERTAIN, BaseType, Claim, Reference, Slot
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_services.core import prompts
+from turnkeep_services.extraction.rules.claims.assembly import as_sentence
 from turnkeep_services.extraction.rules.text import pieces, speech
 from turnkeep_services.extraction.utterance import Extractor, Findings, Utterance
-from turnkeep_services.language import passages, search_terms
+from turnkeep_services.language import faithfulness, passages, search_terms
 
 WINDOW_TURNS, _WINDOW_CHARS, _CONTEXT_CHARS = 8, 6000, 600
 _MOST_TEXT_CHARS = 1000
@@ -107,12 +108,16 @@ class LlmExtractor:
         return [readings[turn.id] for turn in turns]
 
 
+def _own_words(turn: Utterance) -> str:
+    return speech.blank_quotations(speech.spoken(turn.content)[0])
+
+
 def _windows(turns: Sequence[Utterance]) -> Iterator[list[_Part]]:
     """Never across conversations or channels, so that no fact can borrow from one that it may not see."""
     for thread in dict.fromkeys(turn.thread for turn in turns):
         window: list[_Part] = []
         for turn in sorted((turn for turn in turns if turn.thread == thread), key=lambda turn: turn.at):
-            text, position = speech.spoken(turn.content)[0], 0
+            text, position = _own_words(turn), 0
             for chunk in passages.split_into_chunks(text, _WINDOW_CHARS):
                 position = text.index(chunk, position)
                 if len(window) == WINDOW_TURNS or (
@@ -134,7 +139,7 @@ def _ask(llm: Llm, rules: Extractor, window: list[_Part]) -> Iterator[tuple[UUID
     for label, part in offered.items():
         for earlier in (turn for turn in part.turn.context if turn.id not in seen):
             seen[earlier.id] = earlier
-            shown.append(_shown(earlier, speech.spoken(earlier.content)[0][-_CONTEXT_CHARS:]) | {"extract": False})
+            shown.append(_shown(earlier, _own_words(earlier)[-_CONTEXT_CHARS:]) | {"extract": False})
         shown.append(_shown(part.turn, part.text) | {"id": label, "extract": True})
     facts = llm.ask("extract", prompts.EXTRACT, json.dumps({"turns": shown}, ensure_ascii=False), Found).facts
     if facts and all(fact.turn not in offered for fact in facts):
@@ -171,6 +176,11 @@ def _place(fact: FoundFact, part: _Part, seen: list[Utterance]) -> _Placed | Non
     if not span or not text or not english or max(len(text), len(english)) > _MOST_TEXT_CHARS:
         return None
     start, end = (part.start + offset for offset in span)
+    quote = part.text[slice(*span)]
+    if faithfulness.find_loss(text, quote) or faithfulness.find_invention(text, _words_on_offer(seen)):
+        # The restatement may share the fault, so the rules read the speaker's own words in its place.
+        text = english = as_sentence(quote)
+        fact = fact.model_copy(update={"attribute": None, "value": None, "update": None})
     # Only names that someone wrote: an invented entity would outlive the erasure of every turn.
     written = "\n".join(turn.content for turn in seen).casefold()
     named = {
@@ -186,6 +196,10 @@ def _place(fact: FoundFact, part: _Part, seen: list[Utterance]) -> _Placed | Non
     details = StoredDetails(references=references, subject_given=bool(subject))
     restated = Utterance(part.turn.id, english, part.turn.at, speaker=part.turn.speaker, details=details)
     return _Placed(fact, part.turn, text, start, end, tuple(named), restated)
+
+
+def _words_on_offer(seen: list[Utterance]) -> list[str]:
+    return [words for turn in seen for words in (turn.content, turn.speaker or "")]
 
 
 def _claim(found: _Placed, claim: Claim, seen: list[Utterance]) -> Claim:

@@ -27,6 +27,8 @@ class Utterance:
     details: StoredDetails | None = None
     thread: tuple[UUID | None, ...] = ()
     """Its conversation and channel."""
+    is_section: bool = False
+    """It is a section of a document."""
 
     @classmethod
     def from_row(cls, row: Row) -> "Utterance":

@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 
 from turnkeep_schemas.claims import Precision, Tense
 from turnkeep_services.language import numerals, wordlists
+from turnkeep_services.language.time_zones import read_zone
 
 MONTHS = [
     "january",
@@ -183,11 +184,21 @@ def _decade(found: Found, today: datetime, _: Tense) -> Resolved:
     return today.replace(year, 1, 1), "decade"
 
 
+def _year(found: Found, today: datetime, _: Tense) -> Resolved:
+    if found["lead"].lower() in ("by", "around", "of") and _AMOUNT_BEFORE.search(found.string, 0, found.start("year")):
+        raise ValueError("'a budget of 2000' and 'went up by 1900' are amounts")
+    if (unit := re.match(r"(?i) ?([a-z]+|[$€£%×])", found.string[found.end() :])) and unit[1].lower() in _UNITS:
+        raise ValueError("'in 2000 words' is an amount")
+    return today.replace(int(found["year"]), 1, 1), "year"
+
+
+_UNITS = wordlists.words("numbers", "units")
+_AMOUNT_BEFORE = re.compile(rf"(?i)\b{wordlists.any_of(wordlists.words('numbers', 'amount_words'))}(?:s|d|ed)?\b")
 _OF_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?P<of>last|this|next) year))"
 _SEASON = rf"(?P<season>{wordlists.any_of(_SEASONS)})"
 _RULES: list[tuple[str, Callable[[Found, datetime, Tense], Resolved]]] = [
     (rf"{_YEAR}-(?P<month>[01]\d)-(?P<day>[0-3]\d)", _calendar_day),
-    (rf"(?P<first>[0-3]?\d)[/.](?P<second>[0-3]?\d)[/.]{_YEAR}", _numeric_day),
+    (rf"(?<!version )(?<!release )(?<![\d.])(?P<first>[0-3]?\d)[/.](?P<second>[0-3]?\d)[/.]{_YEAR}", _numeric_day),
     (rf"(?:{_WEEKDAY},? )?(?:the )?{_DAY} (?:of )?{_MONTH}{_OF_YEAR}?", _calendar_day),
     (rf"(?:{_WEEKDAY},? )?{_MONTH} (?:the )?{_DAY}\b{_OF_YEAR}?", _calendar_day),
     (rf"{_MONTH}{_OF_YEAR}", _calendar_month),
@@ -217,11 +228,7 @@ _RULES: list[tuple[str, Callable[[Found, datetime, Tense], Resolved]]] = [
     (r"the year before last", lambda _, today, __: _period(today, "year", -2)),
     (r"the other day", lambda _, today, __: _period(today - timedelta(3), "week", 0)),
     (r"in the (?:early |late |mid-?)?'?(?P<decade>(?:1[89]|20)?\d0)'?s", _decade),
-    (
-        rf"(?:in|since|by|until|around|during|of|circa|early|late) {_YEAR}(?![,.]?\d"
-        rf"| ?(?:euro|dollar|pound|word|mile|step))",
-        lambda f, today, _: (today.replace(int(f["year"]), 1, 1), "year"),
-    ),
+    (rf"(?P<lead>in|since|by|until|around|during|of|circa|early|late) {_YEAR}(?![,.]?\d)", _year),
     (r"the (?P<day>[0-3]?\d)(?:st|nd|rd|th)(?! (?!at\b|now\b|instead\b)[a-z])", _day_of_month),
 ]
 _COMPILED = [(re.compile(rf"\b{_LEAD}{rule}(?![\w])", re.IGNORECASE), resolve) for rule, resolve in _RULES]
@@ -243,10 +250,16 @@ def find(text: str, at: datetime, tense: Tense) -> When | None:
             except (ValueError, OverflowError):
                 continue
             if precision == "day" and (time := time_of_day(text)):
-                moment, precision = moment + time, "minute"
+                moment, precision = _in_stated_zone(moment + time, text), "minute"
             start = found.start() + 3 * found[0].lower().startswith(("is ", "to "))
             return When(start, found.end(), moment, precision) if moment.year >= 1000 else None
     return None
+
+
+def _in_stated_zone(moment: datetime, text: str) -> datetime:
+    clock = CLOCK.search(text)
+    zone = read_zone(text[clock.end() :]) if clock else None
+    return moment.replace(tzinfo=zone) if zone else moment
 
 
 def time_of_day(text: str) -> timedelta | None:

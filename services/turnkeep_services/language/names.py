@@ -97,15 +97,13 @@ def _other(name: str) -> Name:
         assert found
         legal_form = LEGAL_FORMS[found[0]] if legal_form in ("", "co") else legal_form
         text = (text[: found.start()] + text[found.end() :]).strip()
-    words: list[str] = []
-    for word in text.split():
-        tens = words and words[-1].isdigit() and word in numerals.CARDINALS
-        if tens and (both := numerals.read_number(f"{words[-1]} {word}")):
-            words[-1] = both
-        else:
-            words.append(str(numerals.CARDINALS.get(word, word)))
+    words = numerals.SPELT.sub(_in_digits, text).split()
     numbers = {word for word in words[1:] if _ROMAN.fullmatch(word)} | set(re.findall(r"\d+", " ".join(words)))
     return Name(tuple(words) or (fold(name),), frozenset(numbers), legal_form)
+
+
+def _in_digits(spelt: re.Match[str]) -> str:
+    return numerals.read_number(spelt[0]) or spelt[0]
 
 
 @cache

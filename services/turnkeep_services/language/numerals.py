@@ -3,30 +3,31 @@
 import re
 from decimal import Decimal
 
+from text_to_num import alpha2digit
+
 from turnkeep_services.language import wordlists
 
-CARDINALS: dict[str, int] = wordlists.load("numbers")["cardinals"]
-ORDINALS: dict[str, int] = wordlists.load("numbers")["ordinals"]
-MULTIPLIERS: dict[str, int] = wordlists.load("numbers")["multipliers"]
+CARDINALS = wordlists.words("numbers", "cardinals")
+ORDINALS = wordlists.words("numbers", "ordinals")
 
-_DIGITS = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,30})(\.\d{1,12})?(st|nd|rd|th|k)?")
+_MULTIPLIERS: dict[str, int] = wordlists.load("numbers")["multipliers"]
+_NUMBER_WORDS = CARDINALS | ORDINALS | {"hundred", "thousand", "million", "billion"}
+_WORD = wordlists.any_of(_NUMBER_WORDS - ORDINALS)
+_DIGITS = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,30})(\.\d{1,12})?(?:st|nd|rd|th)? ?([a-z]*)")
+
+SPELT = re.compile(rf"(?i)\b{_WORD}(?:(?:[ -]|(?:(?<=hundred)|(?<=thousand)) and ){_WORD}){{0,12}}\b")
+"""Finds a run of number words, such as "two hundred and fifty"."""
 
 
 def read_number(text: str) -> str | None:
     """The number that the whole text spells, in digits."""
-    total = None
-    for part in re.split(r"[\s-]+", text.lower()):
-        if digits := _DIGITS.fullmatch(part):
-            if total is not None:
-                return None
-            total = Decimal(digits[1].replace(",", "") + (digits[2] or "")) * (1000 if digits[3] == "k" else 1)
-        elif part in CARDINALS or part in ORDINALS:
-            value = (CARDINALS | ORDINALS)[part]
-            if total is not None and (total % 10 or total <= value):
-                return None
-            total = (total or Decimal(0)) + value
-        elif part in MULTIPLIERS and (total is not None or part not in ("k", "grand")):
-            total = (total or Decimal(1)) * MULTIPLIERS[part]
-        else:
-            return None
-    return None if total is None else f"{total.normalize():f}"
+    text = text.lower()
+    if text == "dozen":
+        text = "1 dozen"
+    elif re.split(r"[ -]", text)[0] in _NUMBER_WORDS:
+        text = alpha2digit(text, "en", threshold=0)
+    found = _DIGITS.fullmatch(text)
+    if not found or (found[3] and found[3] not in _MULTIPLIERS):
+        return None
+    number = Decimal(found[1].replace(",", "") + (found[2] or "")) * _MULTIPLIERS.get(found[3], 1)
+    return f"{number.normalize():f}"

@@ -1,6 +1,7 @@
 """Turns a matched frame into a claim: its wording, span, mentions, time and labels."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from uuid import UUID
 
 from turnkeep_schemas.claims import (
@@ -15,15 +16,16 @@ from turnkeep_schemas.claims import (
     Reference,
     Tense,
 )
-from turnkeep_services.extraction.rules.claims import labels
 from turnkeep_services.extraction.rules.frames.base import Frame, Scene, heads
 from turnkeep_services.extraction.rules.grammar import entity_types
-from turnkeep_services.extraction.rules.grammar.phrases import POSSESSIVES, Phrase, terms
+from turnkeep_services.extraction.rules.grammar.phrases import POSSESSIVES, Phrase
+from turnkeep_services.extraction.rules.grammar.references import NEUTER, Referents
 from turnkeep_services.extraction.rules.grammar.syntax import Word
 from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.language import roles
 
 _MOST_TERM_CHARS = 100
+_PERFECTS = ("been", "got", "gone", "had")
 
 
 @dataclass(frozen=True)
@@ -33,65 +35,68 @@ class Source:
     borrows: tuple[UUID, ...] = ()
 
 
-def finished(text: str) -> str:
-    text = " ".join(text.split()).rstrip("-,;: ")
+def as_sentence(text: str, question: bool = False) -> str:
+    """With a capital and a closing mark, unless its first word is spelt in a way of its own ("eBay")."""
+    text = " ".join(text.split()).rstrip("-,;:. ") or text
     first = text.split(" ", 1)[0]
-    return (text[0].upper() + text[1:] if first.replace("'", "").isalpha() and first.islower() else text).rstrip(
-        "."
-    ) + "."
+    if first.replace("'", "").isalpha() and first.islower() and first.isascii():
+        text = text[0].upper() + text[1:]
+    return text + ("?" if question else ".")
 
 
-def denied(words: list[Word]) -> list[Word]:
+def find_denied(words: list[Word]) -> list[Word]:
     """The ", not Lille" of "I was born in Nantes, not Lille"."""
     at = next((i for i, word in enumerate(words[:-1]) if word.low == "not" and i > 2 and words[i - 1].is_noun), None)
     return words[at:] if at is not None and not any(word.is_verb for word in words[at:]) else []
 
 
-def resolve_pronouns(scene: Scene, words: list[Word]) -> dict[Word, str]:
+def resolve_pronouns(referents: Referents, words: list[Word], subject: list[Word]) -> dict[Word, str]:
     """The wording for each pronoun whose antecedent is outside the claim."""
     swaps: dict[Word, str] = {}
-    named = {scene.referents.settled.get(word) for word in words}
-    subject_words = scene.statement.subject.words
-    for word in words:
+    named = {referents.settled.get(word) for word in words}
+    for word, after in pairwise([*words, None]):
         # "It" as an object is too often something that has no name.
-        if word.pos != "PRON" or (
-            word.low in ("it", "they", "them", "their", "its")
-            and word not in subject_words
-            and not (word.low in ("its", "their") and scene.subject)
-        ):
+        if word is None or word.pos != "PRON" or (word.low in NEUTER and word not in subject):
             continue
-        scene.referents.of(Phrase((word,)))
-        if (found := scene.referents.antecedents.get(word)) and found.reference not in named:
-            swaps[word] = found.wording + ("'s" if word.low in POSSESSIVES and word.dep == "poss" else "")
-            named.add(found.reference)
-            for after in words:
-                if after.index == word.index + 1 and after.start == word.end and after.is_verb:
-                    spelt = {
-                        "'s": "has" if scene.statement.perfect else "is",
-                        "s": "is",
-                        "'re": "is",
-                        "'ll": "will",
-                        "'ve": "has",
-                    }
-                    swaps[after] = f" {spelt.get(after.low, 'would')}"
+        referents.of(Phrase((word,)))
+        found = referents.antecedents.get(word)
+        if not found or found.reference in named:
+            continue
+        named.add(found.reference)
+        # "They make chisels" cannot take a firm's name without a change to its verb.
+        if word.low == "they":
+            swaps[word] = f"{word.text} ({found.wording})"
+            if after and after.start == word.end:
+                swaps[word], swaps[after] = word.text, f"{after.text} ({found.wording})"
+            continue
+        swaps[word] = found.wording + ("'s" if word.low in POSSESSIVES and word.dep == "poss" else "")
+        if after and after.start == word.end and after.low in ("'s", "s"):
+            swaps[after] = " has" if after.lemma == "have" or (after.head and after.head.low in _PERFECTS) else " is"
     return swaps
 
 
-def assemble(scene: Scene, frame: Frame, words: list[Word], swaps: dict[Word, str], source: Source) -> Claim:
+def find_borrowed_turns(referents: Referents, words: list[Word], source: Source) -> tuple[UUID, ...]:
+    lenders = {referents.antecedents[word].turn for word in words if word in referents.antecedents}
+    return tuple(sorted({*source.borrows, *lenders} - {source.turn, UUID(int=0)}))
+
+
+def assemble(scene: Scene, frame: Frame, words: list[Word], source: Source) -> Claim:
     s, piece = scene.statement, source.piece
-    own = [word for word in words if word in s.clause.own] or words
+    swaps = resolve_pronouns(scene.referents, words, s.clause.subject)
+    own = [word for word in words if word not in s.clause.shared] or words
     start, end = piece.span(own[0].start, own[-1].end)
-    found = [scene.referents.antecedents[word] for word in words if word in scene.referents.antecedents]
-    borrows = {*source.borrows, *(candidate.turn for candidate in found)} - {source.turn, UUID(int=0)}
+    borrows = find_borrowed_turns(scene.referents, words, source)
     when = s.when if frame.dated else None
-    all_terms = terms(words)
-    lasting = labels.is_lasting(frame, all_terms)
-    if not frame.slot.owner.name and frame.slot.owner.role in roles.SEVERAL:
+    slot = frame.slot.model_copy(
+        update={"attribute": frame.slot.attribute[:_MOST_TERM_CHARS], "topic": frame.slot.topic[:_MOST_TERM_CHARS]}
+    )
+    endings = frame.endings
+    if not slot.owner.name and slot.owner.role in roles.SEVERAL:
         # "My friend" need not be the friend of last time, so nothing said of one replaces anything.
-        frame.slot, frame.endings = frame.slot.model_copy(update={"holds": "many"}), []
+        slot, endings = slot.model_copy(update={"holds": "many"}), []
     hedged = piece.hedged or s.clause.hedged or s.modal in ("might", "may")
     return Claim(
-        text=finished(s.sentence.render(words, swaps)),
+        text=as_sentence(piece.typed or s.sentence.render(words, swaps)),
         start=start,
         end=end,
         subject=frame.subject,
@@ -99,33 +104,36 @@ def assemble(scene: Scene, frame: Frame, words: list[Word], swaps: dict[Word, st
         object=s.sentence.render(frame.object, swaps) if frame.object else "",
         target=frame.target,
         mentions=_mentions(scene, frame, words, piece),
-        slot=frame.slot.model_copy(
-            update={"attribute": frame.slot.attribute[:_MOST_TERM_CHARS], "topic": frame.slot.topic[:_MOST_TERM_CHARS]}
-        ),
+        slot=slot,
         terms=frame.terms,
         heads=frame.heads,
-        endings=tuple(ending for ending in frame.endings if ending.terms and not hedged),
+        endings=tuple(ending for ending in endings if ending.terms and not hedged),
         cue=_cue(scene, frame, piece),
         state=frame.state,
         kind=frame.kind,
-        domain=labels.domain(frame.slot.attribute, all_terms),
         tense=_tense(scene, frame),
         negated=frame.negated,
-        importance=labels.importance(frame, lasting, piece.remember, when is not None),
-        confidence=UNCERTAIN
-        if hedged
-        else INFERRED
-        if borrows or swaps
-        else IMPLIED
-        if piece.shift != 0 or s.clause.embedded
-        else EXPLICIT,
-        lasting=lasting or piece.remember,
-        public=not (hedged or piece.secret or piece.reminder) and labels.is_public(scene, frame, words),
+        importance=_importance(frame, when is not None),
+        confidence=_confidence(hedged, bool(borrows or swaps), piece.shift != 0 or s.clause.embedded),
         occurred_at=when.moment if when else None,
         precision=when.precision if when else None,
-        borrows=tuple(sorted(borrows)),
+        borrows=borrows,
         rule=frame.rule,
     )
+
+
+def _importance(frame: Frame, dated: bool) -> float:
+    if not frame.open:
+        return 0.7
+    return 0.6 if frame.kind == "preference" or dated or frame.target else 0.4
+
+
+def _confidence(hedged: bool, pieced_together: bool, implied: bool) -> float:
+    if hedged:
+        return UNCERTAIN
+    if pieced_together:
+        return INFERRED
+    return IMPLIED if implied else EXPLICIT
 
 
 def retraction(words: list[Word], attribute: str) -> Ending:

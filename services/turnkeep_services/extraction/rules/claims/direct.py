@@ -1,5 +1,6 @@
 """A fact given directly: its whole text is one claim, with what the caller says of it on top."""
 
+from dataclasses import replace
 from typing import Any
 
 from turnkeep_schemas.claims import EXPLICIT, IMPLIED, UNCERTAIN, Claim, Mention, Slot
@@ -23,11 +24,12 @@ def claim(turn: Surroundings, details: StoredDetails, found: list[Claim]) -> Cla
     if len(turn.pieces) == 1 and len({claim.start for claim in stated}) == 1:
         base = stated[0]
     else:
-        piece = Piece(text.strip()[:_MOST_PARSED_CHARS], 0, len(text), shift=None)
-        base = sentences.verbatim(turn.referents(0, piece.text), piece)
+        label = replace(turn.tagging.label_span(0, len(text)), passing=0.0, public=0.0)
+        piece = Piece(text.strip()[:_MOST_PARSED_CHARS], 0, len(text), shift=None, label=label)
+        base = sentences.read_verbatim(turn, 0, piece)
         owner = given[0] if given and details.subject_given else base.subject
         slot = base.slot.model_copy(update={"owner": owner, "value": wording})
-        base = base.model_copy(update={"importance": 0.7, "lasting": False, "slot": slot})
+        base = base.model_copy(update={"importance": 0.7, "lasting": False, "state": True, "slot": slot})
     mentions = {mention.reference: mention for claim in (*found, base) for mention in claim.mentions}
     # The text may have added a role to a name that was given.
     meant = [next((known for known in mentions if known.name and known.name == ref.name), ref) for ref in given]
@@ -56,7 +58,7 @@ def claim(turn: Surroundings, details: StoredDetails, found: list[Claim]) -> Cla
         slot = Slot(
             owner=subject, attribute=attribute, value=value, entity=other, holds="one" if details.replaces else "many"
         )
-        update |= {"slot": slot, "state": True, "terms": (), "heads": value}
+        update |= {"slot": slot, "state": True, "terms": (), "heads": value, "passes_at": None}
         if details.replaces:
             update |= {"negated": False, "cue": None, "endings": ()}
     return base.model_copy(update=update)

@@ -9,7 +9,8 @@ from turnkeep_schemas.claims import Claim, Ending
 from turnkeep_services.extraction.rules.claims import assembly, sentences
 from turnkeep_services.extraction.rules.grammar import clauses, completion
 from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
-from turnkeep_services.extraction.rules.text.pieces import Piece
+from turnkeep_services.extraction.rules.text.cutting import split_sentences
+from turnkeep_services.extraction.rules.text.pieces import Piece, strip_framing
 from turnkeep_services.language import wordlists
 
 ClaimsOf = Callable[[Surroundings], list[Claim]]
@@ -17,6 +18,7 @@ ClaimsOf = Callable[[Surroundings], list[Claim]]
 _SWITCHES = wordlists.words("slots", "switches")
 _MAY_ANNOUNCE = re.compile(r"(?i)\b(?:switched|changed|new)\b")
 _NOT_THIS_BUT = re.compile(r"(?i)not ([^,]{1,40}?)(?:,| but|, but) ([^,]+)")
+_BARE_DENIAL = re.compile(r"(?i)not (.{1,40})")
 _NOT_THIS = re.compile(r"(?i),?\s+(?:and )?not\s+(.+)$")
 
 
@@ -25,10 +27,31 @@ def _question(turn: Surroundings) -> tuple[str, UUID] | None:
     before = turn.previous
     if not before or (before.turn.role, before.turn.speaker) == (turn.turn.role, turn.turn.speaker):
         return None
-    asked = [piece for piece in before.pieces if piece.question and not piece.unreal]
-    if len({piece.sentence for piece in asked}) != 1:
+    asked = [sentence for sentence in split_sentences(before.text) if sentence.asked]
+    if len(asked) != 1:
         return None
-    return ", ".join(piece.text for piece in asked), before.turn.id
+    return strip_framing(before.text, asked[0].start, asked[0].end, Piece("", 0, 0)).text, before.turn.id
+
+
+def complete(turn: Surroundings, index: int, piece: Piece, so_far: list[Claim], claims_of: ClaimsOf) -> list[Claim]:
+    """The claims of a fragment that is a correction, an answer or an announced value."""
+    return (
+        correction(turn, index, piece, so_far, claims_of) or answer(turn, index, piece) or announced(turn, index, piece)
+    )
+
+
+def _read_completed(turn: Surroundings, index: int, piece: Piece, whole: str, borrows: tuple[UUID, ...]) -> list[Claim]:
+    """The model labels the whole sentence afresh, since it can make little of "Porto" alone."""
+    label = turn.tag(whole).label_span(0, len(whole))
+    if not (label.is_kept or label.is_doubtful):
+        return []
+    return sentences.read_piece(turn, index, replace(piece.completed(whole), label=label), borrows)
+
+
+def is_spent_denial(piece: Piece, so_far: list[Claim]) -> bool:
+    """The "Not a dog" after "I have a cat", which the claim before it has already acted on."""
+    acted = bool(so_far) and any(ending.retracts for ending in so_far[-1].endings)
+    return acted and bool(_BARE_DENIAL.fullmatch(piece.text))
 
 
 def answer(turn: Surroundings, index: int, piece: Piece) -> list[Claim]:
@@ -44,7 +67,7 @@ def answer(turn: Surroundings, index: int, piece: Piece) -> list[Claim]:
     if clauses.asserted(turn.syntax.sentence(value), False) and len(value.split()) > 3:
         return []
     whole = completion.answer(asked[0], value)
-    return sentences.read(turn, index, piece.reworded(whole), (asked[1],)).claims if whole else []
+    return _read_completed(turn, index, piece, whole, (asked[1],)) if whole else []
 
 
 def confirmation(turn: Surroundings) -> list[Claim]:
@@ -54,7 +77,7 @@ def confirmation(turn: Surroundings) -> list[Claim]:
         or not (whole := completion.confirmation(asked[0], turn.text))
     ):
         return []
-    return sentences.read(turn, 0, Piece(whole, 0, len(turn.text), shift=None), (asked[1],)).claims
+    return _read_completed(turn, 0, Piece(turn.text, 0, len(turn.text)), whole, (asked[1],))
 
 
 def _just_said(
@@ -106,7 +129,7 @@ def correction(turn: Surroundings, index: int, piece: Piece, so_far: list[Claim]
         if (whole := completion.corrected(old.text, old.object, value, wrong)) and whole.casefold() != old.text.rstrip(
             "."
         ).casefold():
-            found = sentences.read(turn, index, replace(piece.reworded(whole), cue="correction"), borrows).claims
+            found = _read_completed(turn, index, replace(piece, cue="correction"), whole, borrows)
             found = [claim for claim in found if claim.slot.attribute == old.slot.attribute] or found
             return [_taking_back(old, claim) for claim in found[:1]]
     return []
@@ -115,7 +138,7 @@ def correction(turn: Surroundings, index: int, piece: Piece, so_far: list[Claim]
 def with_retraction(turn: Surroundings, index: int, claim: Claim, so_far: list[Claim], claims_of: ClaimsOf) -> Claim:
     """A whole sentence that corrects: "Sorry, I meant I'm allergic to cashews", "I have a cat. Not a dog"."""
     following = turn.pieces[index + 1].text if index + 1 < len(turn.pieces) else ""
-    if (denial := re.fullmatch(r"(?i)not (.{1,40})", following)) and claim.state and not claim.negated:
+    if (denial := _BARE_DENIAL.fullmatch(following)) and claim.state and not claim.negated:
         words = turn.syntax.sentence(denial[1]).words
         if (
             not any(word.is_verb and not word.kind for word in words[1:])
@@ -141,9 +164,9 @@ def announced(turn: Surroundings, index: int, piece: Piece) -> list[Claim]:
     before = turn.pieces[index - 1] if index else None
     if not before or before.question or before.unreal or piece.question or not _MAY_ANNOUNCE.search(before.text):
         return []
-    referents = turn.referents(index - 1, before.text)
+    referents = turn.referents(index - 1, before)
     for clause in clauses.asserted(referents.sentence, False)[-1:]:
-        s = (scene := sentences.scene_of(turn, index - 1, referents, clause)).statement
+        s = (scene := sentences.scene_of(turn, referents, clause)).statement
         thing = s.object
         renewed = s.verb in ("get", "have", "find") and any(word.low == "new" for word in thing.modifiers)
         if (
@@ -163,8 +186,8 @@ def announced(turn: Surroundings, index: int, piece: Piece) -> list[Claim]:
         ):
             return []
         what = " ".join([*(word.text for word in thing.modifiers if word.low != "new"), thing.noun.lemma])
-        whole = replace(piece.reworded(f"my new {what} is {piece.text[slice(*value[0])]}"), start=before.start)
-        found = sentences.read(turn, index, whole).claims
+        both = replace(piece, start=before.start, typed=turn.text[before.start : piece.end])
+        found = sentences.read_framed(turn, index, both.parsed_as(f"my new {what} is {piece.text[slice(*value[0])]}"))
         return [
             claim
             for claim in found

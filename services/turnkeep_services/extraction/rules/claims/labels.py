@@ -1,88 +1,77 @@
-"""A claim's domain, its importance, and whether it may stand in a public summary."""
+"""A claim's domain and importance, whether it lasts or passes, and whether it may stand in a public summary."""
 
-from collections import Counter
+from datetime import datetime, timedelta
 
-from turnkeep_services.extraction.rules.frames.base import Frame, Scene
+from turnkeep_schemas.claims import Claim, Slot
 from turnkeep_services.extraction.rules.grammar import entity_types
 from turnkeep_services.extraction.rules.grammar.phrases import FIRST_PERSON, SECOND_PERSON
+from turnkeep_services.extraction.rules.grammar.references import GENDERS, Referents
 from turnkeep_services.extraction.rules.grammar.syntax import Word
-from turnkeep_services.language import roles, wordlists
+from turnkeep_services.extraction.rules.text.tagging import PUBLIC_THRESHOLD, ClauseLabel
+from turnkeep_services.language import date_wording, roles, search_terms, wordlists
 
-_DOMAINS = wordlists.groups("worth", "domains")
-_LASTING_ATTRIBUTES, _LASTING_WORDS = (
-    wordlists.words("worth", "lasting_attributes"),
-    wordlists.words("worth", "lasting_words"),
-)
-_PUBLIC = {name: wordlists.words("public", name) for name in wordlists.load("public")}
+_DOMAINS = wordlists.groups("topics", "domains")
+_SENSITIVE_TOPICS, _LASTING_TOPICS = wordlists.words("topics", "sensitive"), wordlists.words("topics", "lasting")
+_LASTING_ATTRIBUTES = wordlists.words("worth", "lasting_attributes")
+_LASTING_WORDS = wordlists.words("worth", "lasting_words")
+_PRIVATE_WORDS = wordlists.words("public", "private_words")
+_MONEY_WORDS = ("euro", "dollar", "pound", "cent", "percent", "%")
+_KINDS = {"instruction": "preference", "taste": "preference"}
+
+# How long a passing state is taken to hold, from its start or from the end of the period that it names.
+_PASSING_TIME = timedelta(days=14)
 
 
-def domain(attribute: str, terms: tuple[str, ...]) -> str:
-    votes = Counter(_DOMAINS[term] for term in (attribute, *terms) if term in _DOMAINS)
-    return votes.most_common(1)[0][0] if votes else "general"
+def apply_label(claim: Claim, label: ClauseLabel, said_at: datetime) -> Claim:
+    """The claim, with all that follows from what the clause model says of its clause."""
+    kind = _KINDS.get(label.topic, claim.kind) if claim.kind == "fact" else claim.kind
+    claim = claim.model_copy(update={"domain": _DOMAINS.get(label.topic, "general"), "kind": kind})
+    if label.is_passing and claim.kind != "event" and not claim.endings:
+        return _as_passing(claim, said_at)
+    if _is_lasting(claim, label):
+        return claim.model_copy(update={"lasting": True, "importance": max(0.9, claim.importance)})
+    return claim
 
 
-def is_lasting(frame: Frame, terms: tuple[str, ...]) -> bool:
-    slot = frame.slot
-    bond = slot.entity is not None and (slot.topic or slot.attribute) in roles.KNOWN - roles.SEVERAL
-    children = slot.attribute == "have" and slot.topic in roles.FEMALE | roles.MALE | {"child"}
-    born = slot.attribute == "birthdate"
-    return frame.state and (
-        slot.attribute in _LASTING_ATTRIBUTES or bond or children or born or bool(_LASTING_WORDS.intersection(terms))
+def _as_passing(claim: Claim, said_at: datetime) -> Claim:
+    """It leaves its slot, so that a week in Rome replaces no home, and it gets an end."""
+    until = said_at + _PASSING_TIME
+    if claim.occurred_at:
+        until = max(until, claim.occurred_at + date_wording.period_length(claim.precision))
+    wording = tuple(search_terms.split(claim.text))
+    slot = Slot(owner=claim.slot.owner, attribute="passing", topic=" ".join(wording)[:100], value=wording)
+    update = {"slot": slot, "cue": None, "state": True, "public": False, "importance": 0.3, "passes_at": until}
+    return claim.model_copy(update=update)
+
+
+def _is_lasting(claim: Claim, label: ClauseLabel) -> bool:
+    slot = claim.slot
+    is_bond = slot.entity is not None and (slot.topic or slot.attribute) in roles.KNOWN - roles.SEVERAL
+    counts_children = slot.attribute == "have" and slot.topic in roles.FEMALE | roles.MALE | {"child"}
+    return claim.state and (
+        label.topic in _LASTING_TOPICS
+        or slot.attribute in _LASTING_ATTRIBUTES
+        or is_bond
+        or counts_children
+        or not _LASTING_WORDS.isdisjoint(search_terms.split(claim.text))
     )
 
 
-def importance(frame: Frame, lasting: bool, asked_to_remember: bool, dated: bool) -> float:
-    if asked_to_remember:
-        return 1.0
-    if lasting:
-        return 0.9
-    if not frame.open:
-        return 0.7
-    return 0.6 if frame.kind == "preference" or dated or frame.target else 0.4
-
-
-def is_public(scene: Scene, frame: Frame, words: list[Word]) -> bool:
-    """Only what plainly describes a named thing passes, and only if nothing private rides along."""
-    s, subject = scene.statement, frame.subject
-    if not subject.name or subject.speaker or subject.role or s.negated or s.modal or s.intended or s.tense == "future":
+def is_public(claim: Claim, label: ClauseLabel, referents: Referents, words: list[Word]) -> bool:
+    """The model must find it a harmless description of a named thing, and no private word may ride along."""
+    subject = claim.subject
+    if not subject.name or subject.speaker or subject.role or claim.negated or claim.tense == "future":
         return False
-    return _describes(scene, frame) and not any(_is_private(scene, word) for word in words if word.text != subject.name)
+    if label.public < PUBLIC_THRESHOLD or label.topic in _SENSITIVE_TOPICS:
+        return False
+    return not any(_is_private(word, referents) for word in words if word.text != subject.name)
 
 
-def _describes(scene: Scene, frame: Frame) -> bool:
-    s = scene.statement
-    if frame.slot.attribute in _PUBLIC["attributes"]:
-        return frame.state
-    if frame.slot.attribute == "hours" or not scene.subject:
-        return frame.slot.attribute == "hours"
-    if s.tense == "past" or s.perfect:
-        return s.verb in _PUBLIC["origin_verbs"] and not s.object
-    noun = s.object.noun.lemma if s.object.noun else ""
-    if s.verb == "be":
-        adjective = bool(s.object) and (
-            s.object.words[-1].low in _PUBLIC["adjectives"] or s.object.words[0].low == "open"
-        )
-        return adjective or (s.object.determiner in ("a", "an", "the") and noun in entity_types.NOUNS)
-    if s.verb == "employ":
-        return bool(s.object.number)
-    if s.verb == "use":
-        return frame.subject.type in ("project", "concept") and bool(s.object.name)
-    if s.verb == "have":
-        return noun in _PUBLIC["facilities"]
-    return s.verb in _PUBLIC["verbs"] and not s.progressive
-
-
-def _is_private(scene: Scene, word: Word) -> bool:
-    if word.low in FIRST_PERSON | SECOND_PERSON or word.low in ("he", "she", "him", "her", "his"):
+def _is_private(word: Word, referents: Referents) -> bool:
+    if word.low in FIRST_PERSON | SECOND_PERSON or word.low in GENDERS:
         return True
-    if (
-        word.kind in ("phone", "email", "code")
-        or word.pos == "SYM"
-        or word.lemma in ("euro", "dollar", "pound", "cent", "percent", "%")
-    ):
+    if word.kind in ("phone", "email", "code") or word.pos == "SYM" or word.lemma in _MONEY_WORDS:
         return True
     if word.is_name:
-        return scene.referents.name(word).type == "person" and not entity_types.describes_only(
-            scene.statement.sentence, word
-        )
-    return word.low in _PUBLIC["private_words"] or (word.lemma in _PUBLIC["private_words"] and word.tag != "JJS")
+        return referents.name(word).type == "person" and not entity_types.describes_only(referents.sentence, word)
+    return word.low in _PRIVATE_WORDS or (word.lemma in _PRIVATE_WORDS and word.tag != "JJS")

@@ -56,15 +56,8 @@ def stated_value(scene: Scene) -> list[Frame]:
 
 
 def _attribute_in_object(scene: Scene) -> list[Frame]:
-    """ "I just got my highest score - 132 points", "I pay 950 in rent"."""
+    """ "I keep my keys in the hall", "I pay 950 in rent"."""
     s = scene.statement
-    cut = next(
-        (i for i, word in enumerate(s.tail) if word.text in ("-", "–", ":") or (word.low in ("of", "with") and i > 1)),
-        0,
-    )
-    named, value = Phrase(tuple(s.tail[:cut])), Phrase(tuple(s.tail[cut + 1 :]))
-    if cut and named.noun and _selects(named) and (value.number or value.literal("clock")) and scene.subject:
-        return _as_change(valued(scene, named, value.words, scene.subject))
     if s.verb in ("keep", "store", "park") and s.object.possessor and scene.standing and s.after(*_LOCATIVES):
         return valued(scene, s.object, relations.with_preposition(scene, s.after(*_LOCATIVES).words))
     if s.verb == "cost" and not scene.subject and s.object.number:

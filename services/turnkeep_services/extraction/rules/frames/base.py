@@ -40,10 +40,6 @@ class Scene:
     referents: Referents
     at_work: bool = False
     """The turn speaks of work."""
-    among_people: bool = False
-    """It is said to another person, not to an assistant."""
-    plural_before: str = ""
-    """The last plural noun before this clause, which "ones" stands for."""
 
     @property
     def voice(self) -> Reference:

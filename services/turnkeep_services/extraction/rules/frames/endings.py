@@ -180,8 +180,7 @@ def _one_more(scene: Scene) -> list[Frame]:
     """After "I adopted another cat", "I have two cats" is out of date."""
     s = scene.statement
     what = s.object
-    added = s.verb == "add" and what.determiner in ("a", "an") and bool(s.after("to").possessor)
-    if not scene.subject or not what.noun or not (added or (s.verb in _ACQUIRING and what.determiner == "another")):
+    if not scene.subject or not what.noun or s.verb not in _ACQUIRING or what.determiner != "another":
         return []
     return _event(scene, scene.subject, [Ending(terms=(term(what.noun), COUNTED), attributes=("have",))])
 

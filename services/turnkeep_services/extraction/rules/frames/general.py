@@ -7,11 +7,6 @@ from turnkeep_services.language import wordlists
 
 _LIKING, _DISLIKING = wordlists.words("slots", "liking"), wordlists.words("slots", "disliking")
 _LIKING_PHRASES = wordlists.words("slots", "liking_phrases")
-_UNSPECIFIC = (
-    wordlists.words("worth", "vague")
-    | wordlists.words("worth", "requests")
-    | {"error", "code", "output", "link", "list"}
-)
 _SAME_VERB = wordlists.groups("slots", "verbs")
 
 
@@ -141,8 +136,6 @@ def anything(scene: Scene) -> list[Frame]:
     s = scene.statement
     owned = s.subject.possessor or (scene.owning_name(s.subject) and s.subject.determiner == "the")
     owner = scene.subject or (scene.owner_of(s.subject) if owned else None)
-    if not owner and _happens_to_the_speaker(scene):
-        owner = scene.voice
     if not owner:
         return []
     frame = plain(scene, owner, owner)
@@ -164,16 +157,3 @@ def _instead_of(scene: Scene) -> tuple[str, ...]:
     tail = scene.statement.tail
     at = next((i for i, word in enumerate(tail[:-2]) if word.low == "instead" and tail[i + 1].low == "of"), None)
     return heads(Phrase(tuple(tail[at + 2 :]))) if at is not None else ()
-
-
-def _happens_to_the_speaker(scene: Scene) -> bool:
-    """ "The landlord gave me notice", "Swimming is the only exercise I enjoy"."""
-    s = scene.statement
-    about = s.subject.noun or (
-        s.subject.words[0] if len(s.subject.words) == 1 and s.subject.words[0].tag == "VBG" else None
-    )
-    if scene.among_people or not about or about.lemma in _UNSPECIFIC or s.subject.determiner not in ("", "the"):
-        return False
-    return any(word.low in ("me", "us") for word in s.complements[:2]) or (
-        s.verb == "be" and s.has("i") and s.has(*_LIKING)
-    )

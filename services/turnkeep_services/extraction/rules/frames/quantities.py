@@ -16,7 +16,7 @@ COUNTED = "#"
 _POSSESSION = wordlists.words("slots", "possession")
 _CLOCK_VERBS = wordlists.words("slots", "clock_verbs")
 _TIME_UNITS = wordlists.words("slots", "time_units")
-_APPRAISING = wordlists.words("slots", "appraising")
+_SAME_ROUTINE = {"get up": "wake up", "wake": "wake up", "shut": "close"}
 _TOTALS = wordlists.groups("slots", "totals")
 _UNCOUNTED = wordlists.words("worth", "requests") | {"thing", "option", "problem", "issue", "reason", "way"}
 _VAGUE = wordlists.words("worth", "vague")
@@ -41,7 +41,7 @@ def quantity(scene: Scene) -> list[Frame]:
     s = scene.statement
     if not scene.subject or s.negated or s.tense == "future" or s.modal or s.ended:
         return []
-    return _time_of_day(scene) or _rate(scene) or _count(scene) or _duration(scene) or _appraisal(scene)
+    return _time_of_day(scene) or _rate(scene) or _count(scene) or _duration(scene)
 
 
 def _frame(scene: Scene, rule: str, slot: Slot, words: Sequence[Word], chief: tuple[str, ...]) -> list[Frame]:
@@ -71,17 +71,8 @@ def _time_of_day(scene: Scene) -> list[Frame]:
     clocks = [word for word in s.complements if word.kind == "clock"]
     if not clocks or not scene.standing or s.when or not scene.subject:
         return []
-    inner = next(
-        (word for word in s.tail[:3] if s.verb in ("like", "prefer", "tend", "try") and word.tag == "VB"), None
-    )
-    particle = inner.child("prt") if inner else None
-    action = f"{inner.lemma} {particle.low if particle else ''}".strip() if inner else s.action
-    action = (
-        "open"
-        if s.verb == "be" and s.object.terms == ("open",)
-        else {"get up": "wake up", "wake": "wake up", "shut": "close"}.get(action, action)
-    )
-    others = [word for word in _main(scene) if word is not inner]
+    action = "open" if s.verb == "be" and s.object.terms == ("open",) else _SAME_ROUTINE.get(s.action, s.action)
+    others = _main(scene)
     qualifier = tuple(t for t in terms([w for w in others if w.kind != "clock"]) if t not in (action, "day", "morning"))
     holds: Holds = "one" if action in _CLOCK_VERBS or qualifier == ("bed",) else "cued"
     value = tuple(str(date_parsing.time_of_day(word.text)) for word in clocks)
@@ -140,7 +131,7 @@ def _counted(scene: Scene) -> Phrase:
             phrase.number
             and not phrase.name
             and not phrase.literal("clock")
-            and (phrase is s.object or (phrase.noun and phrase.noun.lemma not in _TIME_UNITS) or s.verb == "put")
+            and (phrase is s.object or (phrase.noun and phrase.noun.lemma not in _TIME_UNITS))
         ):
             return phrase
     return Phrase()
@@ -149,7 +140,7 @@ def _counted(scene: Scene) -> Phrase:
 def _count(scene: Scene) -> list[Frame]:
     s = scene.statement
     counted = _counted(scene)
-    head = counted.noun or next((word for word in counted.core if word.low == "ones"), None)
+    head = counted.noun
     if not head or not scene.subject or not counted.number:
         return []
     ordinal = any(re.fullmatch(r"\d+(?:st|nd|rd|th)", w.low) or w.low in numerals.ORDINALS for w in counted.core)
@@ -166,8 +157,8 @@ def _count(scene: Scene) -> list[Frame]:
     )
     if not (owned or total) or more or (s.when and owned) or (ordinal and (owned or counted.number == "1")):
         return []
-    noun = scene.plural_before if head.low == "ones" else term(head)
-    if not noun or noun in _UNCOUNTED:
+    noun = term(head)
+    if noun in _UNCOUNTED:
         return []
     deed = _TOTALS.get(s.verb, s.verb) if s.verb != "be" else "have"
     # This week's total does not replace last week's.
@@ -207,18 +198,6 @@ def _duration(scene: Scene) -> list[Frame]:
         loose=bool(what),
     )
     return _frame(scene, "how long something has been so", slot, s.complements, (s.verb, *heads(s.object)))
-
-
-def _appraisal(scene: Scene) -> list[Frame]:
-    s = scene.statement
-    amount = s.after("for", "at")
-    if s.verb not in _APPRAISING or not s.passive or not amount.number or not scene.subject:
-        return []
-    by = _telling([word for word in s.complements if word not in amount.core])
-    slot = Slot(
-        owner=scene.subject, attribute="amount", topic=s.verb, qualifier=by, holds="one", value=(amount.number,)
-    )
-    return _frame(scene, "an amount that was granted", slot, amount.words, (s.verb,))
 
 
 def dose(scene: Scene) -> list[Frame]:

@@ -204,7 +204,7 @@ def _items(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
     while items and (following := items[-1].child("conj")) and following.is_noun and following in clause.own:
         items.append(following)
     whole = _ordered(items[0].subtree()) if items else []
-    paired = any(pair in sentence.text.lower() for pair in _FIXED_PAIRS)
+    paired = any(pair in sentence.text.lower() for pair in (*_FIXED_PAIRS, " nor "))
     # In "reptiles and animals with fur", the parser may give the ending to the first item.
     tangled = len(items) > 1 and whole[-1] not in items[-1].subtree()
     if (

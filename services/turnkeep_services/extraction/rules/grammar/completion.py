@@ -1,87 +1,13 @@
-"""Makes whole sentences of fragments: a dropped "I", a short answer, a bare correction."""
+"""Makes whole sentences of fragments: a short answer, a plain yes or no, a bare correction."""
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from turnkeep_services.extraction.rules.grammar import entity_types
-from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.extraction.rules.text.shielding import FUNCTION_WORDS, shields
-from turnkeep_services.language import date_parsing, wordlists
+from turnkeep_services.language import date_parsing, numerals, wordlists
 
-if TYPE_CHECKING:
-    from turnkeep_infra.models.parser import Parser
-
-_PAST, _PRESENT = (
-    wordlists.words("discourse", "subjectless_past"),
-    wordlists.words("discourse", "subjectless_present"),
-)
-_STATES, _ADVERBS = (
-    wordlists.words("discourse", "subjectless_states"),
-    wordlists.words("discourse", "leading_adverbs"),
-)
-_SINGLE = wordlists.words("slots", "single_nouns") | {"number"}
 _NON_ANSWERS = wordlists.words("discourse", "non_answers")
-_WISH = re.compile(
-    r"(?i)have an? (?:good|great|nice|lovely|wonderful|fantastic|awesome|amazing|safe|fun|happy|blast|look|go|think)\b"
-)
-_FINITE = re.compile(
-    r"\b(?:is|are|was|were|has|can|will|helps|makes|means|gives|feels|sounds|takes|brings|keeps|must)\b|'s\b",
-    re.IGNORECASE,
-)
 _PERSON = re.compile(r"\b(?:i|im|we|he|she|they|you)\b", re.IGNORECASE)
-
-
-def with_subject(piece: Piece, parser: "Parser") -> Piece:
-    """ "Moved to Tallinn", "Still learning Estonian", "Call me Al"."""
-    text = piece.text
-    if piece.reminder:
-        return piece if _PERSON.match(text) else piece.prefixed("I need to ")
-    words = text.lower().split()
-    if found := re.match(r"(?i)(?:you can |just )?call me (\w+)(?:$|,| please| from now on)", text):
-        return piece if found[1].lower() in FUNCTION_WORDS else piece.reworded(f"I go by {found[1]}")
-    if found := re.match(r"(?i)new ([\w -]+?)(?: today| yesterday)?\s*[:-] (.+)", text):
-        return piece.reworded(f"my new {found[1]} is {found[2]}")
-    if found := re.match(r"(?i)(?:(?:can|could) you )?(?:please )?(?:update|change|set) my ([\w -]+?) to (.+)", text):
-        return piece.reworded(f"my new {found[1]} is {found[2]}") if found[1].split()[-1] in _SINGLE else piece
-    if re.match(r"(?i)(?:down|up) to \d", text) and not piece.question:
-        return piece.prefixed("I'm ")
-    if (
-        re.match(r"(?i)(?:can'?t (?:stand|eat|drink)|don'?t (?:like|eat|drink|own)|hate) \w", text)
-        and not piece.question
-    ):
-        return piece.prefixed("I ")
-    adverbs = next((i for i, word in enumerate(words) if word not in _ADVERBS), len(words))
-    if piece.question or (len(words) - adverbs < 2 and not _STATES.intersection(words)):
-        return piece
-    first, second = [*words[adverbs:], ""][:2]
-    verb = parser.base_form(first, "verb")
-    stated = _FINITE.search(text)
-    if first in _STATES and not stated:
-        return piece.prefixed("I was " if first == "born" else "I'm ")
-    if first == "been" and second.endswith("ing"):
-        return piece.prefixed("I've ")
-    if first in ("gonna", "planning") or (
-        first.endswith("ing")
-        and verb
-        and (adverbs or (first in ("living", "working", "studying") and words[-1] == "now"))
-        and not stated
-    ):
-        return piece.prefixed("I'm ")
-    follows = (
-        second in FUNCTION_WORDS
-        or second in ("up", "out", "off", "myself")
-        or second.endswith("ing")
-        or not text.split()[adverbs + 1].islower()
-    )
-    past = first in _PAST or (
-        first.endswith("ed") and verb not in (None, first) and not entity_types.of_name(" ".join(text.split()[:2]))
-    )
-    if (past and follows and not (stated and not _PERSON.search(text))) or (
-        first in _PRESENT and second in ("in", "at", "as", "for", "a", "an", "two", "three") and not stated
-    ):
-        return piece if _WISH.match(text) else piece.prefixed("I ")
-    return piece
 
 
 def is_fragment(text: str) -> bool:
@@ -211,9 +137,7 @@ _DAYS = re.compile(
     rf"|(?:(?:next|last|this) )?{wordlists.any_of(date_parsing.WEEKDAYS)}s?|tomorrow|today|yesterday"
     rf"|(?:next|last|this) (?:week|month|year)|the \d{{1,2}}(?:st|nd|rd|th))\b"
 )
-_NUMBERS = re.compile(
-    rf"(?i)[$€£]?\b(?:\d+(?:[.,]\d+)*(?:st|nd|rd|th|k)?|{wordlists.any_of(wordlists.load('numbers')['cardinals'])})\b"
-)
+_NUMBERS = re.compile(rf"(?i)[$€£]?\b(?:\d+(?:[.,]\d+)*(?:st|nd|rd|th|k)?|{wordlists.any_of(numerals.CARDINALS)})\b")
 
 
 def values(text: str, whole: bool = False) -> Iterator[tuple[str, int, int]]:

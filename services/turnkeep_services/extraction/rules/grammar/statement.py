@@ -28,6 +28,8 @@ class Statement:
     subject: Phrase
     head: Word
     """The verb that carries the meaning: "work" in "I started working"."""
+    at: datetime
+    """When it was said."""
     verb: str = ""
     particle: str = ""
     object: Phrase = field(default_factory=Phrase)
@@ -80,7 +82,7 @@ class Statement:
 
 
 def lay_out(sentence: Sentence, clause: Clause, at: datetime) -> Statement:
-    statement = Statement(sentence, clause, Phrase(tuple(clause.subject)), clause.verb)
+    statement = Statement(sentence, clause, Phrase(tuple(clause.subject)), clause.verb, at)
     _read_tense(statement)
     while inner := _inner_verb(statement):
         statement.head = inner
@@ -92,6 +94,7 @@ def lay_out(sentence: Sentence, clause: Clause, at: datetime) -> Statement:
     text = statement.text
     statement.ended |= bool(_ENDED.search(text))
     statement.negated |= bool(re.search(r"(?i)\bno longer\b", text)) or any(w.low == "no" for w in statement.tail[:1])
+    statement.negated |= statement.has("neither")
     statement.cue = (
         "addition" if _ADDITION.search(text) else "change" if _CHANGE.search(text) or statement.started else None
     )

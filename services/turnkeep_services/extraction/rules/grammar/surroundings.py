@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
-from turnkeep_schemas.claims import Reference
-from turnkeep_services.extraction.rules.grammar import completion
-from turnkeep_services.extraction.rules.grammar.phrases import term
+from turnkeep_services.extraction.rules.grammar import subjects
 from turnkeep_services.extraction.rules.grammar.references import Candidate, Referents
 from turnkeep_services.extraction.rules.grammar.syntax import Syntax
-from turnkeep_services.extraction.rules.text import pieces, speech
-from turnkeep_services.extraction.rules.text.pieces import Piece
+from turnkeep_services.extraction.rules.text import speech
+from turnkeep_services.extraction.rules.text.cutting import cut_pieces
+from turnkeep_services.extraction.rules.text.pieces import Piece, is_secret
+from turnkeep_services.extraction.rules.text.tagging import Tagging
 from turnkeep_services.extraction.utterance import Utterance
-from turnkeep_services.language import wordlists
+from turnkeep_services.language import names, wordlists
 
 _WORK = re.compile(rf"(?i)\b{wordlists.any_of(wordlists.words('slots', 'work_words'))}\b")
 # Of an earlier turn, only the end is looked back into.
@@ -22,40 +22,51 @@ _PIECES_BACK = 8
 
 
 class Surroundings:
-    def __init__(self, syntax: Syntax, turn: Utterance, given: dict[str, Reference] | None = None) -> None:
-        """`given` are entities that the caller named, by folded name."""
+    def __init__(
+        self,
+        syntax: Syntax,
+        tag: Callable[[str], Tagging],
+        turn: Utterance,
+        on_look_back: "Callable[[Surroundings], object]",
+    ) -> None:
+        """`on_look_back` is called before an earlier turn's names are offered, so that its claims have typed them."""
         self.turn = turn
         self.syntax = syntax
+        self.tag = tag
+        self._on_look_back = on_look_back
         self.text, self.blanked = speech.spoken(turn.content)
-        self.text = speech.without_address(
-            self.text, {t.speaker for t in turn.context if t.speaker} - {turn.speaker or ""}
-        )
-        self._given = given or {}
+        listeners = {other.speaker for other in turn.context if other.speaker} - {turn.speaker or ""}
+        self.text = speech.without_address(self.text, listeners)
+        given = turn.details.references if turn.details else ()
+        self._given = {names.fold(reference.name): reference for reference in given if reference.name}
         self._referents: dict[tuple[int, str], Referents] = {}
-        self.on_look_back: Callable[[Surroundings], object] = lambda _: None
-        """Called before an earlier turn's names are offered, so that its statements have typed them."""
+
+    @cached_property
+    def tagging(self) -> Tagging:
+        return self.tag(self.text)
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        secret = any(turn.role == "user" and pieces.is_secret(turn.content) for turn in self.turn.context)
-        return [completion.with_subject(piece, self.syntax.parser) for piece in pieces.cut(self.text, secret)]
+        parser = self.syntax.parser
+        secret = any(turn.role == "user" and is_secret(turn.content) for turn in self.turn.context)
+        pieces: list[Piece] = []
+        for piece in cut_pieces(self.text, self.tagging, lambda word: bool(parser.base_form(word, "verb")), secret):
+            # A dictionary word on its own ("french", "apple") is too often no name; the parser judges those.
+            piece = replace(piece, names=tuple(name for name in piece.names if " " in name or not parser.is_word(name)))
+            pieces.append(subjects.restore_subject(piece, pieces[-1] if pieces else None, parser))
+        return pieces
 
     @cached_property
     def at_work(self) -> bool:
         return bool(_WORK.search(self.text))
 
     @cached_property
-    def among_people(self) -> bool:
-        return any(turn.role == "user" and turn.speaker != self.turn.speaker for turn in self.turn.context)
-
-    @cached_property
     def previous(self) -> "Surroundings | None":
         if not self.turn.context:
             return None
         *rest, last = self.turn.context
-        previous = Surroundings(self.syntax, replace(last, context=tuple(rest)))
+        previous = Surroundings(self.syntax, self.tag, replace(last, context=tuple(rest)), self._on_look_back)
         previous.text = previous.text[-_CONTEXT_CHARS:]
-        previous.on_look_back = self.on_look_back
         return previous
 
     def earlier_turns(self) -> Iterator["Surroundings"]:
@@ -64,23 +75,14 @@ class Surroundings:
             yield earlier
             earlier = earlier.previous
 
-    def referents(self, index: int, text: str) -> Referents:
-        """For the piece at `index`, or for a sentence made from it."""
-        if (index, text) not in self._referents:
-            known = [reference.name for reference in self._given.values()]
-            sentence = self.syntax.parse([text], known)[0] if known else self.syntax.sentence(text)
+    def referents(self, index: int, piece: Piece) -> Referents:
+        """For the piece at `index`, or for one that was made from it."""
+        if (index, piece.text) not in self._referents:
+            known = (*piece.names, *(reference.name for reference in self._given.values()))
             earlier = partial(self._candidates_before, index)
-            self._referents[index, text] = Referents(sentence, self.turn.voice, earlier, self._given)
-        return self._referents[index, text]
-
-    def plural_before(self, index: int) -> str:
-        """What "ones" stands for."""
-        if "ones" not in self.text:
-            return ""
-        for piece in reversed(self.pieces[max(0, index - 2) : index]):
-            if plurals := [word for word in self.syntax.sentence(piece.text).words if word.tag == "NNS"]:
-                return term(plurals[-1])
-        return ""
+            sentence = self.syntax.sentence(piece.text, known)
+            self._referents[index, piece.text] = Referents(sentence, self.turn.voice, earlier, self._given)
+        return self._referents[index, piece.text]
 
     def _candidates_before(self, index: int) -> Iterator[list[Candidate]]:
         """Nearest first. The assistant's turns are passed over: whom it names is not whom the user means."""
@@ -88,17 +90,17 @@ class Surroundings:
             yield self._candidates(at)
         for earlier in self.earlier_turns() if index <= _PIECES_BACK else ():
             if earlier.turn.role == "user":
-                self.on_look_back(earlier)
+                self._on_look_back(earlier)
                 for at in reversed(range(len(earlier.pieces))[-_PIECES_BACK:]):
                     yield [self._in_own_words(candidate) for candidate in earlier._candidates(at)]
 
     def _candidates(self, index: int) -> list[Candidate]:
         piece = self.pieces[index]
-        if piece.unreal:
+        if piece.unreal or piece.label.is_foreign:
             return []
         # People who are talking with each other say "I" and "you", never "she".
         speakers = [turn.speaker for turn in (self.turn, *self.turn.context) if turn.speaker]
-        found = self.referents(index, piece.text).candidates(self.turn.id)
+        found = self.referents(index, piece).candidates(self.turn.id)
         return [c for c in found if not (c.reference.name and any(s.startswith(c.reference.name) for s in speakers))]
 
     def _in_own_words(self, candidate: Candidate) -> Candidate:

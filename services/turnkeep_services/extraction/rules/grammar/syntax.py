@@ -109,46 +109,34 @@ class Sentence:
         return text
 
 
+Text = tuple[str, tuple[str, ...]]
+"""A text, with the names in it that the parser would not know by their capitals."""
+
+
 class Syntax:
     """Parses each text once, and many at a time where it can."""
 
     def __init__(self, parser: "Parser") -> None:
         self.parser = parser
-        self._parsed: dict[str, Sentence] = {}
+        self._parsed: dict[Text, Sentence] = {}
 
-    def prepare(self, texts: Iterable[str]) -> None:
-        new = [text for text in dict.fromkeys(texts) if text not in self._parsed]
-        self._parsed |= dict(zip(new, self.parse(new), strict=True))
+    def prepare(self, texts: Iterable[Text]) -> None:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._parsed]:
+            self._parsed |= dict(zip(new, self._parse_with_retries(new), strict=True))
 
-    def sentence(self, text: str) -> Sentence:
-        self.prepare([text])
-        return self._parsed[text]
+    def sentence(self, text: str, known: tuple[str, ...] = ()) -> Sentence:
+        self.prepare([(text, known)])
+        return self._parsed[text, known]
 
-    def parse(self, texts: Sequence[str], known: Sequence[str] = ()) -> list[Sentence]:
-        covers = [shielding.shields(text, [*known, *self._lower_case_names(text)]) for text in texts]
+    def _parse_with_retries(self, wanted: Sequence[Text]) -> list[Sentence]:
+        texts = [text for text, _ in wanted]
+        covers = [shielding.shields(text, known) for text, known in wanted]
         sentences = self._parse(texts, covers)
         retries = {index: cover for index, s in enumerate(sentences) if (cover := self._plainer(s, covers[index]))}
         for index, again in zip(retries, self._parse([texts[i] for i in retries], list(retries.values())), strict=True):
             if _has_clause(again):
                 sentences[index] = again
         return sentences
-
-    def _lower_case_names(self, text: str) -> list[str]:
-        """ "tariq mansour": a given name or an unknown word, then an unknown word."""
-        words = re.findall(r"[^\W\d_]+|\S", text) if text[1:].islower() else []
-
-        def unknown(word: str) -> bool:
-            return (
-                len(word) > 3
-                and word.isalpha()
-                and not self.parser.is_word(word)
-                and word not in shielding.FUNCTION_WORDS
-            )
-
-        def given(word: str) -> bool:
-            return word not in shielding.FUNCTION_WORDS and names.is_given_name(word)
-
-        return [f"{a} {b}" for a, b in pairwise(words) if unknown(b) and (unknown(a.lower()) or given(a.lower()))]
 
     def _parse(self, texts: Sequence[str], covers: list[list[Shield]]) -> list[Sentence]:
         shown = [_shown(text, cover) for text, cover in zip(texts, covers, strict=True)]
@@ -214,7 +202,7 @@ class Syntax:
         elif shield.kind == "compound" and word.low.endswith(shield.stand_in):
             word.lemma = word.low.removesuffix(shield.stand_in) + word.lemma
         else:
-            word.lemma, word.kind = word.low, "" if shield.kind in ("compound", "month") else shield.kind
+            word.lemma, word.kind = word.low, "" if shield.kind in ("compound", "month", "number") else shield.kind
 
     def _is_name(self, sentence: Sentence, word: Word) -> bool:
         low = word.low

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from turnkeep_services.language import date_parsing, names, wordlists
+from turnkeep_services.language import date_parsing, names, numerals, wordlists
 
 FUNCTION_WORDS = wordlists.words("discourse", "function_words")
 COMMANDS = wordlists.words("discourse", "commands")
@@ -78,6 +78,9 @@ def shields(text: str, known: Sequence[str] = ()) -> list[Shield]:
         add(Shield(*match.span(2), "contraction", "'s"))
     for match in re.finditer(r"(?<=\w)'s(?= (?:gone|been|got)\b)", text):
         add(Shield(*match.span(), "contraction", " has"))
+    for match in numerals.SPELT.finditer(text):
+        if not match[0].isalpha() and not match[0].istitle() and numerals.read_number(match[0]):
+            add(Shield(*match.span(), "number", "10"))
     for kind, rule, stand_in in _COMPILED:
         for match in rule.finditer(text):
             add(Shield(*match.span(), kind, stand_in))

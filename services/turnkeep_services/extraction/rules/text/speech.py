@@ -1,4 +1,4 @@
-"""Blanks what a turn holds but its speaker does not say: code, quotations and pasted material."""
+"""Blanks what a turn holds but its speaker does not say: code, markup and quoted lines."""
 
 import re
 from collections.abc import Iterable
@@ -23,42 +23,40 @@ _NOT_SPEECH = {
         r"^(?:-{2,} ?(?:forwarded|original) message|from: [^\n]*\n(?:to|sent|date|subject):|dear \w[^\n]{0,40},$).*",
         _FLAGS,
     ),
+    "another speaker's line": re.compile(r"^[ \t]*\[[^\[\]\n]{1,60}\](?: [^:\n]{1,40})?:[^\n]*", re.MULTILINE),
     "an aside in brackets": re.compile(r"\[[^\[\]\n]{0,500}\]"),
 }
 _QUOTED = re.compile(
     r'"[^"]{1,2000}"|“[^“”]{1,2000}”|`[^`\n]{1,500}`|(?<![\w])\'(?:[^\'\n]|(?<=\w)\'(?=\w)){1,500}\'(?!\w)'
 )
 _SENTENCE_LIKE = re.compile(r"\b(?:I|i|[Ww]e|[Mm]y|is|are|was|has)\b")
-_MATERIAL = wordlists.pattern("discourse", "material")
-_OWN_DOING = re.compile(r"\b(?:i|we)\b(?!\s+say)[^.!?\n]*$", re.IGNORECASE)
 _TITLE_WORDS = 8
+
+QUOTED = "_"
 
 
 def spoken(content: str) -> tuple[str, list[tuple[str, str]]]:
     """The text at the same length, with line breaks where it was blanked; and what was blanked, with why."""
     skipped = []
     text = content.replace("’", "'").replace("\r", "\n").replace("\u00a0", " ")
-
-    def blank(start: int, end: int, why: str) -> None:
-        nonlocal text
-        if text[start:end].strip():
-            skipped.append((content[start:end].strip(), why))
-        text = text[:start] + "\n" * (end - start) + text[end:]
-
     for why, rule in _NOT_SPEECH.items():
-        for found in list(rule.finditer(text)):
-            blank(*found.span(), why)
-    quotations = [found for found in _QUOTED.finditer(text) if not _is_title(found[0][1:-1])]
-    for found in _MATERIAL.finditer(text):
-        rest = text[found.end() :]
-        asks = found[0].endswith(":") or not _OWN_DOING.search(text[max(0, found.start() - 60) : found.start()])
-        # Quotation marks show where the material ends; without them it runs to the end of the turn.
-        if asks and not rest.lstrip().startswith(('"', "“", "'")):
-            blank(found.end(), len(text), "text to work on")
-            break
-    for found in quotations:
-        blank(*found.span(), "a quotation")
+        skipped += [(content[slice(*found.span())].strip(), why) for found in rule.finditer(text) if found[0].strip()]
+        text = rule.sub(lambda found: "\n" * len(found[0]), text)
     return text, skipped
+
+
+def mask_quotations(text: str) -> str:
+    """The text at the same length, with `QUOTED` for each character between quotation marks."""
+    return _QUOTED.sub(lambda found: found[0][0] + QUOTED * (len(found[0]) - 2) + found[0][-1], text)
+
+
+def blank_quotations(text: str) -> str:
+    """The text at the same length, without the sentences that it quotes."""
+    return _QUOTED.sub(lambda found: "\n" * len(found[0]) if is_quotation(found[0]) else found[0], text)
+
+
+def is_quotation(text: str) -> bool:
+    return bool(_QUOTED.fullmatch(text)) and not _is_title(text[1:-1])
 
 
 def _is_title(quoted: str) -> bool:
@@ -74,7 +72,9 @@ def is_english(text: str) -> bool:
     # Capitalised words past the first are names, which are foreign in any language.
     first, *rest = re.findall(r"[^\W\d_]+", re.sub(r"\S+[@/.]\w\S*", "", text)) or [""]
     words = [first.lower(), *(word for word in rest if word.islower())]
-    return sum(word in _FOREIGN and word not in _ENGLISH for word in words) <= sum(word in _ENGLISH for word in words)
+    # One such word alone is more often shorthand: "w" for "with".
+    foreign = sum(word in _FOREIGN and word not in _ENGLISH for word in words)
+    return foreign <= max(1, sum(word in _ENGLISH for word in words))
 
 
 def without_address(text: str, listeners: Iterable[str]) -> str:
