@@ -2,18 +2,17 @@
 
 import functools
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 import httpx
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from turnkeep.transport import decoded, no_answer, raise_problem
 from turnkeep_schemas.errors import InvalidInput, Overloaded, Unavailable
-
-if TYPE_CHECKING:
-    from turnkeep.client.clients import AsyncClient, Client
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -32,6 +31,9 @@ class Call:
     """Sending it twice does no more than sending it once."""
     timeout: float | None = None
 
+
+Answer = httpx.Response | httpx.TransportError | None
+"""What comes of a step: None after a wait."""
 
 Steps = Generator[Call | float, Any, Result]
 """Yields a call, and is sent its response or its transport error; or yields seconds to wait."""
@@ -73,6 +75,50 @@ def exchange(call: Call, shape: type[Result], retries: int, url: str) -> Steps[R
             return result
 
 
+class SyncSender(ABC):
+    """The base of `Client`, on which an operation is a plain method."""
+
+    @abstractmethod
+    def _send(self, step: Call | float) -> Answer:
+        """Send a call, or wait for this many seconds."""
+
+    def _make_method(self, begin: Callable[..., Steps[Result]]) -> Callable[..., Result]:
+        def method(*args: Any, **kwargs: Any) -> Result:
+            answer = None
+            with closing(begin(*args, **kwargs)) as steps:
+                while True:
+                    try:
+                        step = steps.send(answer)
+                    except StopIteration as end:
+                        result: Result = end.value
+                        return result
+                    answer = self._send(step)
+
+        return method
+
+
+class AsyncSender(ABC):
+    """The base of `AsyncClient`, on which an operation is a coroutine method."""
+
+    @abstractmethod
+    async def _send(self, step: Call | float) -> Answer:
+        """Send a call, or wait for this many seconds."""
+
+    def _make_method(self, begin: Callable[..., Steps[Result]]) -> Callable[..., Coroutine[Any, Any, Result]]:
+        async def method(*args: Any, **kwargs: Any) -> Result:
+            answer = None
+            with closing(begin(*args, **kwargs)) as steps:
+                while True:
+                    try:
+                        step = steps.send(answer)
+                    except StopIteration as end:
+                        result: Result = end.value
+                        return result
+                    answer = await self._send(step)
+
+        return method
+
+
 class operation(Generic[Arguments, Result]):
     """A method of `Client`, and a coroutine method of `AsyncClient`."""
 
@@ -83,12 +129,12 @@ class operation(Generic[Arguments, Result]):
     @overload
     def __get__(self, client: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, client: "Client", owner: type) -> Callable[Arguments, Result]: ...
+    def __get__(self, client: SyncSender, owner: type) -> Callable[Arguments, Result]: ...
     @overload
-    def __get__(self, client: "AsyncClient", owner: type) -> Callable[Arguments, Coroutine[Any, Any, Result]]: ...
+    def __get__(self, client: AsyncSender, owner: type) -> Callable[Arguments, Coroutine[Any, Any, Result]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
         if client is None:
             return self
-        method = client._carrying_out(functools.partial(self.steps, client))
+        method = client._make_method(functools.partial(self.steps, client))
         method.__doc__ = self.__doc__
         return method

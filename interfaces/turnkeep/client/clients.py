@@ -4,12 +4,11 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import closing
 from typing import Any, Self, TypeVar
 
 import httpx
 
-from turnkeep.client.calls import Arguments, Call, Steps
+from turnkeep.client.calls import Answer, Arguments, AsyncSender, Call, SyncSender
 from turnkeep.client.chatting import log
 from turnkeep.client.operations import Operations
 from turnkeep.transport import connection, encoded, parameters
@@ -61,28 +60,18 @@ class _Configured(Operations, ABC):
             log.error("Turns are lost: the client was closed with %d calls held back.", self.unsent)
 
 
-class Client(_Configured):
+class Client(_Configured, SyncSender):
     """Turnkeep's API. One client can be shared by threads."""
 
     def _connect(self, options: dict[str, Any]) -> None:
         self._http = httpx.Client(**options)
 
-    def _carrying_out(self, begin: Callable[..., Steps[Any]]) -> Callable[..., Any]:
-        def method(*args: Any, **kwargs: Any) -> Any:
-            answer = None
-            with closing(begin(*args, **kwargs)) as steps:
-                while True:
-                    try:
-                        step = steps.send(answer)
-                    except StopIteration as end:
-                        return end.value
-                    answer = self._send(step)
-
-        return method
-
-    def _send(self, step: Call | float) -> Any:
+    def _send(self, step: Call | float) -> Answer:
+        if not isinstance(step, Call):
+            time.sleep(step)
+            return None
         try:
-            return self._http.send(self._request(self._http, step)) if isinstance(step, Call) else time.sleep(step)
+            return self._http.send(self._request(self._http, step))
         except httpx.TransportError as error:
             return error
 
@@ -108,30 +97,18 @@ class Client(_Configured):
         self.close()
 
 
-class AsyncClient(_Configured):
+class AsyncClient(_Configured, AsyncSender):
     """The same operations as `Client`, as coroutines."""
 
     def _connect(self, options: dict[str, Any]) -> None:
         self._http = httpx.AsyncClient(**options)
 
-    def _carrying_out(self, begin: Callable[..., Steps[Any]]) -> Callable[..., Any]:
-        async def method(*args: Any, **kwargs: Any) -> Any:
-            answer = None
-            with closing(begin(*args, **kwargs)) as steps:
-                while True:
-                    try:
-                        step = steps.send(answer)
-                    except StopIteration as end:
-                        return end.value
-                    answer = await self._send(step)
-
-        return method
-
-    async def _send(self, step: Call | float) -> Any:
+    async def _send(self, step: Call | float) -> Answer:
+        if not isinstance(step, Call):
+            await asyncio.sleep(step)
+            return None
         try:
-            return await (
-                self._http.send(self._request(self._http, step)) if isinstance(step, Call) else asyncio.sleep(step)
-            )
+            return await self._http.send(self._request(self._http, step))
         except httpx.TransportError as error:
             return error
 
