@@ -15,7 +15,7 @@ import httpx
 from turnkeep import Client
 
 
-def answer(memory: str, messages: list[dict[str, str]]) -> str:
+def write_answer(memory: str, messages: list[dict[str, str]]) -> str:
     if not (url := os.environ.get("OPENAI_BASE_URL")):
         return memory or "I remember nothing about that yet."
     key = os.environ.get("OPENAI_API_KEY")
@@ -36,7 +36,7 @@ def main(user: str) -> None:
         for line in filter(None, map(str.strip, sys.stdin)):
             memory = client.recall(user, line, kinds=["fact", "entity", "document"], max_tokens=500).context
             messages.append({"role": "user", "content": line})
-            messages.append({"role": "assistant", "content": answer(memory, messages)})
+            messages.append({"role": "assistant", "content": write_answer(memory, messages)})
             print(messages[-1]["content"], flush=True)
             # The whole history can be sent every time: only its new tail is added.
             client.publish(user, messages, conversation=conversation, transcript=True)

@@ -29,23 +29,23 @@ _BY_STATUS = {
 }
 
 
-def segment(name: object) -> str:
-    """A name as one segment of a path, whatever it holds. Clients would resolve a bare "." or ".."."""
+def quote_segment(name: object) -> str:
+    """Quote a name as one segment of a path, whatever it holds. Clients would resolve a bare "." or ".."."""
     quoted = quote(str(name), safe="", errors="surrogatepass")
     return quoted.replace(".", "%2E") if quoted in (".", "..") else quoted
 
 
 def user_path(user: str | None, rest: str = "") -> str:
     """Without a user, the route that covers all of them."""
-    return f"/v1/users/{segment(user)}{rest}" if user is not None else f"/v1{rest}"
+    return f"/v1/users/{quote_segment(user)}{rest}" if user is not None else f"/v1{rest}"
 
 
-def encoded(body: object) -> bytes | None:
+def encode_body(body: object) -> bytes | None:
     """Bytes go as they are, and anything else as JSON."""
     return body if body is None or isinstance(body, bytes) else to_json(body)
 
 
-def decoded(reply: httpx.Response) -> Any:
+def decode_reply(reply: httpx.Response) -> Any:
     return reply.json() if "json" in reply.headers.get("Content-Type", "") and reply.content else reply.text or None
 
 
@@ -60,8 +60,8 @@ def raise_problem(reply: httpx.Response) -> None:
     raise kind(problem.get("detail") or f"The service answered {reply.status_code}.", fields)
 
 
-def connection(url: str | None, api_key: str | None, door: Door, timeout: float) -> dict[str, Any]:
-    """The arguments for either of httpx's clients."""
+def build_http_options(url: str | None, api_key: str | None, door: Door, timeout: float) -> dict[str, Any]:
+    """Build the arguments for either of httpx's clients."""
     if not url or not api_key:
         raise SetupError("No service is set. Run `turnkeep up`, or set TURNKEEP_URL and TURNKEEP_API_KEY.")
     headers = {"Authorization": f"Bearer {api_key}", "Content-Type": "application/json", DOOR_HEADER: door}
@@ -70,27 +70,27 @@ def connection(url: str | None, api_key: str | None, door: Door, timeout: float)
     return {"base_url": url, "headers": headers, "timeout": timeout, "trust_env": not local}
 
 
-def parameters(query: Mapping[str, object]) -> Any:
+def encode_query(query: Mapping[str, object]) -> Any:
     return to_jsonable_python({name: value for name, value in query.items() if value is not None})
 
 
-def no_answer(url: object, error: httpx.TransportError) -> Unavailable:
+def make_no_answer_error(url: object, error: httpx.TransportError) -> Unavailable:
     return Unavailable(f"Turnkeep does not answer at {url} ({type(error).__name__}). Is it up?")
 
 
 class Transport:
     def __init__(self, url: str | None, api_key: str | None, door: Door = "http", timeout: float = 120) -> None:
-        self._http = httpx.Client(**connection(url, api_key, door, timeout))
+        self._http = httpx.Client(**build_http_options(url, api_key, door, timeout))
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         try:
-            reply = self._http.request(method, path, content=encoded(body), params=parameters(query))
+            reply = self._http.request(method, path, content=encode_body(body), params=encode_query(query))
         except httpx.TransportError as error:
-            raise no_answer(self._http.base_url, error) from None
+            raise make_no_answer_error(self._http.base_url, error) from None
         except (UnicodeEncodeError, PydanticSerializationError):
             raise errors.InvalidInput("The text is not valid UTF-8. Check the terminal's encoding.") from None
         raise_problem(reply)
-        return decoded(reply)
+        return decode_reply(reply)
 
     def items(self, path: str, **query: object) -> Iterator[Any]:
         cursor = None

@@ -31,14 +31,14 @@ Services = Annotated[Runtime, Depends(_runtime)]
 _Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-async def grant_of(runtime: Runtime, key: str | None) -> api_keys.Grant:
+async def authenticate_key(runtime: Runtime, key: str | None) -> api_keys.Grant:
     if not key:
         raise Unauthorized("Send a key as `Authorization: Bearer KEY`.")
     return api_keys.root_grant(runtime, key) or await run_in_threadpool(api_keys.find_grant, runtime, key)
 
 
 async def _anyone(runtime: Services, sent: _Credentials) -> api_keys.Grant:
-    return await grant_of(runtime, sent.credentials if sent else None)
+    return await authenticate_key(runtime, sent.credentials if sent else None)
 
 
 def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origin]]:
@@ -46,7 +46,7 @@ def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origi
         grant = await _anyone(runtime, sent)
         # What was said in one channel is not for everyone, however plainly it describes.
         in_a_channel = set(request.query_params.getlist("channel")) - {GLOBAL_CHANNEL}
-        grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.user_of(request))
+        grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.read_user(request))
         origin = Origin(_DOORS.get(request.headers.get(DOOR_HEADER, ""), "http"), grant.name)
         if runtime.settings_are_stale:
             await run_in_threadpool(runtime.refresh_settings)

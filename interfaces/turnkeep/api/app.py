@@ -65,7 +65,7 @@ _ROUTES = (
 def create(runtime: Runtime) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with mcp.running():
+        async with mcp.run_manager():
             yield
         runtime.close()
 
@@ -86,9 +86,9 @@ def create(runtime: Runtime) -> FastAPI:
     )
     app.state.runtime = runtime
     app.add_middleware(KeepEncodedSlashes)
-    problems.install(app)
+    problems.install_handlers(app)
     mcp = over_http.Endpoint(app)
-    console.install(app)
+    console.install_console(app)
     for routes in _ROUTES:
         app.include_router(routes.router)
     app.openapi = cache(partial(_with_problem_schema, app.openapi))  # type: ignore[method-assign]
@@ -102,7 +102,7 @@ def _with_problem_schema(generate: Callable[[], dict[str, Any]]) -> dict[str, An
     return spec
 
 
-def serve(runtime: Runtime, port: int | None) -> None:
+def serve_api(runtime: Runtime, port: int | None) -> None:
     settings = runtime.settings
     runtime.required("api_key")
     # Loaded now, so that the first recall is as quick as the rest.

@@ -30,7 +30,7 @@ class _Files(StaticFiles):
         return response
 
 
-def install(app: FastAPI) -> None:
+def install_console(app: FastAPI) -> None:
     files = _Files(directory=_FILES)
 
     async def page(request: Any) -> Response:

@@ -49,7 +49,7 @@ async def _reply(runtime: Runtime, user: str, document: Document, wait: bool, re
 
     if document.status != "processing":
         response.status_code = 200
-    elif wait and await waiting.until(runtime, state, response):
+    elif wait and await waiting.wait_for_work(runtime, state, response):
         return await run_in_threadpool(library.outline, runtime, user, document.id)
     return document
 

@@ -46,5 +46,5 @@ async def import_memory(
     if options.dry_run:
         response.status_code = 200
     elif options.wait:
-        await waiting.until_idle(runtime, user, response)
+        await waiting.wait_for_backlog(runtime, user, response)
     return imported

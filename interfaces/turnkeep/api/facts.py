@@ -29,7 +29,7 @@ async def remember_fact(
     """Remember one fact directly. It goes through entity resolution and contradiction detection like any other."""
     accepted = await run_in_threadpool(accept.accept_fact, runtime, user, fact, origin)
     found = []
-    if wait and await waiting.until_settled(runtime, user, accepted.ids, response):
+    if wait and await waiting.wait_for_turns(runtime, user, accepted.ids, response):
         query = FactQuery(status="all", turn=accepted.ids[0])
         found = (await run_in_threadpool(facts.list_facts, runtime, user, query)).items
     return Remembered(**dict(accepted), fact=next(iter(found), None))

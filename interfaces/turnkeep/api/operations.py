@@ -67,8 +67,8 @@ def reprocess_all_turns(runtime: Services, origin: Admin) -> Queued:
     return Queued(queued=reprocess(runtime, None, None, origin))
 
 
-@router.post("/v1/reembed")
-def reembed(runtime: Services, origin: Admin, user: Name | None = None) -> Reembedded:
+@router.post("/v1/reembed", name="reembed")
+def reembed_items(runtime: Services, origin: Admin, user: Name | None = None) -> Reembedded:
     """Make the vectors that the present embedder lacks, for a few seconds. Call it until none is `left`."""
     return vectors.reembed(runtime, user)
 

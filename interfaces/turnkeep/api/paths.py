@@ -38,7 +38,7 @@ def _unescaped(value: Any) -> Any:
 PathName = Annotated[Name, BeforeValidator(_unescaped), Path()]
 
 
-def user_of(request: Request) -> str | None:
-    """The user in the route, before the route has validated it."""
+def read_user(request: Request) -> str | None:
+    """Read the user in the route, before the route has validated it."""
     user: str | None = as_name(_unescaped(request.path_params.get("user")))
     return user

@@ -38,7 +38,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def reply(
+def build_problem(
     status: int, detail: str, fields: list[FieldError] | None = None, headers: Mapping[str, str] | None = None
 ) -> Response:
     errors = [ProblemField(field=storable(field), message=message) for field, message in fields or []]
@@ -46,36 +46,36 @@ def reply(
     return Response(problem.model_dump_json(), status, headers, MEDIA_TYPE)
 
 
-def problem_response(error: TurnkeepError) -> Response:
+def respond_to_error(error: TurnkeepError) -> Response:
     headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
     if error.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    return reply(error.status, str(error), error.fields, headers)
+    return build_problem(error.status, str(error), error.fields, headers)
 
 
-def install(app: FastAPI) -> None:
+def install_handlers(app: FastAPI) -> None:
     @app.exception_handler(TurnkeepError)
     async def known(_: Request, error: TurnkeepError) -> Response:
-        return problem_response(error)
+        return respond_to_error(error)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         found = error.errors()
         if found[0]["type"] == "json_invalid":
-            return problem_response(
+            return respond_to_error(
                 InvalidInput.at("body", f"not JSON: {found[0]['ctx']['error']} at character {found[0]['loc'][-1]}")
             )
         if isinstance(error.body, bytes):
-            return problem_response(
+            return respond_to_error(
                 InvalidInput.at("body", "send it as JSON, with the header `Content-Type: application/json`")
             )
-        return problem_response(InvalidInput.from_validation({**e, "loc": e["loc"][1:] or e["loc"]} for e in found))
+        return respond_to_error(InvalidInput.from_validation({**e, "loc": e["loc"][1:] or e["loc"]} for e in found))
 
     @app.exception_handler(HTTPException)
     async def http(_: Request, error: HTTPException) -> Response:
-        return reply(error.status_code, error.detail, headers=error.headers)
+        return build_problem(error.status_code, error.detail, headers=error.headers)
 
     @app.exception_handler(Exception)
     async def unexpected(_: Request, error: Exception) -> Response:
         # The server logs it; its message could quote remembered text.
-        return reply(500, "Something failed inside Turnkeep. The API's log says where.")
+        return build_problem(500, "Something failed inside Turnkeep. The API's log says where.")

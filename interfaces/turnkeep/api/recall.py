@@ -24,8 +24,8 @@ from turnkeep_services.views.overview import nodes, synopsis
 router = APIRouter(prefix="/v1/users/{user}", tags=["recall"])
 
 
-@router.post("/recall")
-def recall(runtime: Services, origin: QuietReader, user: PathName, request: RecallRequest) -> Recalled:
+@router.post("/recall", name="recall")
+def recall_memories(runtime: Services, origin: QuietReader, user: PathName, request: RecallRequest) -> Recalled:
     """The memories that best answer a question, and a block of them for a prompt."""
     return search.recall(runtime, user, request, origin)
 

@@ -31,14 +31,14 @@ class Markdown(PlainTextResponse):
     media_type = "text/markdown"
 
 
-@router.post("/challenge")
-def challenge(runtime: Services, origin: QuietReader, user: PathName, request: ChallengeRequest) -> Challenged:
+@router.post("/challenge", name="challenge")
+def find_objections(runtime: Services, origin: QuietReader, user: PathName, request: ChallengeRequest) -> Challenged:
     """The facts that oppose or qualify a claim."""
     return challenge_claim(runtime, user, request, origin)
 
 
-@router.post("/connect")
-def connect(runtime: Services, origin: QuietReader, user: PathName, request: ConnectRequest) -> Connection:
+@router.post("/connect", name="connect")
+def find_bridge(runtime: Services, origin: QuietReader, user: PathName, request: ConnectRequest) -> Connection:
     """A shortest bridge between two names or topics, or else where they come closest."""
     return connect_topics(runtime, user, request, origin)
 

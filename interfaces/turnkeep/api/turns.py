@@ -26,7 +26,7 @@ async def publish_turns(
     """202 once the turns are durable. With `wait`, 200 once their facts and summaries are written."""
     accepted = await run_in_threadpool(accept.accept_batch, runtime, user, batch, origin)
     if wait:
-        await waiting.until_settled(runtime, user, accepted.ids, response)
+        await waiting.wait_for_turns(runtime, user, accepted.ids, response)
     return accepted
 
 

@@ -13,7 +13,7 @@ from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.pipeline import progress
 
 
-async def until(runtime: Runtime, state_of: Callable[[], progress.State], response: Response) -> bool:
+async def wait_for_work(runtime: Runtime, state_of: Callable[[], progress.State], response: Response) -> bool:
     """Turns the reply's 202 into 200 if the work is done in time."""
     deadline, pause = time.monotonic() + runtime.settings.wait_seconds, 0.01
     while True:
@@ -29,11 +29,11 @@ async def until(runtime: Runtime, state_of: Callable[[], progress.State], respon
         await asyncio.sleep(pause := min(0.25, pause * 1.2))
 
 
-async def until_settled(runtime: Runtime, user: str, turns: list[str], response: Response) -> bool:
-    return await until(runtime, partial(progress.state_of_turns, runtime, user, turns), response)
+async def wait_for_turns(runtime: Runtime, user: str, turns: list[str], response: Response) -> bool:
+    return await wait_for_work(runtime, partial(progress.state_of_turns, runtime, user, turns), response)
 
 
-async def until_idle(runtime: Runtime, user: str, response: Response) -> bool:
-    return await until(
+async def wait_for_backlog(runtime: Runtime, user: str, response: Response) -> bool:
+    return await wait_for_work(
         runtime, lambda: "pending" if progress.measure_backlog(runtime, user).pending else "done", response
     )

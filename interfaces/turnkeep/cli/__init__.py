@@ -47,7 +47,7 @@ def _show_version(asked: bool) -> None:
 
 
 @app.callback()
-def turnkeep(
+def take_global_options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Long-term memory for AI agents."""

@@ -10,16 +10,16 @@ from turnkeep.cli.terminal import (
     AsJson,
     User,
     errors,
-    moment,
+    format_time,
+    make_printable,
     out,
-    plain,
     print_fields,
     print_json,
     print_table,
     read_json,
     service,
 )
-from turnkeep.transport import Transport, segment, user_path
+from turnkeep.transport import Transport, quote_segment, user_path
 from turnkeep_schemas.errors import Conflict, InvalidInput
 
 app = typer.Typer(rich_help_panel="Operations")
@@ -30,10 +30,10 @@ Ids = Annotated[list[str] | None, typer.Argument(help="Ids of dead letters.")]
 Every = Annotated[bool, typer.Option("--all", help="All of them, or with --user, all of that user's.")]
 
 
-@app.command()
-def progress(turn: str, user: User, as_json: AsJson = False) -> None:
+@app.command("progress")
+def show_turn_progress(turn: str, user: User, as_json: AsJson = False) -> None:
     """Show how far a turn has come, by its id."""
-    found = service().call("GET", user_path(user, f"/turns/{segment(turn)}/progress"))
+    found = service().call("GET", user_path(user, f"/turns/{quote_segment(turn)}/progress"))
     (print_json if as_json else print_fields)(found)
 
 
@@ -46,14 +46,14 @@ def list_letters(context: typer.Context, user: AnyUser = None, as_json: AsJson =
     if as_json:
         print_json(found)
     elif found:
-        rows = ((d["id"], moment(d["created_at"]), d["user"], d["turn"], d["stage"], d["reason"]) for d in found)
+        rows = ((d["id"], format_time(d["created_at"]), d["user"], d["turn"], d["stage"], d["reason"]) for d in found)
         print_table(("id", "at", "user", "turn", "stage", "reason"), rows)
     else:
         out.print("There are no dead letters.")
 
 
 def _path(user: str | None, letter: str) -> str:
-    return user_path(user, f"/dead-letters/{segment(letter)}")
+    return user_path(user, f"/dead-letters/{quote_segment(letter)}")
 
 
 def _chosen(api: Transport, ids: list[str] | None, every: bool, user: str | None) -> list[str]:
@@ -62,14 +62,14 @@ def _chosen(api: Transport, ids: list[str] | None, every: bool, user: str | None
     return ids or [letter["id"] for letter in api.items(user_path(user, "/dead-letters"))]
 
 
-@letters.command()
-def show(letter: str, user: AnyUser = None, as_json: AsJson = False) -> None:
+@letters.command("show")
+def show_letter(letter: str, user: AnyUser = None, as_json: AsJson = False) -> None:
     """Show one, with the bytes that were refused."""
     (print_json if as_json else print_fields)(service().call("GET", _path(user, letter)))
 
 
-@letters.command()
-def replay(
+@letters.command("replay")
+def replay_letters(
     ids: Ids = None,
     every: Every = False,
     user: AnyUser = None,
@@ -84,14 +84,14 @@ def replay(
         try:
             api.call("POST", f"{_path(user, letter)}/replay", {"turn": read_json(turn) if turn else None})
         except (InvalidInput, Conflict) as error:
-            errors.print(plain(f"{letter}: {error}"), soft_wrap=True)
+            errors.print(make_printable(f"{letter}: {error}"), soft_wrap=True)
             refused += 1
     out.print(f"{len(chosen) - refused} replayed, {refused} refused again.")
     raise typer.Exit(1 if refused else 0)
 
 
-@letters.command()
-def drop(ids: Ids = None, every: Every = False, user: AnyUser = None) -> None:
+@letters.command("drop")
+def drop_letters(ids: Ids = None, every: Every = False, user: AnyUser = None) -> None:
     """Give up on them. A turn that was accepted stays stored, without facts."""
     api = service()
     for letter in (chosen := _chosen(api, ids, every, user)):

@@ -11,16 +11,16 @@ from turnkeep.cli.terminal import (
     ListedUser,
     User,
     errors,
-    moment,
-    needed,
+    format_time,
+    make_printable,
     out,
-    plain,
     print_json,
     print_table,
     read_bytes,
+    require_user,
     service,
 )
-from turnkeep.transport import Transport, segment, user_path
+from turnkeep.transport import Transport, quote_segment, user_path
 from turnkeep_schemas.errors import Conflict, InvalidInput, TooLarge
 
 app = typer.Typer(rich_help_panel="Memory")
@@ -31,7 +31,7 @@ Wait = Annotated[bool, typer.Option("--wait", help="Return once it is ready, or 
 
 
 def _path(user: str, document: str) -> str:
-    return user_path(user, f"/documents/{segment(document)}")
+    return user_path(user, f"/documents/{quote_segment(document)}")
 
 
 def _reported(api: Transport, user: str, document: dict[str, Any], wait: bool) -> bool:
@@ -39,12 +39,15 @@ def _reported(api: Transport, user: str, document: dict[str, Any], wait: bool) -
     while wait and document["status"] == "processing":
         time.sleep(0.5)
         document = api.call("GET", _path(user, document["id"]))
-    out.print(plain(f"{document['id']}  {document['name']}: {document['error'] or document['status']}"), soft_wrap=True)
+    out.print(
+        make_printable(f"{document['id']}  {document['name']}: {document['error'] or document['status']}"),
+        soft_wrap=True,
+    )
     return bool(document["status"] == "failed")
 
 
-@documents.command()
-def add(
+@documents.command("add")
+def add_documents(
     files: Annotated[list[Path], typer.Argument(help="Text, Markdown, PDF or images.")],
     user: User,
     channel: Annotated[str | None, typer.Option(help="Default: _global.")] = None,
@@ -62,12 +65,13 @@ def add(
             guess = api.call("POST", user_path(user, "/documents/estimate"), raw, **query)
             over = "" if guess["fits"] else f", which is over the limit of {guess['limit_seconds']:g} s"
             out.print(
-                plain(f"{file}: {guess['sections']} sections, about {guess['seconds']:.0f} s{over}."), soft_wrap=True
+                make_printable(f"{file}: {guess['sections']} sections, about {guess['seconds']:.0f} s{over}."),
+                soft_wrap=True,
             )
             if not estimate:
                 failed |= _reported(api, user, api.call("POST", user_path(user, "/documents"), raw, **query), wait)
         except (InvalidInput, TooLarge, Conflict) as error:
-            errors.print(plain(f"{file}: {error}"), soft_wrap=True)
+            errors.print(make_printable(f"{file}: {error}"), soft_wrap=True)
             failed = True
     raise typer.Exit(int(failed))
 
@@ -82,22 +86,24 @@ def list_documents(
     """List a user's documents, or add, read, edit or delete one."""
     if context.invoked_subcommand:
         return
-    found = list(service().items(user_path(needed(context, user), "/documents"), trashed=trashed))
+    found = list(service().items(user_path(require_user(context, user), "/documents"), trashed=trashed))
     if as_json:
         print_json(found)
     else:
-        rows = ((d["id"], d["name"], moment(d["updated_at"]), d["facts"], d["error"] or d["status"]) for d in found)
+        rows = (
+            (d["id"], d["name"], format_time(d["updated_at"]), d["facts"], d["error"] or d["status"]) for d in found
+        )
         print_table(("id", "name", "changed", "facts", "status"), rows)
 
 
-@documents.command()
-def show(document: str, user: User) -> None:
+@documents.command("show")
+def show_document(document: str, user: User) -> None:
     """Print its text."""
-    print(plain(service().call("GET", _path(user, document))["text"]), end="")
+    print(make_printable(service().call("GET", _path(user, document))["text"]), end="")
 
 
-@documents.command()
-def edit(
+@documents.command("edit")
+def edit_document(
     document: str,
     user: User,
     name: Annotated[str | None, typer.Option(help="A new name.")] = None,
@@ -114,8 +120,8 @@ def edit(
     raise typer.Exit(int(_reported(api, user, edited, wait)))
 
 
-@documents.command()
-def delete(
+@documents.command("delete")
+def delete_document(
     document: str,
     user: User,
     permanent: Annotated[bool, typer.Option("--permanent", help="Erase, in place of the trash.")] = False,
@@ -125,8 +131,8 @@ def delete(
     out.print("Erased." if permanent else "In the trash.")
 
 
-@documents.command()
-def restore(document: str, user: User) -> None:
+@documents.command("restore")
+def restore_document(document: str, user: User) -> None:
     """Take it out of the trash."""
     service().call("POST", f"{_path(user, document)}/restore")
     out.print("Restored.")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import AsJson, User, counted, out, print_json, read_bytes, service, wait_for
+from turnkeep.cli.terminal import AsJson, User, format_counts, out, print_json, read_bytes, service, wait_for_backlog
 from turnkeep.transport import user_path
 
 app = typer.Typer(rich_help_panel="Memory")
@@ -15,15 +15,15 @@ app = typer.Typer(rich_help_panel="Memory")
 _SECONDS = 1800
 
 
-@app.command()
-def export(user: User, channel: Annotated[str | None, typer.Option(help="Only this channel.")] = None) -> None:
+@app.command("export")
+def export_memory(user: User, channel: Annotated[str | None, typer.Option(help="Only this channel.")] = None) -> None:
     """Print all that is held on a user, as JSON that `import` reads."""
     envelope = service(_SECONDS).call("GET", user_path(user, "/export"), channel=channel)
     sys.stdout.buffer.write(f"{json.dumps(envelope, indent=2, ensure_ascii=sys.stdout.isatty())}\n".encode())
 
 
 @app.command("import")
-def import_(
+def import_memory(
     file: Annotated[Path, typer.Argument(help="An export, or - for standard input.")],
     user: User,
     replace: Annotated[bool, typer.Option("--replace", help="Also erase what the file lacks.")] = False,
@@ -35,11 +35,11 @@ def import_(
     api, mode = service(_SECONDS), "replace" if replace else "merge"
     done = api.call("POST", user_path(user, "/import"), read_bytes(file), mode=mode, dry_run=dry_run)
     if wait:
-        wait_for(api, [user], "pending", "Embedding")
+        wait_for_backlog(api, [user], "pending", "Embedding")
     if as_json:
         print_json(done)
         return
     for name in ("added", "updated", "removed", "left_out"):
-        out.print(f"{name.replace('_', ' ').capitalize()}: {counted(done[name])}.")
+        out.print(f"{name.replace('_', ' ').capitalize()}: {format_counts(done[name])}.")
     if dry_run:
         out.print("That was a dry run; nothing was changed.")

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import User, counted, out, print_table, service
+from turnkeep.cli.terminal import User, format_counts, out, print_table, service
 from turnkeep.transport import user_path
 
 app = typer.Typer(rich_help_panel="Memory")
 
 
-@app.command()
-def forget(
+@app.command("forget")
+def forget_matches(
     user: User,
     about: Annotated[str | None, typer.Argument(help="A name, a word or a phrase.")] = None,
     named_filter: Annotated[str | None, typer.Option("--filter", help="Such as superseded_facts.")] = None,
@@ -27,9 +27,9 @@ def forget(
         out.print("Nothing matches.")
         return
     print_table(("kind", "text"), ((item["kind"], item["text"]) for item in preview["sample"]))
-    out.print(f"{preview['matched']} match. That comes to: {counted(preview['counts'])}.")
+    out.print(f"{preview['matched']} match. That comes to: {format_counts(preview['counts'])}.")
     if yes or typer.confirm("Erase them for good?" if permanent else "Put them in the trash?"):
         done = api.call("POST", path, request | {"confirm": True})
-        out.print(f"{'Erased' if permanent else 'In the trash'}: {counted(done['counts'])}.")
+        out.print(f"{'Erased' if permanent else 'In the trash'}: {format_counts(done['counts'])}.")
         if done["more"]:
             out.print("More may match; run it again.")

@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from turnkeep.cli.terminal import AsJson, errors, moment, out, plain, print_json, service, wait_for
+from turnkeep.cli.terminal import (
+    AsJson,
+    errors,
+    format_time,
+    make_printable,
+    out,
+    print_json,
+    service,
+    wait_for_backlog,
+)
 from turnkeep.transport import Transport, user_path
 from turnkeep_schemas.base import MAX_NAME_CHARS
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound, Overloaded, TooLarge, Unavailable
@@ -30,7 +39,7 @@ _OUTAGE_TRIES = 5
 
 
 def _complain(record: "Record", why: str) -> None:
-    errors.print(plain(f"{record.place}: {why}"), soft_wrap=True)
+    errors.print(make_printable(f"{record.place}: {why}"), soft_wrap=True)
 
 
 def _patiently(send: Callable[[], Any]) -> Any:
@@ -146,8 +155,8 @@ def _records(path: Path, encoding: str | None, day_first: bool | None, label: st
         yield from reading.read(path, options, lambda done, total: progress.update(task, completed=done, total=total))
 
 
-@app.command()
-def ingest(
+@app.command("ingest")
+def ingest_history(
     path: Source,
     user: Annotated[
         str | None, typer.Option("--user", "-u", help="Whose memory. Default: each turn's own `user`.")
@@ -174,13 +183,13 @@ def ingest(
         raise
     publisher.flush()
     if wait:
-        wait_for(api, sorted(publisher.users), "pending", "Consolidating")
+        wait_for_backlog(api, sorted(publisher.users), "pending", "Consolidating")
     publisher.report()
     raise typer.Exit(1 if strict and publisher.counts["skipped"] else 0)
 
 
-@app.command()
-def chats(
+@app.command("chats")
+def show_chats(
     path: Source,
     chat: Annotated[str | None, typer.Argument(help="The id of a chat to show, or its first characters.")] = None,
     project: Project = None,
@@ -197,17 +206,17 @@ def chats(
         if as_json:
             print_json([turn.model_dump(mode="json", exclude_defaults=True) for turn in turns])
         for turn in [] if as_json else turns:
-            out.print(plain(f"{turn.speaker or turn.role}  {moment(str(turn.at or ''))}"), style="bold")
-            out.print(plain(turn.content), end="\n\n", soft_wrap=True)
+            out.print(make_printable(f"{turn.speaker or turn.role}  {format_time(str(turn.at or ''))}"), style="bold")
+            out.print(make_printable(turn.content), end="\n\n", soft_wrap=True)
         return
     outlines = [outline.model_dump(mode="json") for outline in found.outlines(records)]
     if as_json:
         print_json(outlines)
     else:
         for one in outlines:
-            heading = (one["id"], moment(one["at"])[:10], f"{one['messages']} messages", one["project"])
-            out.print(plain("  ".join(filter(None, heading))), style="bold", soft_wrap=True)
-            out.print(plain(f"  {': '.join(filter(None, (one['title'], one['preview'])))}"), soft_wrap=True)
+            heading = (one["id"], format_time(one["at"])[:10], f"{one['messages']} messages", one["project"])
+            out.print(make_printable("  ".join(filter(None, heading))), style="bold", soft_wrap=True)
+            out.print(make_printable(f"  {': '.join(filter(None, (one['title'], one['preview'])))}"), soft_wrap=True)
 
 
 def _reporting(records: "Iterator[Record]") -> "Iterator[Record]":

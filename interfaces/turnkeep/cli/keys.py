@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import AnyUser, AsJson, errors, moment, out, print_json, print_table, service
-from turnkeep.transport import segment
+from turnkeep.cli.terminal import AnyUser, AsJson, errors, format_time, out, print_json, print_table, service
+from turnkeep.transport import quote_segment
 
 app = typer.Typer(rich_help_panel="Operations")
 keys = typer.Typer(invoke_without_command=True)
@@ -22,14 +22,20 @@ def list_keys(context: typer.Context, as_json: AsJson = False) -> None:
         print_json(found)
     else:
         rows = (
-            (k["id"], k["name"], k["scope"], "all" if k["all_users"] else k["user"] or "one", moment(k["revoked_at"]))
+            (
+                k["id"],
+                k["name"],
+                k["scope"],
+                "all" if k["all_users"] else k["user"] or "one",
+                format_time(k["revoked_at"]),
+            )
             for k in found
         )
         print_table(("id", "name", "scope", "users", "revoked"), rows)
 
 
-@keys.command()
-def issue(
+@keys.command("issue")
+def issue_key(
     name: str, scope: Annotated[str, typer.Option(help="admin, write, read or public.")], user: AnyUser = None
 ) -> None:
     """Issue a key. It is printed now and never again."""
@@ -38,8 +44,8 @@ def issue(
     print(issued["key"])
 
 
-@keys.command()
-def revoke(key_id: str) -> None:
+@keys.command("revoke")
+def revoke_key(key_id: str) -> None:
     """Revoke a key, by its id."""
-    service().call("DELETE", f"/v1/keys/{segment(key_id)}")
+    service().call("DELETE", f"/v1/keys/{quote_segment(key_id)}")
     out.print("Revoked.")

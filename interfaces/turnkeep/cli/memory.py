@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
-from turnkeep.cli.terminal import AsJson, Channel, User, errors, out, plain, print_json, print_table, service
+from turnkeep.cli.terminal import AsJson, Channel, User, errors, make_printable, out, print_json, print_table, service
 from turnkeep.transport import user_path
 from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import InvalidInput
@@ -13,8 +13,8 @@ from turnkeep_schemas.errors import InvalidInput
 app = typer.Typer(rich_help_panel="Memory")
 
 
-@app.command()
-def recall(
+@app.command("recall")
+def recall_memories(
     query: str,
     user: User,
     k: Annotated[int, typer.Option("-k", "--k", help="How many items.")] = 10,
@@ -57,8 +57,8 @@ def recall(
     print_table(["score", "kind", "date", "status", "text"] + ["signals"] * explain, rows)
 
 
-@app.command()
-def synopsis(
+@app.command("synopsis")
+def show_synopsis(
     user: User,
     channel: Channel = None,
     as_json: AsJson = False,
@@ -68,11 +68,11 @@ def synopsis(
     if as_json:
         print_json(found)
     else:
-        out.print(plain(found["text"]) or "No facts are known yet.")
+        out.print(make_printable(found["text"]) or "No facts are known yet.")
 
 
-@app.command()
-def explain(
+@app.command("explain")
+def explain_text(
     text: str,
     at: Annotated[str | None, typer.Option(help="When it was said (ISO 8601). Default: now.")] = None,
     speaker: Annotated[str | None, typer.Option(help="Who said it.")] = None,
@@ -107,7 +107,7 @@ def explain(
         return
     for claim in found.claims:
         when = f", {claim.occurred_at:%Y-%m-%d} ({claim.precision})" if claim.occurred_at else ""
-        out.print(plain(claim.text), style="bold")
+        out.print(make_printable(claim.text), style="bold")
         lines = {
             "why": claim.reason,
             "says": f"{claim.subject} | {'not ' * claim.negated}{claim.relation} | {claim.object}",
@@ -118,6 +118,6 @@ def explain(
         }
         for heading, line in lines.items():
             if line:
-                out.print(plain(f"  {heading:6}{line}"))
+                out.print(make_printable(f"  {heading:6}{line}"))
     for skipped in found.skipped:
-        out.print(plain(f"No fact from “{skipped.text}”: {skipped.reason}."), style="dim")
+        out.print(make_printable(f"No fact from “{skipped.text}”: {skipped.reason}."), style="dim")

@@ -6,8 +6,18 @@ from typing import Annotated, Any
 
 import typer
 
-from turnkeep.cli.terminal import AnyUser, AsJson, moment, out, print_json, print_table, progress_bar, service, wait_for
-from turnkeep.transport import segment, user_path
+from turnkeep.cli.terminal import (
+    AnyUser,
+    AsJson,
+    format_time,
+    out,
+    print_json,
+    print_table,
+    service,
+    show_progress,
+    wait_for_backlog,
+)
+from turnkeep.transport import quote_segment, user_path
 
 app = typer.Typer(rich_help_panel="Operations")
 jobs = typer.Typer(invoke_without_command=True)
@@ -16,8 +26,8 @@ app.add_typer(jobs, name="jobs")
 app.add_typer(graph, name="graph")
 
 
-@app.command()
-def audit(
+@app.command("audit")
+def show_audit(
     user: AnyUser = None,
     conversation: Annotated[str | None, typer.Option(help="Only this conversation of the user.")] = None,
     fact: Annotated[str | None, typer.Option(help="Only this fact, by id.")] = None,
@@ -35,7 +45,7 @@ def audit(
         return
     rows = (
         (
-            moment(e["at"]),
+            format_time(e["at"]),
             e["user"],
             e["action"],
             e["turn"],
@@ -56,7 +66,8 @@ def _print_jobs(found: list[dict[str, Any]]) -> None:
         return f"ok: {counts or 'nothing to do'}" if job["ok"] else f"failed: {job['error']}"
 
     rows = (
-        (j["name"], f"{j['every_seconds'] / 60:g} min", moment(j["started_at"]) or "never", outcome(j)) for j in found
+        (j["name"], f"{j['every_seconds'] / 60:g} min", format_time(j["started_at"]) or "never", outcome(j))
+        for j in found
     )
     print_table(("job", "every", "last run", "result"), rows)
 
@@ -68,15 +79,15 @@ def list_jobs(context: typer.Context, as_json: AsJson = False) -> None:
         (print_json if as_json else _print_jobs)(service().call("GET", "/v1/jobs")["items"])
 
 
-@jobs.command()
-def run(
+@jobs.command("run")
+def run_job(
     name: str,
     user: AnyUser = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count what it would do.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a job now."""
-    job = service().call("POST", f"/v1/jobs/{segment(name)}/run", dry_run=dry_run, user=user)
+    job = service().call("POST", f"/v1/jobs/{quote_segment(name)}/run", dry_run=dry_run, user=user)
     if as_json:
         print_json(job)
     else:
@@ -84,17 +95,17 @@ def run(
     raise typer.Exit(0 if job["ok"] else 1)
 
 
-@graph.command()
-def rebuild(user: AnyUser = None) -> None:
+@graph.command("rebuild")
+def rebuild_graph(user: AnyUser = None) -> None:
     """Wipe the graph and write it again from Postgres."""
     api = service()
     queued = api.call("POST", "/v1/graph/rebuild", user=user)["queued"]
-    wait_for(api, [user], "graph_pending", "Rebuilding")
+    wait_for_backlog(api, [user], "graph_pending", "Rebuilding")
     out.print(f"The graph is rebuilt: {queued} entities, turns and facts.")
 
 
-@app.command()
-def reprocess(
+@app.command("reprocess")
+def reprocess_turns(
     user: AnyUser = None,
     conversation: Annotated[str | None, typer.Option(help="Only this conversation of the user.")] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Return once the turns are consolidated.")] = False,
@@ -105,15 +116,15 @@ def reprocess(
     api = service()
     queued = api.call("POST", user_path(user, "/reprocess"), conversation=conversation)["queued"]
     if wait:
-        wait_for(api, [user], "pending", "Reprocessing")
+        wait_for_backlog(api, [user], "pending", "Reprocessing")
     out.print(f"{queued} turns {'were reprocessed' if wait else 'are queued'}.")
 
 
-@app.command()
-def reembed(user: AnyUser = None) -> None:
+@app.command("reembed")
+def reembed_items(user: AnyUser = None) -> None:
     """Make vectors with the embedder that the service now has. It can be stopped and run again."""
     api, done = service(), 0
-    with progress_bar("Embedding") as show:
+    with show_progress("Embedding") as show:
         while True:
             step = api.call("POST", "/v1/reembed", user=user)
             show(done := done + step["embedded"], done + step["left"])
@@ -122,8 +133,8 @@ def reembed(user: AnyUser = None) -> None:
     out.print(f"{done} items were embedded, and none is left.")
 
 
-@app.command()
-def settings(
+@app.command("settings")
+def show_or_edit_settings(
     changes: Annotated[
         list[str] | None, typer.Argument(help="NAME=VALUE; NAME= gives it back to the environment.")
     ] = None,

@@ -25,33 +25,33 @@ def _runtime() -> "Runtime":
     return Runtime(settings)
 
 
-@app.command()
-def migrate() -> None:
+@app.command("migrate")
+def migrate_database() -> None:
     """Bring the database's schema up to date."""
-    from turnkeep_infra.postgres.migrate import migrate as apply
+    from turnkeep_infra.postgres.migrate import migrate
 
-    applied = apply(_runtime().required("postgres_url"))
+    applied = migrate(_runtime().required("postgres_url"))
     out.print(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
 
 
-@app.command()
-def install() -> None:
+@app.command("install")
+def install_models() -> None:
     """Download the parser and the embedding model now, in place of on first use."""
     runtime = _runtime()
     _ = runtime.parser, runtime.embedder
     out.print("The models are installed.")
 
 
-@app.command()
-def serve(port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: TURNKEEP_PORT.")] = None) -> None:
+@app.command("serve")
+def run_api(port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: TURNKEEP_PORT.")] = None) -> None:
     """Run the API."""
     from turnkeep.api import app as api
 
-    api.serve(_runtime(), port)
+    api.serve_api(_runtime(), port)
 
 
-@app.command()
-def mcp(
+@app.command("mcp")
+def run_mcp_server(
     user: Annotated[
         str | None, typer.Option("--user", "-u", help="Whose memory, when a tool call names no one.")
     ] = None,
@@ -66,11 +66,11 @@ def mcp(
     from turnkeep.mcp import over_stdio
 
     logs.configure("WARNING")
-    asyncio.run(over_stdio.serve(user, transcripts or []))
+    asyncio.run(over_stdio.serve_mcp(user, transcripts or []))
 
 
-@app.command()
-def consume() -> None:
+@app.command("consume")
+def run_consumer() -> None:
     """Run the stream consumer, which also sweeps for stranded work."""
     from turnkeep_workers import consumer
 
@@ -79,8 +79,8 @@ def consume() -> None:
     consumer.run(runtime)
 
 
-@app.command()
-def worker(
+@app.command("worker")
+def run_worker(
     queues: Annotated[str | None, typer.Option(help="Comma-separated. Default: all.")] = None,
     processes: Annotated[int, typer.Option(min=1, help="Tasks that run at once.")] = 1,
     name: Annotated[str | None, typer.Option(help="Its name in Flower.")] = None,
@@ -95,16 +95,16 @@ def worker(
     launch.worker(chosen, processes, name or f"worker-{os.getpid()}")
 
 
-@app.command()
-def beat() -> None:
+@app.command("beat")
+def run_beat() -> None:
     """Run Celery beat, which starts the scheduled jobs. Run only one."""
     from turnkeep_workers import launch
 
     launch.beat()
 
 
-@app.command()
-def flower() -> None:
+@app.command("flower")
+def run_flower() -> None:
     """Run Flower, behind the user and password in TURNKEEP_FLOWER_URL."""
     from turnkeep_workers import launch
 

@@ -23,8 +23,10 @@ def _interrupt(*_: Any) -> None:
     raise KeyboardInterrupt
 
 
-@app.command()
-def up(detach: Annotated[bool, typer.Option("--detach", "-d", help="Return once it is ready.")] = False) -> None:
+@app.command("up")
+def start_stack(
+    detach: Annotated[bool, typer.Option("--detach", "-d", help="Return once it is ready.")] = False,
+) -> None:
     """Install what is missing and start the whole system. Ctrl-C stops it."""
     from turnkeep_infra.stack.lifecycle import Stack
 
@@ -67,8 +69,8 @@ def _announce(home: Home, started: bool) -> None:
         errors.print(problem, soft_wrap=True)
 
 
-@app.command()
-def down() -> None:
+@app.command("down")
+def stop_stack() -> None:
     """Stop the whole system. Its data stays."""
     from turnkeep_infra.stack.supervisor import Supervisor
 
@@ -76,8 +78,8 @@ def down() -> None:
     out.print("Turnkeep is down." if stopped else "Turnkeep was not running.")
 
 
-@app.command()
-def env() -> None:
+@app.command("env")
+def print_environment() -> None:
     """Print the addresses, the API key and the passwords as `export` lines."""
     home = Home(read_environment())
     if not home.load().addresses:
@@ -86,8 +88,8 @@ def env() -> None:
         print(f"export {name}={shlex.quote(value)}")
 
 
-@app.command()
-def status(as_json: AsJson = False) -> None:
+@app.command("status")
+def show_status(as_json: AsJson = False) -> None:
     """Show health and backlog. Exits non-zero unless everything runs."""
     from turnkeep_services.operations import status as system
 
@@ -115,8 +117,8 @@ def status(as_json: AsJson = False) -> None:
     raise typer.Exit(0 if report.ok else 1)
 
 
-@app.command()
-def backup(file: Path) -> None:
+@app.command("backup")
+def save_backup(file: Path) -> None:
     """Save every user's memory, the keys and the audit trail to one file, while the system runs."""
     from turnkeep_services.operations import backups
 
@@ -124,8 +126,8 @@ def backup(file: Path) -> None:
     out.print(f"Saved to {file}.", soft_wrap=True)
 
 
-@app.command()
-def restore(file: Path) -> None:
+@app.command("restore")
+def restore_backup(file: Path) -> None:
     """Restore a backup into a new TURNKEEP_HOME, or into an empty database."""
     from turnkeep_services.operations import backups
 
@@ -133,11 +135,11 @@ def restore(file: Path) -> None:
     out.print("Restored. After `turnkeep up`, the graph is written again.")
 
 
-@app.command()
-def demo() -> None:
+@app.command("demo")
+def run_demo() -> None:
     """Start the system if need be, publish a few conversations, and show what it makes of them."""
     from turnkeep.demo import show
 
     if not load_settings().url or Home(read_environment()).load().addresses:
-        up(detach=True)
-    show.run(load_settings())
+        start_stack(detach=True)
+    show.run_demo(load_settings())

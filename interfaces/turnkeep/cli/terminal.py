@@ -36,7 +36,7 @@ def service(seconds: float = 300) -> Transport:
     return Transport(settings.url, settings.api_key, "cli", seconds)
 
 
-def plain(value: object) -> str:
+def make_printable(value: object) -> str:
     """Without control characters, which a terminal would obey."""
     return "" if value is None else _CONTROL.sub("\ufffd", str(value))
 
@@ -50,7 +50,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for column in columns:
         table.add_column(column, overflow="fold")
     for row in rows:
-        table.add_row(*map(plain, row))
+        table.add_row(*map(make_printable, row))
     out.print(table)
 
 
@@ -60,7 +60,7 @@ def print_fields(fields: dict[str, Any]) -> None:
     for name, value in fields.items():
         if value not in (None, "", []):
             shown = ", ".join(map(str, value)) if isinstance(value, list) else value
-            out.print(plain(f"{name.replace('_', ' '):{width}}{shown}"), soft_wrap=True)
+            out.print(make_printable(f"{name.replace('_', ' '):{width}}{shown}"), soft_wrap=True)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -80,25 +80,25 @@ def read_json(path: Path) -> Any:
         raise InvalidInput(f"{path} is not JSON in UTF-8, UTF-16 or UTF-32.") from None
 
 
-def counted(counts: dict[str, int]) -> str:
+def format_counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items()) or "nothing"
 
 
-def moment(iso: str | None) -> str:
+def format_time(iso: str | None) -> str:
     return (iso or "")[:19].replace("T", " ")
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def show_progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """Yields a function that takes how many are done, and how many there are."""
     with Progress(TextColumn(label), BarColumn(), MofNCompleteColumn(), console=errors, transient=True) as progress:
         task = progress.add_task(label, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
 
 
-def wait_for(api: Transport, users: Sequence[str | None], field: str, label: str) -> None:
+def wait_for_backlog(api: Transport, users: Sequence[str | None], field: str, label: str) -> None:
     """Show progress until this field of the users' backlogs is zero."""
-    with progress_bar(label) as show:
+    with show_progress(label) as show:
         most, moved_at, last = 0, time.monotonic(), -1
         while left := sum(api.call("GET", user_path(user, "/backlog"))[field] for user in users):
             most = max(most, left)
@@ -111,7 +111,7 @@ def wait_for(api: Transport, users: Sequence[str | None], field: str, label: str
             time.sleep(0.3)
 
 
-def needed(context: typer.Context, user: str | None) -> str:
+def require_user(context: typer.Context, user: str | None) -> str:
     """For a command that lists when it has no subcommand, and only then needs a user."""
     if not user:
         context.fail("Missing option '--user' / '-u'.")

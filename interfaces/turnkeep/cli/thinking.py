@@ -9,9 +9,9 @@ from turnkeep.cli.terminal import (
     Channel,
     User,
     errors,
-    moment,
+    format_time,
+    make_printable,
     out,
-    plain,
     print_fields,
     print_json,
     print_table,
@@ -22,14 +22,14 @@ from turnkeep.transport import user_path
 app = typer.Typer(rich_help_panel="Thinking")
 
 
-@app.command()
-def profile(name: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
+@app.command("profile")
+def show_profile(name: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
     """Show all that is known of the entity with the closest name."""
     found = service().call("GET", user_path(user, "/profile"), name=name, channel=channel)
     if as_json:
         print_json(found)
         return
-    out.print(plain(f"{found['entity']['name']} ({found['entity']['type']})"), style="bold")
+    out.print(make_printable(f"{found['entity']['name']} ({found['entity']['type']})"), style="bold")
     lists = {
         part: [detail["value"] for detail in found.get(part, ())] for part in ("phones", "emails", "links", "amounts")
     }
@@ -41,24 +41,26 @@ def profile(name: str, user: User, channel: Channel = None, as_json: AsJson = Fa
     print_fields({"summary": found.get("summary"), "reading": found.get("reading"), **lists})
     if "timeline" in found:
         print_table(
-            ("date", "status", "fact"), ((moment(m["at"])[:10], m["status"], m["text"]) for m in found["timeline"])
+            ("date", "status", "fact"), ((format_time(m["at"])[:10], m["status"], m["text"]) for m in found["timeline"])
         )
 
 
-@app.command()
-def dossier(name: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
+@app.command("dossier")
+def show_dossier(name: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
     """Show an entity's profile as a card: money, dates and promises first."""
     found = service().call("GET", user_path(user, "/dossier"), name=name, channel=channel)
     if as_json:
         print_json(found)
         return
-    out.print(plain(f"{found['name']} ({found['relationship']})"), style="bold")
+    out.print(make_printable(f"{found['name']} ({found['relationship']})"), style="bold")
     for section in found["sections"]:
-        out.print(plain("\n".join(["", section["title"], *(f"  {line['text']}" for line in section["lines"])])))
+        out.print(
+            make_printable("\n".join(["", section["title"], *(f"  {line['text']}" for line in section["lines"])]))
+        )
 
 
-@app.command()
-def challenge(claim: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
+@app.command("challenge")
+def challenge_claim(claim: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
     """Show the facts that oppose or qualify a claim."""
     found = service().call("POST", user_path(user, "/challenge"), {"claim": claim, "channel": channel or "_global"})
     if as_json:
@@ -70,8 +72,8 @@ def challenge(claim: str, user: User, channel: Channel = None, as_json: AsJson =
         out.print("Nothing in memory speaks against it.")
 
 
-@app.command()
-def connect(a: str, b: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
+@app.command("connect")
+def connect_topics(a: str, b: str, user: User, channel: Channel = None, as_json: AsJson = False) -> None:
     """Show the bridge between two names or topics."""
     found = service().call("POST", user_path(user, "/connect"), {"a": a, "b": b, "channel": channel or "_global"})
     if as_json:
@@ -82,11 +84,11 @@ def connect(a: str, b: str, user: User, channel: Channel = None, as_json: AsJson
         " → ".join(stop["name"] for stop in found["path"])
         or f"There is no bridge.{' They come closest in:' * bool(closest)}"
     )
-    out.print(plain("\n".join([heading, *(f"  {fact['text']}" for fact in found["facts"] or closest)])))
+    out.print(make_printable("\n".join([heading, *(f"  {fact['text']}" for fact in found["facts"] or closest)])))
 
 
-@app.command()
-def emerge(
+@app.command("emerge")
+def show_clusters(
     user: User,
     channel: Channel = None,
     review: Annotated[bool, typer.Option("--review", help="Ask of each whether to approve or skip it.")] = False,
@@ -99,34 +101,34 @@ def emerge(
         print_json(found)
         return
     for cluster in found["clusters"]:
-        out.print(plain(cluster["name"]), style="bold")
-        out.print(plain("\n".join(f"  {' '.join(member['text'].split())}" for member in cluster["members"])))
+        out.print(make_printable(cluster["name"]), style="bold")
+        out.print(make_printable("\n".join(f"  {' '.join(member['text'].split())}" for member in cluster["members"])))
         if review:
-            name = typer.prompt("Its name, or - to skip it", plain(cluster["name"]))
+            name = typer.prompt("Its name, or - to skip it", make_printable(cluster["name"]))
             decision = {"decision": "skip"} if name == "-" else {"decision": "approve", "name": name}
             members = [member["id"] for member in cluster["members"]]
             api.call("POST", path, {"members": members, "channel": channel or "_global", **decision})
     if found["too_small"]:
-        out.print(plain(f"Too small: {', '.join(cluster['name'] for cluster in found['too_small'])}."))
+        out.print(make_printable(f"Too small: {', '.join(cluster['name'] for cluster in found['too_small'])}."))
     elif not found["clusters"]:
         out.print("No cluster stands out.")
 
 
-@app.command()
-def report(
+@app.command("report")
+def print_report(
     user: User, channel: Channel = None, days: Annotated[int, typer.Option(help="Of recent changes.")] = 30
 ) -> None:
     """Print a report on a user's memory, as Markdown."""
-    print(plain(service().call("GET", user_path(user, "/report"), channel=channel, days=days)), end="")
+    print(make_printable(service().call("GET", user_path(user, "/report"), channel=channel, days=days)), end="")
 
 
-@app.command()
-def cypher(query: str, as_json: AsJson = False) -> None:
+@app.command("cypher")
+def run_cypher(query: str, as_json: AsJson = False) -> None:
     """Read the graph of all users with Cypher. Needs an admin key."""
     found = service().call("POST", "/v1/cypher", {"query": query})
     for warning in found["warnings"] + ["There are more rows."] * found["truncated"]:
-        errors.print(plain(warning))
+        errors.print(make_printable(warning))
     if as_json:
         print_json(found)
     else:
-        print_table([plain(column) for column in found["columns"]], found["rows"])
+        print_table([make_printable(column) for column in found["columns"]], found["rows"])

@@ -11,12 +11,11 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 import httpx
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from turnkeep.transport import decoded, no_answer, raise_problem
+from turnkeep.transport import decode_reply, make_no_answer_error, raise_problem
 from turnkeep_schemas.errors import InvalidInput, Overloaded, Unavailable
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Model = TypeVar("Model", bound=BaseModel)
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10.0
 
@@ -39,29 +38,29 @@ Steps = Generator[Call | float, Any, Result]
 """Yields a call, and is sent its response or its transport error; or yields seconds to wait."""
 
 
-def checked(model: Callable[..., Model], **fields: Any) -> Model:
+def validate_fields(model: Callable[..., BaseModel], fields: Mapping[str, object]) -> dict[str, Any]:
+    """Check fields against a request model, and return them as JSON's values.
+
+    Only what the caller set is returned, so that the service's defaults apply.
+    """
     try:
-        return model(**fields)
+        request = model(**fields)
     except ValidationError as error:
         raise InvalidInput.from_validation(error.errors()) from None
-
-
-def given(request: BaseModel) -> dict[str, Any]:
-    """Only what the caller set, so that the service's defaults apply."""
     return request.model_dump(mode="json", exclude_unset=True)
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 
 
-def exchange(call: Call, shape: type[Result], retries: int, url: str) -> Steps[Result]:
-    """A request that may have arrived is sent again only if it is repeatable."""
+def send_with_retries(call: Call, shape: type[Result], retries: int, url: str) -> Steps[Result]:
+    """Send a call and parse its reply. A request that may have arrived is sent again only if it is repeatable."""
     attempt = 0
     while True:
         reply: httpx.Response | httpx.TransportError = yield call
         try:
             if isinstance(reply, httpx.TransportError):
-                raise no_answer(url, reply)
+                raise make_no_answer_error(url, reply)
             raise_problem(reply)
         except (Unavailable, Overloaded) as error:
             refused = isinstance(error, Overloaded) or isinstance(reply, httpx.ConnectError | httpx.ConnectTimeout)
@@ -71,7 +70,7 @@ def exchange(call: Call, shape: type[Result], retries: int, url: str) -> Steps[R
             yield min(_LONGEST_PAUSE, pause or _FIRST_PAUSE * 2**attempt * random.uniform(1, 2))
             attempt += 1
         else:
-            result: Result = _adapter(shape).validate_python(decoded(reply))
+            result: Result = _adapter(shape).validate_python(decode_reply(reply))
             return result
 
 

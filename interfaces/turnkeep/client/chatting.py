@@ -4,14 +4,16 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Unpack
 from uuid import uuid4
 
-from turnkeep.client.calls import Call, Result, Steps, checked, exchange, given, operation
-from turnkeep.client.messages import Message, as_turns
+from pydantic import BaseModel
+
+from turnkeep.client.calls import Call, Result, Steps, operation, send_with_retries, validate_fields
+from turnkeep.client.messages import Message, convert_to_turns
 from turnkeep.client.parameters import FactOptions, RecallOptions, TurnOptions
 from turnkeep.transport import user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL
@@ -40,8 +42,12 @@ class Chatting:
         """Calls to `publish` and `remember` that best-effort mode still holds."""
         return len(self._held)
 
+    def _prepare_fields(self, model: Callable[..., BaseModel], fields: Mapping[str, object]) -> dict[str, Any]:
+        """Turn a caller's fields into those that are sent. Bad ones are refused before any request is made."""
+        return validate_fields(model, fields)
+
     def _exchange(self, call: Call, shape: type[Result]) -> Steps[Result]:
-        return exchange(call, shape, self._retries, self._url)
+        return send_with_retries(call, shape, self._retries, self._url)
 
     def _if_there(self, call: Call, shape: type[Result]) -> Steps[Result | None]:
         """In best-effort mode: one short try, and none at all just after a failure."""
@@ -51,7 +57,7 @@ class Chatting:
             return None
         try:
             brief = call if call.query.get("wait") else replace(call, timeout=_BEST_EFFORT_SECONDS)
-            return (yield from exchange(brief, shape, 0, self._url))
+            return (yield from send_with_retries(brief, shape, 0, self._url))
         except TurnkeepError as error:
             if not isinstance(error, Overloaded | Unavailable) and error.status < 500:
                 raise
@@ -101,7 +107,7 @@ class Chatting:
         With `transcript`, the list is the whole conversation so far, and only its new tail is added. With `wait`, it
         returns once facts and summaries are written.
         """
-        turns = as_turns(messages, shared, transcript)
+        turns = convert_to_turns(messages, shared, transcript)
         call = Call("POST", user_path(user, "/turns"), {"turns": turns, "transcript": transcript}, {"wait": wait}, True)
         return (yield from self._write(call, Accepted, turns)) or Accepted(ids=[], accepted=0, duplicates=0)
 
@@ -110,7 +116,7 @@ class Chatting:
         self, user: str, text: str, *, wait: bool = False, **details: Unpack[FactOptions]
     ) -> Steps[Remembered]:
         """Remember one fact directly."""
-        fact = given(checked(NewFact, text=text, **details))
+        fact = self._prepare_fields(NewFact, {"text": text, **details})
         fact["id"] = fact.get("id") or (None if fact.get("at") else str(uuid4()))
         call = Call("POST", user_path(user, "/facts"), fact, {"wait": wait}, True)
         return (yield from self._write(call, Remembered, [fact])) or Remembered(ids=[], accepted=0, duplicates=0)
@@ -118,7 +124,8 @@ class Chatting:
     @operation
     def recall(self, user: str, query: str, **options: Unpack[RecallOptions]) -> Steps[Recalled]:
         """The memories that best answer a question. The result's `context` is ready for a prompt."""
-        call = Call("POST", user_path(user, "/recall"), given(checked(RecallRequest, query=query, **options)), {}, True)
+        request = self._prepare_fields(RecallRequest, {"query": query, **options})
+        call = Call("POST", user_path(user, "/recall"), request, {}, True)
         yield from self._send_held()
         found = yield from self._if_there(call, Recalled)
         return found or Recalled(question_class="none", items=[], context="", degraded=["turnkeep"])

@@ -11,7 +11,7 @@ import httpx
 from turnkeep.client.calls import Answer, Arguments, AsyncSender, Call, SyncSender
 from turnkeep.client.chatting import log
 from turnkeep.client.operations import Operations
-from turnkeep.transport import connection, encoded, parameters
+from turnkeep.transport import build_http_options, encode_body, encode_query
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.turns import Door
 
@@ -42,7 +42,7 @@ class _Configured(Operations, ABC):
             # The local stack's key goes to the local stack only.
             api_key = api_key or (settings if url in (None, settings.url) else read_environment()).api_key
             url = url or settings.url
-        self._connect(connection(url, api_key, self._door, timeout))
+        self._connect(build_http_options(url, api_key, self._door, timeout))
         super().__init__(url or "", retries, best_effort)
 
     @abstractmethod
@@ -52,7 +52,7 @@ class _Configured(Operations, ABC):
     def _request(http: httpx.Client | httpx.AsyncClient, call: Call) -> httpx.Request:
         timeout = call.timeout or http.timeout
         return http.build_request(
-            call.method, call.path, content=encoded(call.body), params=parameters(call.query), timeout=timeout
+            call.method, call.path, content=encode_body(call.body), params=encode_query(call.query), timeout=timeout
         )
 
     def _closed(self) -> None:

@@ -21,7 +21,7 @@ def _plain(value: Any) -> Any:
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
-def as_turns(
+def convert_to_turns(
     messages: Message | Iterable[Message], shared: Mapping[str, Any], transcript: bool
 ) -> list[dict[str, Any]]:
     """Images and tool output are left behind here, and never sent."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import NoneType
 from typing import Any, Literal
 
-from turnkeep.client.calls import Call, Steps, checked, given, operation
+from turnkeep.client.calls import Call, Steps, operation
 from turnkeep.client.chatting import Chatting
 from turnkeep.client.parameters import (
     Confirmation,
@@ -27,7 +27,7 @@ from turnkeep.client.routes import (
     route_with_two_ids,
     route_without_ids,
 )
-from turnkeep.transport import segment, user_path
+from turnkeep.transport import quote_segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
 from turnkeep_schemas.documents import Document, DocumentEdit, DocumentQuery, DocumentWithText, Estimate
@@ -275,9 +275,9 @@ class Operations(Chatting):
         self, user: str, id: Id, /, *, name: str | None = None, text: str | None = None, wait: bool = False
     ) -> Steps[Document]:
         """Rename it, or replace its text."""
-        edit = given(checked(DocumentEdit, name=name, text=text))
+        edit = self._prepare_fields(DocumentEdit, {"name": name, "text": text})
         return self._exchange(
-            Call("PATCH", user_path(user, f"/documents/{segment(id)}"), edit, {"wait": wait}), Document
+            Call("PATCH", user_path(user, f"/documents/{quote_segment(id)}"), edit, {"wait": wait}), Document
         )
 
     @operation

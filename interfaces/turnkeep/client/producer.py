@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Self, Unpack
 
-from turnkeep.client.messages import Message, as_turns
+from turnkeep.client.messages import Message, convert_to_turns
 from turnkeep.client.parameters import TurnOptions
 from turnkeep_schemas.errors import SetupError
 
@@ -25,7 +25,7 @@ class Producer:
 
     def publish(self, user: str, messages: Message | Iterable[Message], **shared: Unpack[TurnOptions]) -> None:
         """Turns are checked here, so that a bad one is an error now and not a dead letter later."""
-        self._stream.publish([json.dumps(turn | {"user": user}) for turn in as_turns(messages, shared, False)])
+        self._stream.publish([json.dumps(turn | {"user": user}) for turn in convert_to_turns(messages, shared, False)])
 
     def close(self) -> None:
         self._redis.close()

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from turnkeep.client.calls import Arguments, Call, Result, Steps, checked, given, operation
-from turnkeep.transport import segment
+from turnkeep.client.calls import Arguments, Call, Result, Steps, operation
+from turnkeep.transport import quote_segment
 from turnkeep_schemas.base import Request
 
 Id = str | UUID
@@ -32,8 +32,8 @@ def _operation(line: str, request: Callable[..., BaseModel], reply: Any, repeata
     def steps(client: Any, /, *parts: object, **fields: Any) -> Steps[Any]:
         if len(parts) != len(names):
             raise TypeError(f"takes {', '.join(names) or 'nothing'} by position, and the rest by keyword")
-        path = template.format(**dict(zip(names, map(segment, parts), strict=True)))
-        sent = given(checked(request, **fields))
+        path = template.format(**dict(zip(names, map(quote_segment, parts), strict=True)))
+        sent = client._prepare_fields(request, fields)
         body, query = (None, sent) if route.in_query else (sent, {})
         return (
             yield from client._exchange(Call(method, path, body, query, repeatable or method in ("GET", "PUT")), reply)

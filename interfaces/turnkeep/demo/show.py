@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from turnkeep.cli.terminal import moment, out, print_table, wait_for
+from turnkeep.cli.terminal import format_time, out, print_table, wait_for_backlog
 from turnkeep.transport import Transport, user_path
 from turnkeep_infra.stream import STREAM
 from turnkeep_schemas.settings import Settings
@@ -21,14 +21,14 @@ def _heading(text: str) -> None:
     out.print(f"\n{text}", style="bold")
 
 
-def run(settings: Settings) -> None:
+def run_demo(settings: Settings) -> None:
     api = Transport(settings.url, settings.api_key, "cli")
     lines = Path(__file__).with_name("conversations.jsonl").read_text("utf-8").splitlines()
     turns = [json.loads(line) | {"user": USER} for line in lines]
     _heading(f"1. {len(turns)} turns go to the Redis stream {STREAM}")
     print_table(("said", "role", "turn"), ((turn["at"][:10], turn["role"], turn["content"]) for turn in turns))
     Runtime(settings).stream.publish(map(json.dumps, turns))
-    wait_for(api, [USER], "pending", "Consolidating")
+    wait_for_backlog(api, [USER], "pending", "Consolidating")
 
     _facts(list(api.items(user_path(USER, "/facts"), status="all")))
     _heading(f"3. “{_QUESTION}”")
@@ -46,7 +46,7 @@ def run(settings: Settings) -> None:
     entries = [entry for entry in api.items(user_path(USER, "/audit")) if entry["fact"]]
     print_table(
         ("at", "action", "fact", "turn", "reason"),
-        ((moment(e["at"])[11:], e["action"], e["fact"][:8], e["turn"], e["reason"]) for e in entries),
+        ((format_time(e["at"])[11:], e["action"], e["fact"][:8], e["turn"], e["reason"]) for e in entries),
     )
     command = sys.argv[0] if sys.argv[0].endswith("turnkeep") else "turnkeep"
     out.print(

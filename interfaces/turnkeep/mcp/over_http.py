@@ -33,7 +33,7 @@ class Endpoint:
             app.router.add_route(path, self, include_in_schema=False)  # type: ignore[arg-type]
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def run_manager(self) -> AsyncIterator[None]:
         from mcp.server.transport_security import TransportSecuritySettings
 
         from turnkeep.mcp import server
@@ -51,10 +51,10 @@ class Endpoint:
         scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
         key = request.path_params.get("key") or (bearer.strip() if scheme.lower() == "bearer" else "")
         try:
-            grant = await access.grant_of(runtime, key)
+            grant = await access.authenticate_key(runtime, key)
             own = (await run_in_threadpool(api_keys.describe_caller, runtime, grant)).user if grant.user_id else None
         except TurnkeepError as error:
-            await problems.problem_response(error)(scope, receive, send)
+            await problems.respond_to_error(error)(scope, receive, send)
             return
         async with _InProcess(self._app, key) as client:
             session.current.set(session.Session(client, request.query_params.get("user") or own))

@@ -6,7 +6,7 @@ from pathlib import Path
 from turnkeep.mcp import server, session, transcripts
 
 
-async def serve(user: str | None, sources: Sequence[Path]) -> None:
+async def serve_mcp(user: str | None, sources: Sequence[Path]) -> None:
     async with session.McpClient() as client:
         session.current.set(session.Session(client, user))
         transcripts.sources.set(tuple(sources) or transcripts.default_sources())

@@ -20,7 +20,8 @@ class Session:
 current: ContextVar[Session] = ContextVar("turnkeep_mcp_session")
 
 
-def memory_of(user: str | None) -> tuple[AsyncClient, str]:
+def choose_memory(user: str | None) -> tuple[AsyncClient, str]:
+    """Return the session's client, and the user that the call names or else the session's own."""
     session = current.get()
     if not (name := user or session.user):
         raise InvalidInput.at("user", "say whose memory, since this server was started without a default")

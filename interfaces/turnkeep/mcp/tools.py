@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from turnkeep.mcp.session import memory_of
+from turnkeep.mcp.session import choose_memory
 from turnkeep_schemas.base import GLOBAL_CHANNEL, MAX_NAME_CHARS
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.facts import NamedEntity
@@ -37,7 +37,7 @@ async def recall(
 ) -> Answer:
     """Search memory: facts, past turns, documents, strategies and insights, best first.
     Use it before answering anything about the user. A `superseded` item is no longer true."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     found = await client.recall(name, query, channel=channel, k=k, kinds=kinds, as_of=as_of)
     return found.model_dump(exclude_defaults=True)
 
@@ -45,14 +45,14 @@ async def recall(
 async def index(user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
     """An overview for the start of a conversation: the user in a few lines, reminders that are due, the domains,
     and the most important entities and facts with their ids."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     synopsis, due = await client.get_synopsis(name, channel=channel), await client.list_reminders(name, channel=channel)
     return {"synopsis": synopsis.text, "reminders": due.items, **dict(await client.get_index(name, channel=channel))}
 
 
 async def expand(id: Node, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
     """Open an entity to see its facts, or a fact to see its entities and the words that it came from."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     found = await client.expand_node(name, id, channel=channel)
     turns = [turn.model_dump(include={"id", "speaker", "role", "content", "at"}) for turn in found.turns]
     return dict(found) | {"facts": _briefly(found.facts), "turns": turns}
@@ -60,14 +60,14 @@ async def expand(id: Node, user: User = None, channel: Channel = GLOBAL_CHANNEL)
 
 async def related(id: Node, user: User = None, channel: Channel = GLOBAL_CHANNEL, min_weight: float = 0) -> Answer:
     """What is one hop from an entity or a fact in the graph, weightiest first."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     return {"items": (await client.list_neighbours(name, id, channel=channel, min_weight=min_weight)).items}
 
 
 async def find_entities(name: str, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
     """Look up people, organizations, places and projects by a name that may be partial or misspelt, or by a role
     such as "my dentist". Gives their ids, closest first."""
-    client, owner = memory_of(user)
+    client, owner = choose_memory(user)
     try:
         found = await client.get_profile(owner, name=name, channel=channel, limit=1)
     except NotFound:
@@ -84,7 +84,7 @@ async def profile(
     ] = False,
 ) -> Answer:
     """All that is known of one entity: summary, contact details, amounts, relations, timeline, facts and open tasks."""
-    client, owner = memory_of(user)
+    client, owner = choose_memory(user)
     if as_card:
         return dict(await client.get_dossier(owner, name=name, channel=channel))
     return (await client.get_profile(owner, name=name, channel=channel)).model_dump(exclude={"facts"})
@@ -93,13 +93,13 @@ async def profile(
 async def challenge(claim: str, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
     """Test a claim or an assumption against memory. Gives the facts that oppose or qualify it, or `nothing`.
     Word it as the user would: "I live in Lisbon"."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     return dict(await client.challenge(name, claim=claim, channel=channel))
 
 
 async def connect(a: str, b: str, user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
     """How two names or topics are connected: the entities and facts on a shortest bridge, or their closest approach."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     return dict(await client.connect(name, a=a, b=b, channel=channel))
 
 
@@ -114,7 +114,7 @@ async def remember(
     tags: list[str] | None = None,
 ) -> Answer:
     """Store a fact. If it contradicts an older one, that one is superseded, so there is no need to forget it first."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     named = [entity.model_dump(exclude_defaults=True) for entity in entities or []]
     stored = await client.remember(
         name, text, entities=named, kind=kind, tags=tags or [], channel=channel, conversation=_CONVERSATION, wait=True
@@ -130,7 +130,7 @@ async def forget(
     confirm: Annotated[bool, Field(description="With `about`: without it you only see what would go.")] = False,
 ) -> Answer:
     """Forget something because the user asks you to. Show them the preview before you confirm."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     if bool(fact) == bool(about):
         raise InvalidInput("Give either `fact` or `about`.")
     if fact:
@@ -148,7 +148,7 @@ async def checkpoint(
     files: Annotated[list[str] | None, Field(description="Paths or URLs that matter to it.")] = None,
 ) -> Answer:
     """Save where a project stands, in place of its last checkpoint. Without `state`, read the last one to resume."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     # By its exact name: entity resolution may take "Skylark Mobile" for "Skylark".
     key = f"checkpoint of {' '.join(project.casefold().split())}"[:MAX_NAME_CHARS]
     if not state:
@@ -178,7 +178,7 @@ async def agenda(
     status: GoalStatus | TaskStatus | None = None,
 ) -> Answer:
     """The user's goals and open tasks, with their due dates. To add one, `remember` it with that kind."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     if bool(id) != bool(status):
         raise InvalidInput("Give both `id` and `status`, or neither.")
     if id and status in ("open", "done", "reopened"):
@@ -204,7 +204,7 @@ async def feedback(
     suggested_facts: Annotated[list[str] | None, Field(description="What memory should have known.")] = None,
 ) -> Answer:
     """Say which memories helped, which were wrong and what was missing, so that the next recall is better."""
-    client, name = memory_of(user)
+    client, name = choose_memory(user)
     if conversation == _CONVERSATION:
         await client.set_conversation(name, conversation, memory=True)
     logged = await client.log_feedback(
