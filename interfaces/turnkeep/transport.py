@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 import httpx
-from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 from turnkeep_schemas import errors
 from turnkeep_schemas.errors import FieldError, SetupError, TurnkeepError, Unavailable
@@ -79,16 +79,16 @@ def make_no_answer_error(url: object, error: httpx.TransportError) -> Unavailabl
 
 
 class Transport:
-    def __init__(self, url: str | None, api_key: str | None, door: Door = "http", timeout: float = 120) -> None:
-        self._http = httpx.Client(**build_http_options(url, api_key, door, timeout))
+    """Plain requests with untyped replies, for the tests and benchmarks that look at the API's own JSON."""
+
+    def __init__(self, url: str | None, api_key: str | None) -> None:
+        self._http = httpx.Client(**build_http_options(url, api_key, "http", timeout=120))
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         try:
             reply = self._http.request(method, path, content=encode_body(body), params=encode_query(query))
         except httpx.TransportError as error:
             raise make_no_answer_error(self._http.base_url, error) from None
-        except (UnicodeEncodeError, PydanticSerializationError):
-            raise errors.InvalidInput("The text is not valid UTF-8. Check the terminal's encoding.") from None
         raise_problem(reply)
         return decode_reply(reply)
 
@@ -99,6 +99,3 @@ class Transport:
             yield from page["items"]
             if not (cursor := page["next"]):
                 return
-
-    def close(self) -> None:
-        self._http.close()

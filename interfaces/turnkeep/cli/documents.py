@@ -2,26 +2,30 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from turnkeep.cli.terminal import (
+    PAGE_SIZE,
     AsJson,
     ListedUser,
     User,
+    choose_channel,
     errors,
     format_time,
     make_printable,
+    open_client,
     out,
-    print_json,
+    print_replies,
     print_table,
     read_bytes,
     require_user,
-    service,
 )
-from turnkeep.transport import Transport, quote_segment, user_path
 from turnkeep_schemas.errors import Conflict, InvalidInput, TooLarge
+
+if TYPE_CHECKING:
+    from turnkeep import Client, Document, Estimate
 
 app = typer.Typer(rich_help_panel="Memory")
 documents = typer.Typer(invoke_without_command=True)
@@ -30,20 +34,22 @@ app.add_typer(documents, name="documents")
 Wait = Annotated[bool, typer.Option("--wait", help="Return once it is ready, or has failed.")]
 
 
-def _path(user: str, document: str) -> str:
-    return user_path(user, f"/documents/{quote_segment(document)}")
-
-
-def _reported(api: Transport, user: str, document: dict[str, Any], wait: bool) -> bool:
-    """Returns whether it failed."""
-    while wait and document["status"] == "processing":
+def _wait_for_document(client: "Client", user: str, document: "Document") -> "Document":
+    while document.status == "processing":
         time.sleep(0.5)
-        document = api.call("GET", _path(user, document["id"]))
-    out.print(
-        make_printable(f"{document['id']}  {document['name']}: {document['error'] or document['status']}"),
-        soft_wrap=True,
-    )
-    return bool(document["status"] == "failed")
+        document = client.get_document(user, document.id)
+    return document
+
+
+def _print_status(document: "Document") -> None:
+    out.print(make_printable(f"{document.id}  {document.name}: {document.error or document.status}"), soft_wrap=True)
+
+
+def _print_estimate(file: Path, estimate: "Estimate") -> None:
+    line = f"{file}: {estimate.sections} sections, about {estimate.seconds:.0f} s"
+    if not estimate.fits:
+        line += f", which is over the limit of {estimate.limit_seconds:g} s"
+    out.print(make_printable(f"{line}."), soft_wrap=True)
 
 
 @documents.command("add")
@@ -57,19 +63,25 @@ def add_documents(
     wait: Wait = False,
 ) -> None:
     """Remember documents. Says first how long each will take."""
-    api, failed = service(), False
+    client = open_client()
+    channel = choose_channel(channel)
+    failed = False
     for file in files:
-        query = {"name": file.name, "channel": channel, "speaker": speaker, "encoding": encoding}
         try:
             raw = read_bytes(file)
-            guess = api.call("POST", user_path(user, "/documents/estimate"), raw, **query)
-            over = "" if guess["fits"] else f", which is over the limit of {guess['limit_seconds']:g} s"
-            out.print(
-                make_printable(f"{file}: {guess['sections']} sections, about {guess['seconds']:.0f} s{over}."),
-                soft_wrap=True,
+            guess = client.estimate_document(
+                user, raw, name=file.name, channel=channel, speaker=speaker, encoding=encoding
             )
-            if not estimate:
-                failed |= _reported(api, user, api.call("POST", user_path(user, "/documents"), raw, **query), wait)
+            _print_estimate(file, guess)
+            if estimate:
+                continue
+            document = client.upload_document(
+                user, raw, name=file.name, channel=channel, speaker=speaker, encoding=encoding
+            )
+            if wait:
+                document = _wait_for_document(client, user, document)
+            _print_status(document)
+            failed |= document.status == "failed"
         except (InvalidInput, TooLarge, Conflict) as error:
             errors.print(make_printable(f"{file}: {error}"), soft_wrap=True)
             failed = True
@@ -86,12 +98,20 @@ def list_documents(
     """List a user's documents, or add, read, edit or delete one."""
     if context.invoked_subcommand:
         return
-    found = list(service().items(user_path(require_user(context, user), "/documents"), trashed=trashed))
+    client = open_client()
+    found = list(client.each(client.list_documents, require_user(context, user), trashed=trashed, limit=PAGE_SIZE))
     if as_json:
-        print_json(found)
+        print_replies(found)
     else:
         rows = (
-            (d["id"], d["name"], format_time(d["updated_at"]), d["facts"], d["error"] or d["status"]) for d in found
+            (
+                document.id,
+                document.name,
+                format_time(document.updated_at),
+                document.facts,
+                document.error or document.status,
+            )
+            for document in found
         )
         print_table(("id", "name", "changed", "facts", "status"), rows)
 
@@ -99,7 +119,7 @@ def list_documents(
 @documents.command("show")
 def show_document(document: str, user: User) -> None:
     """Print its text."""
-    print(make_printable(service().call("GET", _path(user, document))["text"]), end="")
+    print(make_printable(open_client().get_document(user, document).text), end="")
 
 
 @documents.command("edit")
@@ -113,11 +133,13 @@ def edit_document(
     """Rename it, or replace its text. The old version's facts are withdrawn."""
     from turnkeep_services.documents.formats import decode_text
 
-    api = service()
-    edited = api.call(
-        "PATCH", _path(user, document), {"name": name, "text": text and decode_text(read_bytes(text), None)}
-    )
-    raise typer.Exit(int(_reported(api, user, edited, wait)))
+    client = open_client()
+    new_text = decode_text(read_bytes(text), None) if text else None
+    edited = client.edit_document(user, document, name=name, text=new_text)
+    if wait:
+        edited = _wait_for_document(client, user, edited)
+    _print_status(edited)
+    raise typer.Exit(int(edited.status == "failed"))
 
 
 @documents.command("delete")
@@ -127,12 +149,12 @@ def delete_document(
     permanent: Annotated[bool, typer.Option("--permanent", help="Erase, in place of the trash.")] = False,
 ) -> None:
     """Put it in the trash, with its facts."""
-    service().call("DELETE", _path(user, document), permanent=permanent)
+    open_client().delete_document(user, document, permanent=permanent)
     out.print("Erased." if permanent else "In the trash.")
 
 
 @documents.command("restore")
 def restore_document(document: str, user: User) -> None:
     """Take it out of the trash."""
-    service().call("POST", f"{_path(user, document)}/restore")
+    open_client().restore_document(user, document)
     out.print("Restored.")

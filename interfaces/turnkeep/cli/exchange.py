@@ -7,18 +7,24 @@ from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import AsJson, User, format_counts, out, print_json, read_bytes, service, wait_for_backlog
-from turnkeep.transport import user_path
+from turnkeep.cli.terminal import (
+    AsJson,
+    User,
+    format_counts,
+    open_client,
+    out,
+    print_reply,
+    read_bytes,
+    wait_for_backlog,
+)
 
 app = typer.Typer(rich_help_panel="Memory")
-
-_SECONDS = 1800
 
 
 @app.command("export")
 def export_memory(user: User, channel: Annotated[str | None, typer.Option(help="Only this channel.")] = None) -> None:
     """Print all that is held on a user, as JSON that `import` reads."""
-    envelope = service(_SECONDS).call("GET", user_path(user, "/export"), channel=channel)
+    envelope = open_client().export_memory(user, channel=channel)
     sys.stdout.buffer.write(f"{json.dumps(envelope, indent=2, ensure_ascii=sys.stdout.isatty())}\n".encode())
 
 
@@ -32,14 +38,16 @@ def import_memory(
     as_json: AsJson = False,
 ) -> None:
     """Merge an export into a user's memory. A second run changes nothing."""
-    api, mode = service(_SECONDS), "replace" if replace else "merge"
-    done = api.call("POST", user_path(user, "/import"), read_bytes(file), mode=mode, dry_run=dry_run)
+    client = open_client()
+    done = client.import_memory(user, read_bytes(file), mode="replace" if replace else "merge", dry_run=dry_run)
     if wait:
-        wait_for_backlog(api, [user], "pending", "Embedding")
+        wait_for_backlog(client, [user], "pending", "Embedding")
     if as_json:
-        print_json(done)
+        print_reply(done)
         return
-    for name in ("added", "updated", "removed", "left_out"):
-        out.print(f"{name.replace('_', ' ').capitalize()}: {format_counts(done[name])}.")
+    out.print(f"Added: {format_counts(done.added)}.")
+    out.print(f"Updated: {format_counts(done.updated)}.")
+    out.print(f"Removed: {format_counts(done.removed)}.")
+    out.print(f"Left out: {format_counts(done.left_out)}.")
     if dry_run:
         out.print("That was a dry run; nothing was changed.")

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import User, format_counts, out, print_table, service
-from turnkeep.transport import user_path
+from turnkeep.cli.terminal import User, format_counts, open_client, out, print_table
 
 app = typer.Typer(rich_help_panel="Memory")
 
@@ -20,16 +19,16 @@ def forget_matches(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> None:
     """Forget everything about something, or what a filter matches. Shows a count and a sample first."""
-    api, path = service(), user_path(user, "/forget")
+    client = open_client()
     request = {"about": about, "filter": named_filter, "older_than_days": older_than_days, "permanent": permanent}
-    preview = api.call("POST", path, request)
-    if not preview["matched"] and not preview["counts"]:
+    preview = client.forget(user, **request)
+    if not preview.matched and not preview.counts:
         out.print("Nothing matches.")
         return
-    print_table(("kind", "text"), ((item["kind"], item["text"]) for item in preview["sample"]))
-    out.print(f"{preview['matched']} match. That comes to: {format_counts(preview['counts'])}.")
+    print_table(("kind", "text"), ((item.kind, item.text) for item in preview.sample))
+    out.print(f"{preview.matched} match. That comes to: {format_counts(preview.counts)}.")
     if yes or typer.confirm("Erase them for good?" if permanent else "Put them in the trash?"):
-        done = api.call("POST", path, request | {"confirm": True})
-        out.print(f"{'Erased' if permanent else 'In the trash'}: {format_counts(done['counts'])}.")
-        if done["more"]:
+        done = client.forget(user, **request, confirm=True)
+        out.print(f"{'Erased' if permanent else 'In the trash'}: {format_counts(done.counts)}.")
+        if done.more:
             out.print("More may match; run it again.")

@@ -1,14 +1,29 @@
 """Commands that read memory."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from pydantic import ValidationError
 
-from turnkeep.cli.terminal import AsJson, Channel, User, errors, make_printable, out, print_json, print_table, service
-from turnkeep.transport import user_path
+from turnkeep.cli.terminal import (
+    AsJson,
+    Channel,
+    User,
+    choose_channel,
+    errors,
+    format_date,
+    make_printable,
+    open_client,
+    out,
+    print_json,
+    print_reply,
+    print_table,
+)
 from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from turnkeep import RecallItem
 
 app = typer.Typer(rich_help_panel="Memory")
 
@@ -29,32 +44,44 @@ def recall_memories(
     as_json: AsJson = False,
 ) -> None:
     """Recall what is remembered on a question."""
-    options: dict[str, object] = {
-        "k": k,
+    # These hold whatever was typed. The service says if it knows no such kind or technique.
+    unchecked: dict[str, Any] = {
         "kinds": kind,
-        "channel": channel,
-        "as_of": as_of,
-        "known_at": known_at,
-        "explain": explain,
+        "techniques": dict.fromkeys(use or [], True) | dict.fromkeys(without or [], False),
     }
-    techniques = dict.fromkeys(use or [], True) | dict.fromkeys(without or [], False)
-    options |= {"conversation": conversation, "techniques": techniques}
-    request = {"query": query} | {name: value for name, value in options.items() if value is not None}
-    found = service().call("POST", user_path(user, "/recall"), request)
+    found = open_client().recall(
+        user,
+        query,
+        k=k,
+        channel=choose_channel(channel),
+        conversation=conversation,
+        as_of=as_of,
+        known_at=known_at,
+        explain=explain,
+        **unchecked,
+    )
     if as_json:
-        print_json(found)
+        print_reply(found)
         return
-    if found["degraded"]:
-        errors.print(f"Answered without {', '.join(found['degraded'])}.")
-    if not found["items"]:
+    if found.degraded:
+        errors.print(f"Answered without {', '.join(found.degraded)}.")
+    if found.items:
+        _print_items(found.items, explain)
+    else:
         out.print("Nothing relevant is remembered.")
-        return
-    rows = [
-        [f"{item['score']:.2f}", item["kind"], (item["at"] or "")[:10], item["status"], item["text"]]
-        + [", ".join(f"{name} {part:+.2f}" for name, part in (item["signals"] or {}).items())] * explain
-        for item in found["items"]
-    ]
-    print_table(["score", "kind", "date", "status", "text"] + ["signals"] * explain, rows)
+
+
+def _print_items(items: "list[RecallItem]", with_signals: bool) -> None:
+    columns = ["score", "kind", "date", "status", "text"]
+    if with_signals:
+        columns.append("signals")
+    rows = []
+    for item in items:
+        row = [f"{item.score:.2f}", item.kind, format_date(item.at), item.status, item.text]
+        if with_signals:
+            row.append(", ".join(f"{name} {part:+.2f}" for name, part in (item.signals or {}).items()))
+        rows.append(row)
+    print_table(columns, rows)
 
 
 @app.command("synopsis")
@@ -64,11 +91,11 @@ def show_synopsis(
     as_json: AsJson = False,
 ) -> None:
     """Show the user in a few lines."""
-    found = service().call("GET", user_path(user, "/synopsis"), channel=channel)
+    found = open_client().get_synopsis(user, channel=choose_channel(channel))
     if as_json:
-        print_json(found)
+        print_reply(found)
     else:
-        out.print(make_printable(found["text"]) or "No facts are known yet.")
+        out.print(make_printable(found.text) or "No facts are known yet.")
 
 
 @app.command("explain")

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,14 +10,17 @@ from turnkeep.cli.terminal import (
     AnyUser,
     AsJson,
     format_time,
+    open_client,
     out,
-    print_json,
+    print_replies,
+    print_reply,
     print_table,
-    service,
     show_progress,
     wait_for_backlog,
 )
-from turnkeep.transport import quote_segment, user_path
+
+if TYPE_CHECKING:
+    from turnkeep import Job
 
 app = typer.Typer(rich_help_panel="Operations")
 jobs = typer.Typer(invoke_without_command=True)
@@ -39,35 +42,35 @@ def show_audit(
 ) -> None:
     """Show the audit trail."""
     filters = {"conversation": conversation, "fact": fact, "action": action, "since": since, "until": until}
-    entries = service().call("GET", user_path(user, "/audit"), limit=limit, newest_first=True, **filters)["items"][::-1]
+    client = open_client()
+    if user is None:
+        latest = client.list_all_audit(limit=limit, newest_first=True, **filters)
+    else:
+        latest = client.list_audit(user, limit=limit, newest_first=True, **filters)
+    entries = latest.items[::-1]
     if as_json:
-        print_json(entries)
+        print_replies(entries)
         return
-    rows = (
-        (
-            format_time(e["at"]),
-            e["user"],
-            e["action"],
-            e["turn"],
-            (e["fact"] or e["entity"] or "")[:8],
-            e["door"],
-            e["reason"],
-        )
-        for e in entries
-    )
+    rows = []
+    for entry in entries:
+        short_id = str(entry.fact or entry.entity or "")[:8]
+        rows.append((format_time(entry.at), entry.user, entry.action, entry.turn, short_id, entry.door, entry.reason))
     print_table(("at", "user", "action", "turn", "fact or entity", "door", "reason"), rows)
 
 
-def _print_jobs(found: list[dict[str, Any]]) -> None:
-    def outcome(job: dict[str, Any]) -> str:
-        if job["ok"] is None:
-            return "running" if job["started_at"] else ""
-        counts = ", ".join(f"{name} {count}" for name, count in job["result"].items())
-        return f"ok: {counts or 'nothing to do'}" if job["ok"] else f"failed: {job['error']}"
+def _describe_outcome(job: "Job") -> str:
+    if job.ok is None:
+        return "running" if job.started_at else ""
+    if not job.ok:
+        return f"failed: {job.error}"
+    counts = ", ".join(f"{name} {count}" for name, count in job.result.items())
+    return f"ok: {counts or 'nothing to do'}"
 
+
+def _print_jobs(found: "list[Job]") -> None:
     rows = (
-        (j["name"], f"{j['every_seconds'] / 60:g} min", format_time(j["started_at"]) or "never", outcome(j))
-        for j in found
+        (job.name, f"{job.every_seconds / 60:g} min", format_time(job.started_at) or "never", _describe_outcome(job))
+        for job in found
     )
     print_table(("job", "every", "last run", "result"), rows)
 
@@ -75,8 +78,13 @@ def _print_jobs(found: list[dict[str, Any]]) -> None:
 @jobs.callback()
 def list_jobs(context: typer.Context, as_json: AsJson = False) -> None:
     """List the scheduled jobs, each with its last run and result."""
-    if not context.invoked_subcommand:
-        (print_json if as_json else _print_jobs)(service().call("GET", "/v1/jobs")["items"])
+    if context.invoked_subcommand:
+        return
+    found = open_client().list_jobs().items
+    if as_json:
+        print_replies(found)
+    else:
+        _print_jobs(found)
 
 
 @jobs.command("run")
@@ -87,20 +95,20 @@ def run_job(
     as_json: AsJson = False,
 ) -> None:
     """Run a job now."""
-    job = service().call("POST", f"/v1/jobs/{quote_segment(name)}/run", dry_run=dry_run, user=user)
+    job = open_client().run_job(name, dry_run=dry_run, user=user)
     if as_json:
-        print_json(job)
+        print_reply(job)
     else:
         _print_jobs([job])
-    raise typer.Exit(0 if job["ok"] else 1)
+    raise typer.Exit(0 if job.ok else 1)
 
 
 @graph.command("rebuild")
 def rebuild_graph(user: AnyUser = None) -> None:
     """Wipe the graph and write it again from Postgres."""
-    api = service()
-    queued = api.call("POST", "/v1/graph/rebuild", user=user)["queued"]
-    wait_for_backlog(api, [user], "graph_pending", "Rebuilding")
+    client = open_client()
+    queued = client.rebuild_graph(user=user).queued
+    wait_for_backlog(client, [user], "graph_pending", "Rebuilding")
     out.print(f"The graph is rebuilt: {queued} entities, turns and facts.")
 
 
@@ -113,22 +121,27 @@ def reprocess_turns(
     """Run stored turns through the current extractor."""
     if conversation and not user:
         raise typer.BadParameter("--conversation needs --user")
-    api = service()
-    queued = api.call("POST", user_path(user, "/reprocess"), conversation=conversation)["queued"]
+    client = open_client()
+    if user is None:
+        queued = client.reprocess_all_turns().queued
+    else:
+        queued = client.reprocess_turns(user, conversation=conversation).queued
     if wait:
-        wait_for_backlog(api, [user], "pending", "Reprocessing")
+        wait_for_backlog(client, [user], "pending", "Reprocessing")
     out.print(f"{queued} turns {'were reprocessed' if wait else 'are queued'}.")
 
 
 @app.command("reembed")
 def reembed_items(user: AnyUser = None) -> None:
     """Make vectors with the embedder that the service now has. It can be stopped and run again."""
-    api, done = service(), 0
+    client = open_client()
+    done = 0
     with show_progress("Embedding") as show:
         while True:
-            step = api.call("POST", "/v1/reembed", user=user)
-            show(done := done + step["embedded"], done + step["left"])
-            if not step["left"]:
+            step = client.reembed(user=user)
+            done += step.embedded
+            show(done, done + step.left)
+            if not step.left:
                 break
     out.print(f"{done} items were embedded, and none is left.")
 
@@ -149,11 +162,10 @@ def show_or_edit_settings(
         values[name] = value or None
         with suppress(ValueError):
             values[name] = json.loads(value)
-    found = service().call("PATCH" if values else "GET", "/v1/settings", values or None)["items"]
+    client = open_client()
+    found = client.edit_settings(**values) if values else client.list_settings()
     if as_json:
-        print_json(found)
+        print_replies(found.items)
     else:
-        print_table(
-            ("setting", "value", "changed from"),
-            ((s["name"], s["value"], s["configured"] if s["changed"] else "") for s in found),
-        )
+        rows = ((setting.name, setting.value, setting.configured if setting.changed else "") for setting in found.items)
+        print_table(("setting", "value", "changed from"), rows)

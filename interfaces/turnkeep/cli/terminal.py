@@ -6,18 +6,24 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from pydantic import BaseModel
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 from rich.table import Table
 
-from turnkeep.transport import Transport, user_path
 from turnkeep_infra.stack.home import load_settings
+from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from turnkeep import Client
+    from turnkeep_schemas.turns import Backlog
 
 out = Console(markup=False, highlight=False, emoji=False)
 errors = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -28,21 +34,47 @@ AnyUser = Annotated[str | None, typer.Option("--user", "-u", help="Only this use
 Channel = Annotated[str | None, typer.Option(help="Seen together with _global.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
+PAGE_SIZE = 1000
+NOT_UTF8 = "The text is not valid UTF-8. Check the terminal's encoding."
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def service(seconds: float = 300) -> Transport:
+def open_client(timeout: float = 300) -> "Client":
+    """Make a client of the service that the settings name. It does not retry, so a failure shows at once."""
+    from turnkeep.cli.client import CliClient
+
     settings = load_settings()
-    return Transport(settings.url, settings.api_key, "cli", seconds)
+    return CliClient(settings.url, settings.api_key, timeout=timeout, retries=0)
+
+
+def choose_channel(option: str | None) -> str:
+    """Return the channel in `--channel`, or the global one if the option was not given."""
+    if option is None:
+        return GLOBAL_CHANNEL
+    return option
 
 
 def make_printable(value: object) -> str:
-    """Without control characters, which a terminal would obey."""
+    """Turn a value into text without control characters, which a terminal would obey."""
     return "" if value is None else _CONTROL.sub("\ufffd", str(value))
 
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, default=str))
+
+
+def dump_reply(reply: BaseModel) -> dict[str, Any]:
+    """Turn a reply back into the JSON that the service sent: with the same keys, and none that it left out."""
+    return reply.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+
+def print_reply(reply: BaseModel) -> None:
+    print_json(dump_reply(reply))
+
+
+def print_replies(replies: Iterable[BaseModel]) -> None:
+    print_json([dump_reply(reply) for reply in replies])
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -55,7 +87,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def print_fields(fields: dict[str, Any]) -> None:
-    """A line for each field that has a value."""
+    """Print a line for each field that has a value."""
     width = max(map(len, fields), default=0) + 2
     for name, value in fields.items():
         if value not in (None, "", []):
@@ -84,8 +116,15 @@ def format_counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items()) or "nothing"
 
 
-def format_time(iso: str | None) -> str:
-    return (iso or "")[:19].replace("T", " ")
+def format_time(at: datetime | None, pattern: str = "%Y-%m-%d %H:%M:%S") -> str:
+    """Write a time in its own time zone, and a missing one as nothing."""
+    if at is None:
+        return ""
+    return at.strftime(pattern)
+
+
+def format_date(at: datetime | None) -> str:
+    return format_time(at, "%Y-%m-%d")
 
 
 @contextmanager
@@ -96,11 +135,19 @@ def show_progress(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: progress.update(task, completed=done, total=total)
 
 
-def wait_for_backlog(api: Transport, users: Sequence[str | None], field: str, label: str) -> None:
-    """Show progress until this field of the users' backlogs is zero."""
+def _fetch_backlog(client: "Client", user: str | None) -> "Backlog":
+    if user is None:
+        return client.get_whole_backlog()
+    return client.get_backlog(user)
+
+
+def wait_for_backlog(
+    client: "Client", users: Sequence[str | None], field: Literal["pending", "graph_pending"], label: str
+) -> None:
+    """Show progress until this field of the users' backlogs is zero. None stands for all users."""
     with show_progress(label) as show:
         most, moved_at, last = 0, time.monotonic(), -1
-        while left := sum(api.call("GET", user_path(user, "/backlog"))[field] for user in users):
+        while left := sum(getattr(_fetch_backlog(client, user), field) for user in users):
             most = max(most, left)
             show(most - left, most)
             if left != last:
@@ -112,7 +159,7 @@ def wait_for_backlog(api: Transport, users: Sequence[str | None], field: str, la
 
 
 def require_user(context: typer.Context, user: str | None) -> str:
-    """For a command that lists when it has no subcommand, and only then needs a user."""
+    """Fail unless a user is given. It is for a command that needs one only when it has no subcommand."""
     if not user:
         context.fail("Missing option '--user' / '-u'.")
     return user

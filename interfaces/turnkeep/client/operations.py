@@ -282,10 +282,18 @@ class Operations(Chatting):
 
     @operation
     def estimate_document(
-        self, user: str, file: File, *, name: str | None = None, encoding: str | None = None
+        self,
+        user: str,
+        file: File,
+        *,
+        name: str | None = None,
+        channel: str = GLOBAL_CHANNEL,
+        speaker: str | None = None,
+        encoding: str | None = None,
     ) -> Steps[Estimate]:
         """How long the same upload would take."""
-        return self._exchange(_upload(user, "/documents/estimate", file, name, encoding=encoding), Estimate)
+        call = _upload(user, "/documents/estimate", file, name, channel=channel, speaker=speaker, encoding=encoding)
+        return self._exchange(call, Estimate)
 
     @operation
     def export_memory(self, user: str, *, channel: str | None = None) -> Steps[dict[str, Any]]:

@@ -3,10 +3,10 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
-from turnkeep.cli.terminal import format_time, out, print_table, wait_for_backlog
-from turnkeep.transport import Transport, user_path
+from turnkeep import Fact
+from turnkeep.cli.client import CliClient
+from turnkeep.cli.terminal import PAGE_SIZE, format_date, format_time, out, print_table, wait_for_backlog
 from turnkeep_infra.stream import STREAM
 from turnkeep_schemas.settings import Settings
 from turnkeep_services.core.runtime import Runtime
@@ -22,32 +22,34 @@ def _heading(text: str) -> None:
 
 
 def run_demo(settings: Settings) -> None:
-    api = Transport(settings.url, settings.api_key, "cli")
+    client = CliClient(settings.url, settings.api_key, timeout=120, retries=0)
     lines = Path(__file__).with_name("conversations.jsonl").read_text("utf-8").splitlines()
     turns = [json.loads(line) | {"user": USER} for line in lines]
     _heading(f"1. {len(turns)} turns go to the Redis stream {STREAM}")
     print_table(("said", "role", "turn"), ((turn["at"][:10], turn["role"], turn["content"]) for turn in turns))
     Runtime(settings).stream.publish(map(json.dumps, turns))
-    wait_for_backlog(api, [USER], "pending", "Consolidating")
+    wait_for_backlog(client, [USER], "pending", "Consolidating")
 
-    _facts(list(api.items(user_path(USER, "/facts"), status="all")))
+    _print_facts(list(client.each(client.list_facts, USER, status="all", limit=PAGE_SIZE)))
     _heading(f"3. “{_QUESTION}”")
     answers = []
-    for when, options in (("now", {}), (f"as of {_EARLIER}", {"as_of": _EARLIER})):
-        request = {"query": _QUESTION, "kinds": ["fact"], "k": 1, **options}
-        answers += [(when, item["text"]) for item in api.call("POST", user_path(USER, "/recall"), request)["items"]]
+    for when, as_of in (("now", None), (f"as of {_EARLIER}", _EARLIER)):
+        found = client.recall(USER, _QUESTION, kinds=["fact"], k=1, as_of=as_of)
+        answers += [(when, item.text) for item in found.items]
     print_table(("asked", "best answer"), answers)
 
     _heading("4. Summaries: the public one draws only on facts that describe")
-    entities = [entity for entity in api.items(user_path(USER, "/entities")) if entity["public_summary"]]
-    print_table(("entity", "private", "public"), ((e["name"], e["summary"], e["public_summary"]) for e in entities))
+    entities = client.each(client.list_entities, USER, limit=PAGE_SIZE)
+    summaries = [(entity.name, entity.summary, entity.public_summary) for entity in entities if entity.public_summary]
+    print_table(("entity", "private", "public"), summaries)
 
     _heading("5. The audit trail of the facts: ids and reasons, never the words")
-    entries = [entry for entry in api.items(user_path(USER, "/audit")) if entry["fact"]]
-    print_table(
-        ("at", "action", "fact", "turn", "reason"),
-        ((format_time(e["at"])[11:], e["action"], e["fact"][:8], e["turn"], e["reason"]) for e in entries),
-    )
+    trail = [
+        (format_time(entry.at, "%H:%M:%S"), entry.action, str(entry.fact)[:8], entry.turn, entry.reason)
+        for entry in client.each(client.list_audit, USER, limit=PAGE_SIZE)
+        if entry.fact
+    ]
+    print_table(("at", "action", "fact", "turn", "reason"), trail)
     command = sys.argv[0] if sys.argv[0].endswith("turnkeep") else "turnkeep"
     out.print(
         f'\nAsk something yourself:  {command} recall "What is my sister allergic to?" --user {USER}', soft_wrap=True
@@ -55,17 +57,12 @@ def run_demo(settings: Settings) -> None:
     out.print(f"Stop everything:         {command} down", soft_wrap=True)
 
 
-def _facts(facts: list[dict[str, Any]]) -> None:
+def _print_facts(facts: list[Fact]) -> None:
     _heading("2. They became facts that know when they were true")
-    texts = {fact["id"]: fact["text"] for fact in facts}
-    rows = (
-        (
-            f["text"],
-            f["status"],
-            f["occurred_at"][:10],
-            "never true" if f["validity"] == "retracted" else (f["ended_at"] or "")[:10],
-            texts.get(f["superseded_by"]),
-        )
-        for f in facts
-    )
+    texts = {fact.id: fact.text for fact in facts}
+    rows = []
+    for fact in facts:
+        until = "never true" if fact.validity == "retracted" else format_date(fact.ended_at)
+        replaced_by = texts.get(fact.superseded_by) if fact.superseded_by else None
+        rows.append((fact.text, fact.status, format_date(fact.occurred_at), until, replaced_by))
     print_table(("fact", "status", "from", "until", "replaced by"), rows)
