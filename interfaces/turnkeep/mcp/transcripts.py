@@ -1,34 +1,16 @@
 """Tools that list and read the chat transcripts on this machine."""
 
-import os
-from collections.abc import Iterator
 from contextvars import ContextVar
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 from anyio import to_thread
 from pydantic import Field
 
-from turnkeep_schemas.errors import NotFound
-from turnkeep_services.transfer.chat_history import chats, reading
-from turnkeep_services.transfer.chat_history.records import Record
+from turnkeep_services.transfer.chat_history import saved_chats
 
 sources: ContextVar[tuple[Path, ...]] = ContextVar("turnkeep_transcript_sources", default=())
 """Set by whoever starts the server. A tool call names a chat, never a path."""
-
-_MOST_CHARS = 4000
-
-
-def default_sources() -> tuple[Path, ...]:
-    folder = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude") / "projects"
-    return (folder,) if folder.is_dir() else ()
-
-
-def _records() -> Iterator[Record]:
-    if not sources.get():
-        raise NotFound("No transcripts were found. Start the server with `--transcripts PATH`.")
-    return chain.from_iterable(reading.read(source, reading.Options()) for source in sources.get())
 
 
 async def list_transcripts(
@@ -37,7 +19,7 @@ async def list_transcripts(
 ) -> dict[str, Any]:
     """List the chats saved on this machine, latest first: id, project, date, message count and how each begins.
     They are files, and not in memory unless someone has ingested them."""
-    found = await to_thread.run_sync(chats.outlines, chats.selected(_records(), [], project))
+    found = await to_thread.run_sync(saved_chats.list_chats, sources.get(), project)
     return {"items": found[:limit], "total": len(found)}
 
 
@@ -47,15 +29,8 @@ async def read_transcript(
     limit: Annotated[int, Field(ge=1, le=200)] = 40,
 ) -> dict[str, Any]:
     """Read what was said in a saved chat, a page at a time, without tool output. Long messages are cut."""
-    turns = await to_thread.run_sync(chats.turns_of, _records(), id)
-    page = [
-        {
-            "role": turn.role,
-            "at": turn.at,
-            "content": turn.content[:_MOST_CHARS] + "…" * (len(turn.content) > _MOST_CHARS),
-        }
-        for turn in turns[offset : offset + limit]
-    ]
+    turns = await to_thread.run_sync(saved_chats.read_chat, sources.get(), id)
+    page = [{"role": turn.role, "at": turn.at, "content": turn.content} for turn in turns[offset : offset + limit]]
     return {"messages": page, "total": len(turns)}
 
 
