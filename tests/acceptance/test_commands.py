@@ -1,8 +1,11 @@
 import json
 import signal
+import subprocess
+import sys
 
 import httpx
 import psutil
+import pytest
 
 from tests.support.system import System, eventually
 from turnkeep_infra.stack.home import cache_folder
@@ -51,6 +54,27 @@ def test_a_missing_file_is_one_clear_line(system):
     result = system.run("ingest", "no-such-file", "--user", "reader")
     assert result.returncode == 1
     assert result.stderr.strip().endswith("turnkeep: Cannot read no-such-file: No such file or directory.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["documents", "show", "no-id"], "id: Input should be a valid UUID"),
+        (["reminders", "--by", "soon"], "by: Input should be a valid datetime"),
+        (["forget"], "body: give either `about` or `filter`"),
+        (["note", "values", "caf\udce9"], "The text is not valid UTF-8."),
+    ],
+)
+def test_a_malformed_argument_is_one_clear_line(system, arguments, complaint):
+    result = system.run(*arguments, "--user", "reader")
+    (line,) = result.stderr.splitlines()
+    assert result.returncode == 1 and line.startswith(f"turnkeep: {complaint}")
+
+
+def test_the_command_line_starts_without_loading_the_client():
+    script = "import sys, turnkeep.cli; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"turnkeep.client", "httpx"} & set(loaded)
 
 
 def test_flower_lists_tasks_by_stage_behind_its_password(system):
