@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from turnkeep.client.clients import AsyncClient, Client
     from turnkeep.client.producer import Producer
     from turnkeep_schemas.base import Page
+    from turnkeep_schemas.checkpoints import Checkpoint
     from turnkeep_schemas.conversations import Channel, Conversation
     from turnkeep_schemas.documents import Document, DocumentWithText, Estimate
     from turnkeep_schemas.editing import (
@@ -100,6 +101,7 @@ __all__ = [
     "Caller",
     "Challenged",
     "Channel",
+    "Checkpoint",
     "Client",
     "Cluster",
     "Conflict",
@@ -201,6 +203,7 @@ __all__ = [
 # These are loaded when an export is first used, since every command and worker imports this package.
 _LAZY_MODULES = (
     "turnkeep_schemas.base",
+    "turnkeep_schemas.checkpoints",
     "turnkeep_schemas.conversations",
     "turnkeep_schemas.documents",
     "turnkeep_schemas.editing",

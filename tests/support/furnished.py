@@ -31,6 +31,7 @@ def furnish(memory):
     memory.call("PUT", "/notes/values", {"text": "Candour."})
     memory.call("PUT", f"/entities/{entity}/reading", {"text": "Steady."})
     memory.call("PUT", "/working-style/tone", {"value": "Casual."})
+    memory.call("PUT", "/checkpoints/Skylark", {"state": "The timetable of ferries is parsed."})
     goal, task = (
         memory.call("POST", path, {"text": "Learn to sail", "due_at": "2030-01-01"}) for path in ("/goals", "/tasks")
     )
@@ -46,6 +47,7 @@ def furnish(memory):
         "tasks": task["id"],
         "notes": "values",
         "working-style": "tone",
+        "checkpoints": "Skylark",
         "documents": document["id"],
         "conversations": "c1",
         "channels": "work",

@@ -11,6 +11,7 @@ from fastapi_offline import FastAPIOffline
 
 import turnkeep
 from turnkeep.api import (
+    checkpoints,
     console,
     dead_letters,
     documents,
@@ -49,6 +50,7 @@ _ROUTES = (
     working,
     profiles,
     steering,
+    checkpoints,
     thinking,
     documents,
     understanding,

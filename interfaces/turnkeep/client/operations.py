@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from types import NoneType
 from typing import Any, Literal
+from uuid import uuid4
 
 from turnkeep.client.calls import Call, Steps, operation
 from turnkeep.client.chatting import Chatting
@@ -29,6 +30,7 @@ from turnkeep.client.routes import (
 )
 from turnkeep.transport import quote_segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
+from turnkeep_schemas.checkpoints import Checkpoint, CheckpointQuery, NewCheckpoint
 from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
 from turnkeep_schemas.documents import Document, DocumentEdit, DocumentQuery, DocumentWithText, Estimate
 from turnkeep_schemas.editing import (
@@ -52,7 +54,7 @@ from turnkeep_schemas.editing import (
 )
 from turnkeep_schemas.entities import Entity, EntityQuery
 from turnkeep_schemas.envelope import Imported
-from turnkeep_schemas.facts import Fact, FactQuery
+from turnkeep_schemas.facts import MANUAL_CONVERSATION, Fact, FactQuery
 from turnkeep_schemas.feedback import Feedback, NewFeedback
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Trashed
 from turnkeep_schemas.keys import Caller, IssuedKey, Key, NewKey
@@ -181,6 +183,7 @@ class Operations(Chatting):
     take_next_question = route_with_one_id("POST ~/working-style/next-question?", InChannel, NextQuestion)
     set_working_style = route_with_two_ids("PUT ~/working-style/{field}", StyleEdit, StyleField)
     clear_working_style = route_with_two_ids("DELETE ~/working-style/{field}", Nothing, StyleField, True)
+    get_checkpoint = route_with_two_ids("GET ~/checkpoints/{project}", CheckpointQuery, Checkpoint)
 
     challenge = route_with_one_id("POST ~/challenge", ChallengeRequest, Challenged, True)
     connect = route_with_one_id("POST ~/connect", ConnectRequest, Connection, True)
@@ -294,6 +297,26 @@ class Operations(Chatting):
         """How long the same upload would take."""
         call = _upload(user, "/documents/estimate", file, name, channel=channel, speaker=speaker, encoding=encoding)
         return self._exchange(call, Estimate)
+
+    @operation
+    def set_checkpoint(
+        self,
+        user: str,
+        project: str,
+        /,
+        *,
+        state: str,
+        files: list[str] | None = None,
+        channel: str = GLOBAL_CHANNEL,
+        conversation: str = MANUAL_CONVERSATION,
+        id: str | None = None,
+        wait: bool = False,
+    ) -> Steps[Checkpoint]:
+        """Save where a project stands, in place of its last checkpoint. It gets an id first, so a retry is harmless."""
+        fields = {"state": state, "files": files or [], "channel": channel, "conversation": conversation}
+        checkpoint = self._prepare_fields(NewCheckpoint, {**fields, "id": id or str(uuid4())})
+        path = user_path(user, f"/checkpoints/{quote_segment(project)}")
+        return self._exchange(Call("PUT", path, checkpoint, {"wait": wait}, repeatable=True), Checkpoint)
 
     @operation
     def export_memory(self, user: str, *, channel: str | None = None) -> Steps[dict[str, Any]]:

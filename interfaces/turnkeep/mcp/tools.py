@@ -1,13 +1,13 @@
 """The tools. A docstring is what a model reads to choose one."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 from uuid import UUID
 
 from pydantic import Field
 
 from turnkeep.mcp.session import choose_memory
-from turnkeep_schemas.base import GLOBAL_CHANNEL, MAX_NAME_CHARS
+from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.facts import NamedEntity
 from turnkeep_schemas.feedback import Correction, Sentiment
@@ -149,26 +149,21 @@ async def checkpoint(
 ) -> Answer:
     """Save where a project stands, in place of its last checkpoint. Without `state`, read the last one to resume."""
     client, name = choose_memory(user)
-    # By its exact name: entity resolution may take "Skylark Mobile" for "Skylark".
-    key = f"checkpoint of {' '.join(project.casefold().split())}"[:MAX_NAME_CHARS]
     if not state:
-        saved = await client.list_facts(name, tag=key, newest_first=True)
-        own = [fact for fact in saved.items if fact.channel in (channel, GLOBAL_CHANNEL)]
-        return {"project": project, "checkpoint": next(iter(_briefly(own)), "There is none yet.")}
-    stored = await client.remember(
-        name,
-        state,
-        entities=[{"name": project, "type": "project"}],
-        kind="checkpoint",
-        attribute=key,
-        tags=[key],
-        replaces=True,
-        files=files or [],
-        channel=channel,
-        conversation=_CONVERSATION,
-        wait=True,
-    )
-    return {"project": project, "checkpoint": _briefly([stored.fact])[0] if stored.fact else "It is being stored."}
+        try:
+            found = await client.get_checkpoint(name, project, channel=channel)
+        except NotFound:
+            return {"project": project, "checkpoint": "There is none yet."}
+    elif not project:
+        # A path cannot hold an empty name, so the service could not say what is wrong.
+        raise InvalidInput.at("project", "must not be blank")
+    else:
+        found = await client.set_checkpoint(
+            name, project, state=state, files=files, channel=channel, conversation=_CONVERSATION, wait=True
+        )
+    if not found.fact:
+        return {"project": project, "checkpoint": "It is being stored."}
+    return {"project": project, "checkpoint": _briefly([found.fact])[0]}
 
 
 async def agenda(
@@ -181,7 +176,7 @@ async def agenda(
     client, name = choose_memory(user)
     if bool(id) != bool(status):
         raise InvalidInput("Give both `id` and `status`, or neither.")
-    if id and status in ("open", "done", "reopened"):
+    if id and status in get_args(TaskStatus):
         await client.edit_task(name, id, status=status)
     elif id:
         await client.edit_goal(name, id, status=status)
@@ -206,6 +201,7 @@ async def feedback(
     """Say which memories helped, which were wrong and what was missing, so that the next recall is better."""
     client, name = choose_memory(user)
     if conversation == _CONVERSATION:
+        # Feedback needs a conversation, and this one does not exist until a tool has written to it.
         await client.set_conversation(name, conversation, memory=True)
     logged = await client.log_feedback(
         name,
