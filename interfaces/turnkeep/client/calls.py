@@ -2,22 +2,20 @@
 
 import functools
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 import httpx
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from turnkeep.transport import decoded, no_answer, raise_problem
+from turnkeep.transport import decode_reply, make_no_answer_error, raise_problem
 from turnkeep_schemas.errors import InvalidInput, Overloaded, Unavailable
-
-if TYPE_CHECKING:
-    from turnkeep.client.clients import AsyncClient, Client
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Model = TypeVar("Model", bound=BaseModel)
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 10.0
 
@@ -33,33 +31,36 @@ class Call:
     timeout: float | None = None
 
 
+Answer = httpx.Response | httpx.TransportError | None
+"""What comes of a step: None after a wait."""
+
 Steps = Generator[Call | float, Any, Result]
 """Yields a call, and is sent its response or its transport error; or yields seconds to wait."""
 
 
-def checked(model: Callable[..., Model], **fields: Any) -> Model:
+def validate_fields(model: Callable[..., BaseModel], fields: Mapping[str, object]) -> dict[str, Any]:
+    """Check fields against a request model, and return them as JSON's values.
+
+    Only what the caller set is returned, so that the service's defaults apply.
+    """
     try:
-        return model(**fields)
+        request = model(**fields)
     except ValidationError as error:
         raise InvalidInput.from_validation(error.errors()) from None
-
-
-def given(request: BaseModel) -> dict[str, Any]:
-    """Only what the caller set, so that the service's defaults apply."""
     return request.model_dump(mode="json", exclude_unset=True)
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 
 
-def exchange(call: Call, shape: type[Result], retries: int, url: str) -> Steps[Result]:
-    """A request that may have arrived is sent again only if it is repeatable."""
+def send_with_retries(call: Call, shape: type[Result], retries: int, url: str) -> Steps[Result]:
+    """Send a call and parse its reply. A request that may have arrived is sent again only if it is repeatable."""
     attempt = 0
     while True:
         reply: httpx.Response | httpx.TransportError = yield call
         try:
             if isinstance(reply, httpx.TransportError):
-                raise no_answer(url, reply)
+                raise make_no_answer_error(url, reply)
             raise_problem(reply)
         except (Unavailable, Overloaded) as error:
             refused = isinstance(error, Overloaded) or isinstance(reply, httpx.ConnectError | httpx.ConnectTimeout)
@@ -69,8 +70,52 @@ def exchange(call: Call, shape: type[Result], retries: int, url: str) -> Steps[R
             yield min(_LONGEST_PAUSE, pause or _FIRST_PAUSE * 2**attempt * random.uniform(1, 2))
             attempt += 1
         else:
-            result: Result = _adapter(shape).validate_python(decoded(reply))
+            result: Result = _adapter(shape).validate_python(decode_reply(reply))
             return result
+
+
+class SyncSender(ABC):
+    """The base of `Client`, on which an operation is a plain method."""
+
+    @abstractmethod
+    def _send(self, step: Call | float) -> Answer:
+        """Send a call, or wait for this many seconds."""
+
+    def _make_method(self, begin: Callable[..., Steps[Result]]) -> Callable[..., Result]:
+        def method(*args: Any, **kwargs: Any) -> Result:
+            answer = None
+            with closing(begin(*args, **kwargs)) as steps:
+                while True:
+                    try:
+                        step = steps.send(answer)
+                    except StopIteration as end:
+                        result: Result = end.value
+                        return result
+                    answer = self._send(step)
+
+        return method
+
+
+class AsyncSender(ABC):
+    """The base of `AsyncClient`, on which an operation is a coroutine method."""
+
+    @abstractmethod
+    async def _send(self, step: Call | float) -> Answer:
+        """Send a call, or wait for this many seconds."""
+
+    def _make_method(self, begin: Callable[..., Steps[Result]]) -> Callable[..., Coroutine[Any, Any, Result]]:
+        async def method(*args: Any, **kwargs: Any) -> Result:
+            answer = None
+            with closing(begin(*args, **kwargs)) as steps:
+                while True:
+                    try:
+                        step = steps.send(answer)
+                    except StopIteration as end:
+                        result: Result = end.value
+                        return result
+                    answer = await self._send(step)
+
+        return method
 
 
 class operation(Generic[Arguments, Result]):
@@ -83,12 +128,12 @@ class operation(Generic[Arguments, Result]):
     @overload
     def __get__(self, client: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, client: "Client", owner: type) -> Callable[Arguments, Result]: ...
+    def __get__(self, client: SyncSender, owner: type) -> Callable[Arguments, Result]: ...
     @overload
-    def __get__(self, client: "AsyncClient", owner: type) -> Callable[Arguments, Coroutine[Any, Any, Result]]: ...
+    def __get__(self, client: AsyncSender, owner: type) -> Callable[Arguments, Coroutine[Any, Any, Result]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
         if client is None:
             return self
-        method = client._carrying_out(functools.partial(self.steps, client))
+        method = client._make_method(functools.partial(self.steps, client))
         method.__doc__ = self.__doc__
         return method

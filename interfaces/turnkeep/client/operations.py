@@ -6,8 +6,9 @@ from os import PathLike
 from pathlib import Path
 from types import NoneType
 from typing import Any, Literal
+from uuid import uuid4
 
-from turnkeep.client.calls import Call, Steps, checked, given, operation
+from turnkeep.client.calls import Call, Steps, operation
 from turnkeep.client.chatting import Chatting
 from turnkeep.client.parameters import (
     Confirmation,
@@ -27,8 +28,9 @@ from turnkeep.client.routes import (
     route_with_two_ids,
     route_without_ids,
 )
-from turnkeep.transport import segment, user_path
+from turnkeep.transport import quote_segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
+from turnkeep_schemas.checkpoints import Checkpoint, CheckpointQuery, NewCheckpoint
 from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
 from turnkeep_schemas.documents import Document, DocumentEdit, DocumentQuery, DocumentWithText, Estimate
 from turnkeep_schemas.editing import (
@@ -52,7 +54,7 @@ from turnkeep_schemas.editing import (
 )
 from turnkeep_schemas.entities import Entity, EntityQuery
 from turnkeep_schemas.envelope import Imported
-from turnkeep_schemas.facts import Fact, FactQuery
+from turnkeep_schemas.facts import MANUAL_CONVERSATION, Fact, FactQuery
 from turnkeep_schemas.feedback import Feedback, NewFeedback
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Trashed
 from turnkeep_schemas.keys import Caller, IssuedKey, Key, NewKey
@@ -181,6 +183,7 @@ class Operations(Chatting):
     take_next_question = route_with_one_id("POST ~/working-style/next-question?", InChannel, NextQuestion)
     set_working_style = route_with_two_ids("PUT ~/working-style/{field}", StyleEdit, StyleField)
     clear_working_style = route_with_two_ids("DELETE ~/working-style/{field}", Nothing, StyleField, True)
+    get_checkpoint = route_with_two_ids("GET ~/checkpoints/{project}", CheckpointQuery, Checkpoint)
 
     challenge = route_with_one_id("POST ~/challenge", ChallengeRequest, Challenged, True)
     connect = route_with_one_id("POST ~/connect", ConnectRequest, Connection, True)
@@ -275,17 +278,45 @@ class Operations(Chatting):
         self, user: str, id: Id, /, *, name: str | None = None, text: str | None = None, wait: bool = False
     ) -> Steps[Document]:
         """Rename it, or replace its text."""
-        edit = given(checked(DocumentEdit, name=name, text=text))
+        edit = self._prepare_fields(DocumentEdit, {"name": name, "text": text})
         return self._exchange(
-            Call("PATCH", user_path(user, f"/documents/{segment(id)}"), edit, {"wait": wait}), Document
+            Call("PATCH", user_path(user, f"/documents/{quote_segment(id)}"), edit, {"wait": wait}), Document
         )
 
     @operation
     def estimate_document(
-        self, user: str, file: File, *, name: str | None = None, encoding: str | None = None
+        self,
+        user: str,
+        file: File,
+        *,
+        name: str | None = None,
+        channel: str = GLOBAL_CHANNEL,
+        speaker: str | None = None,
+        encoding: str | None = None,
     ) -> Steps[Estimate]:
         """How long the same upload would take."""
-        return self._exchange(_upload(user, "/documents/estimate", file, name, encoding=encoding), Estimate)
+        call = _upload(user, "/documents/estimate", file, name, channel=channel, speaker=speaker, encoding=encoding)
+        return self._exchange(call, Estimate)
+
+    @operation
+    def set_checkpoint(
+        self,
+        user: str,
+        project: str,
+        /,
+        *,
+        state: str,
+        files: list[str] | None = None,
+        channel: str = GLOBAL_CHANNEL,
+        conversation: str = MANUAL_CONVERSATION,
+        id: str | None = None,
+        wait: bool = False,
+    ) -> Steps[Checkpoint]:
+        """Save where a project stands, in place of its last checkpoint. It gets an id first, so a retry is harmless."""
+        fields = {"state": state, "files": files or [], "channel": channel, "conversation": conversation}
+        checkpoint = self._prepare_fields(NewCheckpoint, {**fields, "id": id or str(uuid4())})
+        path = user_path(user, f"/checkpoints/{quote_segment(project)}")
+        return self._exchange(Call("PUT", path, checkpoint, {"wait": wait}, repeatable=True), Checkpoint)
 
     @operation
     def export_memory(self, user: str, *, channel: str | None = None) -> Steps[dict[str, Any]]:
