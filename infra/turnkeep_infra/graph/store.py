@@ -17,7 +17,11 @@ from turnkeep_schemas.settings import Settings
 Row = dict[str, Any]
 Statement = tuple[str, Row]
 
-QUERIES = named_queries.load(Path(__file__).parent, ".cypher")
+QUERIES = {
+    f"{file.stem}.{name}": cypher
+    for file in Path(__file__).parent.glob("*.cypher")
+    for name, cypher in named_queries.read_file(file).items()
+}
 
 # After a failure, callers are turned away at once for this long, and do not each wait for a time-out.
 _REST_SECONDS = 2.0

@@ -1,27 +1,26 @@
 """Transactions that run the named queries in `queries/`."""
 
 import select
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
 from pgvector import Vector
 from pgvector.psycopg import register_vector
-from psycopg.rows import dict_row
+from psycopg.rows import RowFactory, dict_row, scalar_row, tuple_row
 from psycopg.types.json import Jsonb
 from psycopg_pool import ConnectionPool
 from pydantic_core import to_json
 
-from turnkeep_infra import named_queries
+from turnkeep_infra.postgres.statements import Column, Command, Query, Statement
 from turnkeep_schemas.errors import Unavailable
 
 Row = dict[str, Any]
 Connection = psycopg.Connection[Row]
 
-QUERIES = named_queries.load(Path(__file__).parent / "queries", ".sql")
+Result = TypeVar("Result")
 
 # A frozen process loses its transaction, and with it the user's lock, after this long.
 _FROZEN_SECONDS = 20
@@ -52,39 +51,41 @@ class Transaction:
         now: datetime = self.defaults["now"]
         return now
 
-    def _execute(self, query: str, parameters: Row) -> psycopg.Cursor[Row]:
-        return self.connection.execute(QUERIES[query].encode(), self.defaults | parameters, binary=True)
+    def _execute(self, statement: Statement, parameters: Row, row_factory: RowFactory[Any]) -> psycopg.Cursor[Any]:
+        cursor = self.connection.cursor(row_factory=row_factory, binary=True)
+        return cursor.execute(statement.sql.encode(), self.defaults | parameters)
 
-    def run(self, query: str, /, **parameters: Any) -> int:
+    def run(self, statement: Statement, /, **parameters: Any) -> int:
         """Returns the number of rows affected."""
-        return self._execute(query, parameters).rowcount
+        return self._execute(statement, parameters, tuple_row).rowcount
 
-    def rows(self, query: str, /, **parameters: Any) -> list[Row]:
-        return self._execute(query, parameters).fetchall()
+    def rows(self, query: Query[Result], /, **parameters: Any) -> list[Result]:
+        return self._execute(query, parameters, dict_row).fetchall()
 
-    def first(self, query: str, /, **parameters: Any) -> Row | None:
-        return self._execute(query, parameters).fetchone()
+    def first(self, query: Query[Result], /, **parameters: Any) -> Result | None:
+        return next(iter(self.rows(query, **parameters)), None)
 
-    def row(self, query: str, /, **parameters: Any) -> Row:
+    def row(self, query: Query[Result], /, **parameters: Any) -> Result:
+        """The row of a query that returns exactly one."""
         (row,) = self.rows(query, **parameters)
         return row
 
-    def column(self, query: str, /, **parameters: Any) -> list[Any]:
-        return [next(iter(row.values())) for row in self.rows(query, **parameters)]
+    def column(self, query: Column[Result], /, **parameters: Any) -> list[Result]:
+        return self._execute(query, parameters, scalar_row).fetchall()
 
-    def value(self, query: str, /, **parameters: Any) -> Any:
-        """The first column of the first row, or None."""
+    def value(self, query: Column[Result], /, **parameters: Any) -> Result | None:
+        """The first value, or None if there is no row."""
         return next(iter(self.column(query, **parameters)), None)
 
-    def write(self, query: str, rows: list[Row], /, **parameters: Any) -> None:
-        """Run a query that reads many rows from its `rows` parameter."""
+    def write(self, command: Command, rows: Sequence[Mapping[str, object]], /, **parameters: Any) -> None:
+        """Run a command that reads many rows from its `rows` parameter."""
         if rows:
-            self.run(query, rows=as_json(rows), **parameters)
+            self.run(command, rows=as_json(rows), **parameters)
 
-    def write_vectors(self, query: str, rows: list[Row], /, **parameters: Any) -> None:
+    def write_vectors(self, command: Command, rows: Sequence[Mapping[str, Any]], /, **parameters: Any) -> None:
         """Like `write`, with each row's `vector` in the array `vectors`, since JSON would carry it badly."""
         fields = [{name: value for name, value in row.items() if name != "vector"} for row in rows]
-        self.write(query, fields, vectors=[Vector(row["vector"]) for row in rows], **parameters)
+        self.write(command, fields, vectors=[Vector(row["vector"]) for row in rows], **parameters)
 
     def roll_back(self) -> None:
         """Leave the transaction's block at once, undoing all of it, with no error."""

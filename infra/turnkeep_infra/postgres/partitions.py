@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from dateutil.relativedelta import relativedelta
 from psycopg import sql
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 
 _NAME = "audit_log_%Y_%m"
@@ -24,7 +25,7 @@ _DROP = sql.SQL("SET LOCAL lock_timeout = '2s'; DROP TABLE {name}")
 
 def months(tx: Transaction) -> set[datetime]:
     """The first moment of each month that has a partition."""
-    return {datetime.strptime(name, _NAME).replace(tzinfo=UTC) for name in tx.column("audit.partitions")}
+    return {datetime.strptime(name, _NAME).replace(tzinfo=UTC) for name in tx.column(queries.audit.partitions)}
 
 
 def create(tx: Transaction, month: datetime) -> None:

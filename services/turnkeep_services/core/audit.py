@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
@@ -54,7 +55,7 @@ class Trail:
             self.rows.append({"action": action, **subjects, "reason": reason, "details": details})
 
     def write(self, tx: Transaction) -> None:
-        tx.write("audit.add", self.rows, user=self._user, door=self._origin.door, writer=self._origin.writer)
+        tx.write(queries.audit.add, self.rows, user=self._user, door=self._origin.door, writer=self._origin.writer)
         self.rows = []
 
 
@@ -75,7 +76,7 @@ def list_entries(runtime: Runtime, user: str | None, query: AuditQuery) -> Page[
     at, number = paging.read_cursor(query.cursor, paging.EARLIEST, 0)
     with runtime.db.autocommit(user=owner) as tx:
         rows = tx.rows(
-            "audit.page",
+            queries.audit.page,
             **query.model_dump(include={"fact", "entity", "action", "since", "until", "newest_first"}),
             conversation=owner and query.conversation and ids.conversation_id(owner, query.conversation),
             turn=owner and query.turn and ids.turn_id(owner, query.turn),

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.queues import Stage
 from turnkeep_schemas import ids
@@ -48,26 +49,27 @@ class Change:
     def channel(self, name: str) -> UUID:
         """The id of a channel, which is created if need be."""
         self.tx.write(
-            "users.add_channels", [{"id": ids.channel_id(self.user, n), "name": n} for n in {name, GLOBAL_CHANNEL}]
+            queries.users.add_channels,
+            [{"id": ids.channel_id(self.user, n), "name": n} for n in {name, GLOBAL_CHANNEL}],
         )
         return ids.channel_id(self.user, name)
 
     def requeue(self, turns: Iterable[UUID]) -> None:
         """Send turns through the pipeline again."""
-        if self.tx.run("work.requeue", ids=list(turns)):
+        if self.tx.run(queries.work.requeue, ids=list(turns)):
             self.wakes.add("extract")
 
     def close_intake(self) -> None:
         """For an erasure: no turn is accepted for this user until it commits."""
-        self.tx.run("users.close_intake")
-        self.tx.run("users.mark_purged")
+        self.tx.run(queries.users.close_intake)
+        self.tx.run(queries.users.mark_purged)
 
     def _flush(self) -> None:
         self.trail.write(self.tx)
-        if self.stale_summaries and self.tx.run("summaries.queue", ids=list(self.stale_summaries)):
+        if self.stale_summaries and self.tx.run(queries.summaries.queue, ids=list(self.stale_summaries)):
             self.wakes.add("summarize")
         if self._outbox:
-            self.tx.write("graph.queue", [{"kind": kind, "item_id": item} for item, kind in self._outbox.items()])
+            self.tx.write(queries.graph.queue, [{"kind": kind, "item_id": item} for item, kind in self._outbox.items()])
             self.wakes.add("project")
 
 
@@ -80,10 +82,10 @@ def changing(
     A dry run does all of the work and rolls it back, so it cannot differ from the real one.
     """
     with runtime.db.transaction(**scope(user)) as tx:
-        tx.run("users.lock")
+        tx.run(queries.users.lock)
         if register:
-            tx.run("users.register", name=register)
-        if not (row := tx.first("users.advance")):
+            tx.run(queries.users.register, name=register)
+        if not (row := tx.first(queries.users.advance)):
             raise NotFound("Nothing is stored for this user.")
         # The time is read under the lock, so that it never runs backwards from one change to the next.
         tx.defaults |= {"version": row["version"], "now": runtime.clock()}

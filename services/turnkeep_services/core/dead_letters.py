@@ -4,6 +4,7 @@ import base64
 import logging
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page, Paging, storable
@@ -28,7 +29,7 @@ def add_letter(
     item: UUID | None = None,
 ) -> None:
     subjects = {"user": user, "turn": turn, "item": item}
-    if tx.run("dead_letters.add", id=letter, **subjects, stage=stage, reason=storable(reason), raw=raw):
+    if tx.run(queries.dead_letters.add, id=letter, **subjects, stage=stage, reason=storable(reason), raw=raw):
         trail = Trail(runtime, user, WORKER)
         trail.add("turn.failed", turn=turn, stage=stage, dead_letter=letter)
         trail.write(tx)
@@ -38,13 +39,13 @@ def add_letter(
 def list_letters(runtime: Runtime, user: str | None, query: Paging) -> Page[DeadLetter]:
     (after,) = paging.read_cursor(query.cursor, 0)
     with runtime.db.autocommit(user=ids.user_id(user) if user else None) as tx:
-        rows = tx.rows("dead_letters.page", after=after, id=None, limit=query.limit + 1)
+        rows = tx.rows(queries.dead_letters.page, after=after, id=None, limit=query.limit + 1)
     return paging.make_page(DeadLetter, [_shown(row) for row in rows], query, "number")
 
 
 def find_letter(runtime: Runtime, user: str | None, letter: UUID) -> Row:
     with runtime.db.autocommit(user=ids.user_id(user) if user else None) as tx:
-        if not (row := tx.first("dead_letters.page", after=0, id=letter, limit=1)):
+        if not (row := tx.first(queries.dead_letters.page, after=0, id=letter, limit=1)):
             raise NotFound("There is no such dead letter.")
     return row
 
@@ -54,7 +55,7 @@ def get_letter(runtime: Runtime, user: str | None, letter: UUID) -> DeadLetter:
 
 
 def close_letter(runtime: Runtime, tx: Transaction, letter: Row, action: str, origin: Origin) -> None:
-    if not tx.run("dead_letters.delete", id=letter["id"]):
+    if not tx.run(queries.dead_letters.delete, id=letter["id"]):
         raise NotFound("That dead letter has just been dealt with.")
     trail = Trail(runtime, letter["user_id"], origin)
     trail.add(action, turn=letter["turn_id"], dead_letter=letter["id"], stage=letter["stage"])

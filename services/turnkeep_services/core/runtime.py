@@ -16,6 +16,7 @@ from turnkeep_infra.graph.store import Graph
 from turnkeep_infra.models import embedders
 from turnkeep_infra.models.llm import Llm, Usage
 from turnkeep_infra.models.reranker import Reranker
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Database
 from turnkeep_infra.queues import Queues
 from turnkeep_infra.stream import TurnStream
@@ -63,7 +64,9 @@ class Runtime:
         """Call between pieces of work. While Postgres is away, the last ones stay."""
         self._refreshed_at = time.monotonic()
         with suppress(Unavailable), self.db.autocommit() as tx:
-            changed = {row["name"]: row["value"] for row in tx.rows("steering.settings") if row["name"] in ADJUSTABLE}
+            changed = {
+                row["name"]: row["value"] for row in tx.rows(queries.settings.changed) if row["name"] in ADJUSTABLE
+            }
             self.settings = self.configured.model_copy(update=changed)
 
     def required(self, setting: str) -> str:
@@ -126,7 +129,7 @@ class Runtime:
         def count(usage: Usage) -> None:
             # A dry run from the terminal has no database, and a lost count is no reason to lose an answer.
             with suppress(TurnkeepError), self.db.autocommit() as tx:
-                tx.run("llm.count", **vars(usage))
+                tx.run(queries.llm.count, **vars(usage))
 
         return Llm(self.settings, count) if self.settings.llm_url else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas.base import Page, Paging
 from turnkeep_schemas.operations import KnownUser
 from turnkeep_services.core import paging
@@ -13,7 +14,7 @@ def page_ids(runtime: Runtime, size: int) -> Iterator[list[UUID]]:
     after = None
     while True:
         with runtime.db.autocommit() as tx:
-            page = tx.column("users.page", after=after, limit=size)
+            page = tx.column(queries.users.page, after=after, limit=size)
         if not page:
             return
         yield page
@@ -27,4 +28,4 @@ def all_ids(runtime: Runtime) -> Iterator[UUID]:
 def list_users(runtime: Runtime, query: Paging) -> Page[KnownUser]:
     (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
     with runtime.db.autocommit() as tx:
-        return paging.make_page(KnownUser, tx.rows("users.page", after=after, limit=query.limit + 1), query, "id")
+        return paging.make_page(KnownUser, tx.rows(queries.users.page, after=after, limit=query.limit + 1), query, "id")

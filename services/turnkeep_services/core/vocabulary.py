@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas.claims import ENTITY_TYPES
 from turnkeep_schemas.errors import InvalidInput
@@ -17,7 +18,7 @@ class Vocabulary:
 
     @classmethod
     def load(cls, settings: Settings, tx: Transaction) -> "Vocabulary":
-        row = tx.row("users.vocabulary")
+        row = tx.row(queries.users.vocabulary)
         return cls(
             settings.entity_types | row["types"], dict.fromkeys(settings.single_attributes, True) | row["attributes"]
         )

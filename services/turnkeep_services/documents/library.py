@@ -4,6 +4,7 @@ import hashlib
 from datetime import datetime
 from uuid import UUID, uuid4
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
@@ -62,12 +63,12 @@ def upload_document(runtime: Runtime, name: str, new: NewDocument, raw: bytes, o
     document = ids.derive("document", new.channel, new.name, hashlib.sha256(raw).hexdigest())
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         tx, key = change.tx, ids.conversation_id(change.user, conversation_of(document))
-        if new.unless_erased and tx.rows("erasure.buried", digests=[key]):
+        if new.unless_erased and tx.rows(queries.erasure.buried, digests=[key]):
             raise Conflict("This document was erased.")
-        tx.run("importing.unbury", ids=[key])
-        tx.write("users.add_conversations", [{"id": key, "name": conversation_of(document), "memory": True}])
+        tx.run(queries.envelope_import.unbury, ids=[key])
+        tx.write(queries.users.add_conversations, [{"id": key, "name": conversation_of(document), "memory": True}])
         added = tx.run(
-            "documents.add",
+            queries.documents.add,
             **{field: getattr(content, field) for field in ("media_type", "size", "width", "height")},
             key=key,
             id=document,
@@ -106,7 +107,7 @@ def _begin(change: Change, document: Row, content: Content, at: datetime | None 
     if set(results) != {accept.Result.ACCEPTED}:
         raise Conflict("Memory is off for this document's conversation.")
     incoming = [ids.turn_id(change.user, arrival.name) for arrival in arrivals]
-    change.tx.run("documents.begin", key=document["conversation_id"], incoming=incoming)
+    change.tx.run(queries.documents.begin, key=document["conversation_id"], incoming=incoming)
     change.wakes.add("extract")
 
 
@@ -114,14 +115,14 @@ def edit_document(runtime: Runtime, name: str, document: UUID, wanted: DocumentE
     with changing(runtime, ids.user_id(name), origin) as change:
         tx, row = change.tx, _outside_the_trash(change.tx, document)
         if wanted.name:
-            tx.run("documents.rename", key=row["conversation_id"], name=wanted.name)
+            tx.run(queries.documents.rename, key=row["conversation_id"], name=wanted.name)
         if wanted.text:
             if row["media_type"] not in (formats.PLAIN, formats.MARKDOWN):
                 raise InvalidInput.at("text", "only text and Markdown can be edited; upload the new file")
             if row["status"] == "processing":
                 raise Conflict("This document is still being processed. Edit it once it is ready.")
             content = formats.text_content(wanted.text, row["media_type"], 0)
-            if row["status"] == "failed" or content.pages != [tx.value("documents.text", ids=row["section_ids"])]:
+            if row["status"] == "failed" or content.pages != [tx.value(queries.documents.text, ids=row["section_ids"])]:
                 _begin(change, row, content)
         fields = sorted(wanted.model_dump(exclude_none=True))
         change.trail.add("document.edited", conversation=row["conversation_id"], document=document, fields=fields)
@@ -130,7 +131,9 @@ def edit_document(runtime: Runtime, name: str, document: UUID, wanted: DocumentE
 
 def find_document(tx: Transaction, document: UUID) -> Row:
     key = ids.conversation_id(tx.defaults["user"], conversation_of(document))
-    if not (row := tx.first("documents.page", only=key, status=None, channel=None, trashed=None, after=0, limit=1)):
+    if not (
+        row := tx.first(queries.documents.page, only=key, status=None, channel=None, trashed=None, after=0, limit=1)
+    ):
         raise NotFound("This user has no such document.")
     return row
 
@@ -149,7 +152,7 @@ def outline(runtime: Runtime, name: str, document: UUID) -> Document:
 def get_document(runtime: Runtime, name: str, document: UUID) -> DocumentWithText:
     with runtime.db.snapshot(user=ids.user_id(name)) as tx:
         row = find_document(tx, document)
-        return DocumentWithText.model_validate(row | {"text": tx.value("documents.text", ids=row["section_ids"])})
+        return DocumentWithText.model_validate(row | {"text": tx.value(queries.documents.text, ids=row["section_ids"])})
 
 
 def list_documents(runtime: Runtime, name: str, query: DocumentQuery) -> Page[Document]:
@@ -157,5 +160,5 @@ def list_documents(runtime: Runtime, name: str, query: DocumentQuery) -> Page[Do
     with runtime.db.autocommit(user=(user := ids.user_id(name))) as tx:
         channel = channels.filter_id(user, query.channel)
         filters = {"only": None, "status": query.status, "channel": channel, "trashed": query.trashed}
-        rows = tx.rows("documents.page", **filters, after=after, limit=query.limit + 1)
+        rows = tx.rows(queries.documents.page, **filters, after=after, limit=query.limit + 1)
     return paging.make_page(Document, rows, query, "number")

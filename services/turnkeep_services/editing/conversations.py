@@ -1,5 +1,6 @@
 """A user's conversations and channels."""
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
@@ -16,7 +17,7 @@ def list_conversations(runtime: Runtime, name: str, query: ConversationQuery) ->
     (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
         rows = tx.rows(
-            "containers.conversations", archived=query.archived, only=None, after=after, limit=query.limit + 1
+            queries.conversations.page, archived=query.archived, only=None, after=after, limit=query.limit + 1
         )
     return paging.make_page(Conversation, rows, query, "key")
 
@@ -28,11 +29,11 @@ def set_conversation(
         raise InvalidInput.at("id", "memory can only be switched off for a named conversation")
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         tx, key = change.tx, ids.conversation_id(change.user, conversation)
-        tx.run("users.close_intake")
-        if not tx.run("containers.set_memory", id=key, name=conversation, memory=wanted.memory):
+        tx.run(queries.users.close_intake)
+        if not tx.run(queries.conversations.set_memory, id=key, name=conversation, memory=wanted.memory):
             raise Conflict(f"Memory {MEMORY_IS_LOCKED}.")
         change.trail.add("conversation.edited", conversation=key, memory=wanted.memory)
-        row = tx.first("containers.conversations", archived=None, only=key, after=paging.FIRST_ID, limit=1)
+        row = tx.first(queries.conversations.page, archived=None, only=key, after=paging.FIRST_ID, limit=1)
     if not row:
         raise Conflict("That conversation is in the trash.")
     return Conversation.model_validate(row)
@@ -40,12 +41,14 @@ def set_conversation(
 
 def list_channels(runtime: Runtime, name: str) -> list[Channel]:
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
-        return [Channel.model_validate(row) for row in tx.rows("containers.channels")]
+        return [Channel.model_validate(row) for row in tx.rows(queries.conversations.channels)]
 
 
 def set_channel(runtime: Runtime, name: str, channel: str, wanted: ChannelEdit, origin: Origin) -> Channel:
     """It need not have a turn yet."""
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
-        change.tx.run("containers.set_promotes", channel=(key := change.channel(channel)), promotes=wanted.promotes)
+        change.tx.run(
+            queries.conversations.set_promotes, channel=(key := change.channel(channel)), promotes=wanted.promotes
+        )
         change.trail.add("channel.edited", channel=key, promotes=wanted.promotes)
     return next(found for found in list_channels(runtime, name) if found.name == channel)

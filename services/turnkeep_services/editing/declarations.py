@@ -1,5 +1,6 @@
 """A user's own entity types and single-valued attributes. A change applies to what is stored already."""
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import ENTITY_TYPES
 from turnkeep_schemas.editing import Declared
@@ -25,10 +26,10 @@ def set_type(runtime: Runtime, name: str, kind: str, base_type: str | None, orig
     if kind in ENTITY_TYPES:
         raise InvalidInput.at("type", "is built in, and cannot be changed")
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
-        using = change.tx.column("editing.assignments_of_type", name=kind)
-        if not base_type and change.tx.value("editing.type_in_use", name=kind):
+        using = change.tx.column(queries.editing.assignments_of_type, name=kind)
+        if not base_type and change.tx.value(queries.editing.type_in_use, name=kind):
             raise Conflict("Some entities still have this type; retype them first.")
-        change.tx.run("editing.set_type" if base_type else "editing.drop_type", name=kind, base_type=base_type)
+        change.tx.run(queries.editing.set_type if base_type else "editing.drop_type", name=kind, base_type=base_type)
         change.trail.add("vocabulary.changed", part="entity_types")
         revision = Revision(change)
         revision.reconsider(using)
@@ -40,10 +41,10 @@ def set_attribute(runtime: Runtime, name: str, attribute: str, single: bool | No
     """A `single` of None leaves the attribute to the built-in rules again."""
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         change.tx.run(
-            "editing.drop_attribute" if single is None else "editing.set_attribute", name=attribute, single=single
+            queries.editing.drop_attribute if single is None else "editing.set_attribute", name=attribute, single=single
         )
         change.trail.add("vocabulary.changed", part="attributes")
         revision = Revision(change)
-        revision.touch(change.tx.column("editing.claims_of_attribute", name=attribute))
+        revision.touch(change.tx.column(queries.editing.claims_of_attribute, name=attribute))
         revision.settle()
         return _shown(change.vocabulary)

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import THE_USER, Claim, Mention, Slot
 from turnkeep_schemas.errors import Conflict
@@ -33,7 +34,7 @@ def declare_fact(change: Change, turn: Turn, details: StoredDetails) -> UUID:
         (revision := Revision(change)).replace_claims({key: [claim]})
         revision.settle()
         change.wakes.add("extract")
-    fact: UUID | None = change.tx.value("steering.fact_of_turn", turn=key)
+    fact: UUID | None = change.tx.value(queries.intentions.fact_of_turn, turn=key)
     if not fact or result is accept.Result.CONFLICT:
         raise Conflict("id: a turn with this id was stored before, and said something else or was erased.")
     return fact

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
@@ -18,11 +19,11 @@ from turnkeep_services.memory.revision import Revision
 
 
 def _row(change: Change, entity: UUID) -> Row:
-    return change.tx.row("editing.entity", id=entities.find_entity(change.tx, entity)["id"])
+    return change.tx.row(queries.editing.entity, id=entities.find_entity(change.tx, entity)["id"])
 
 
 def _members(change: Change, entity: UUID) -> list[UUID]:
-    return change.tx.column("editing.assignments_of", entity=entity)
+    return change.tx.column(queries.editing.assignments_of, entity=entity)
 
 
 def _resolve_again(change: Change, assignments: list[UUID]) -> None:
@@ -36,7 +37,7 @@ def edit_entity(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, o
         row = _row(change, entity)
         if wanted.type:
             change.vocabulary.require_type(wanted.type, "type")
-        change.tx.run("editing.choose", id=row["id"], name=wanted.name, type=wanted.type)
+        change.tx.run(queries.editing.choose, id=row["id"], name=wanted.name, type=wanted.type)
         change.trail.add("entity.edited", entity=row["id"], fields=sorted(wanted.model_dump(exclude_none=True)))
         revision = Revision(change)
         if wanted.name:
@@ -54,10 +55,14 @@ def record_verdict(change: Change, kept: UUID, other: UUID, same: bool, by: str)
             return
         raise Conflict("These are one entity by now; un-merge it to part them.")
     change.tx.run(
-        "editing.drop_entity_verdicts", these=_members(change, first["id"]), those=_members(change, second["id"])
+        queries.editing.drop_entity_verdicts, these=_members(change, first["id"]), those=_members(change, second["id"])
     )
     change.tx.run(
-        "editing.add_entity_verdicts", kept=[first["anchor_id"]], others=[second["anchor_id"]], same=same, judge=by
+        queries.editing.add_entity_verdicts,
+        kept=[first["anchor_id"]],
+        others=[second["anchor_id"]],
+        same=same,
+        judge=by,
     )
     change.trail.add("entity.judged", entity=second["id"], other=first["id"], same=same, reason=f"judged by {by}")
     _resolve_again(change, [first["anchor_id"], second["anchor_id"]])
@@ -74,7 +79,7 @@ def merge_entities(runtime: Runtime, name: str, entity: UUID, into: UUID, origin
 def list_merges(runtime: Runtime, name: str) -> list[PastMerge]:
     """The latest thousand, by rule or by hand."""
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
-        rows = tx.rows("thinking.merges")
+        rows = tx.rows(queries.editing.merges)
     return [
         PastMerge.model_validate(row | {"name": row["chosen_name"] or label(Reference(**row["reference"]), name)})
         for row in rows
@@ -86,7 +91,8 @@ def unmerge_entity(runtime: Runtime, name: str, entity: UUID, alias: str | None,
     with changing(runtime, ids.user_id(name), origin) as change:
         tx, whole = change.tx, _row(change, entity)
         members = {
-            row["id"]: Reference(**row["reference"]) for row in tx.rows("editing.assignments_of", entity=whole["id"])
+            row["id"]: Reference(**row["reference"])
+            for row in tx.rows(queries.editing.assignments_of, entity=whole["id"])
         }
         if alias:
             leaving = [key for key, ref in members.items() if names.fold(label(ref, name)) == names.fold(alias)]
@@ -95,16 +101,18 @@ def unmerge_entity(runtime: Runtime, name: str, entity: UUID, alias: str | None,
                 raise InvalidInput.at("name", "must be one of at least two names of this entity")
         else:
             merged = [
-                row for row in tx.rows("editing.merges_into", entity=whole["id"]) if entity in (whole["id"], row["id"])
+                row
+                for row in tx.rows(queries.editing.merges_into, entity=whole["id"])
+                if entity in (whole["id"], row["id"])
             ]
             if not merged:
                 raise NotFound("No entity was merged into this one. To split off one of its aliases, give `name`.")
             leaving = [merged[0]["anchor_id"]]
-            staying = list({whole["anchor_id"], *tx.column("editing.undo_merges", anchor=leaving[0])})
-        tx.run("editing.drop_entity_verdicts", these=staying, those=leaving)
-        tx.run("editing.add_entity_verdicts", kept=staying, others=leaving, same=False, judge="caller")
+            staying = list({whole["anchor_id"], *tx.column(queries.editing.undo_merges, anchor=leaving[0])})
+        tx.run(queries.editing.drop_entity_verdicts, these=staying, those=leaving)
+        tx.run(queries.editing.add_entity_verdicts, kept=staying, others=leaving, same=False, judge="caller")
         _resolve_again(change, list(members))
-        now = {row["id"]: row["entity_id"] for row in tx.rows("entities.assignments", ids=list(members))}
+        now = {row["id"]: row["entity_id"] for row in tx.rows(queries.entities.assignments, ids=list(members))}
         if now[staying[0]] == now[leaving[0]]:
             raise Conflict("Other merges hold these together; undo the latest of them first.")
         return [Entity.model_validate(entities.find_entity(tx, now[side[0]])) for side in (staying, leaving)]
@@ -113,11 +121,11 @@ def unmerge_entity(runtime: Runtime, name: str, entity: UUID, alias: str | None,
 def scan_for_duplicates(runtime: Runtime, name: str, dry_run: bool, origin: Origin) -> Scan:
     """Judge every name again with today's rules: merge what they merge, and list what they leave open."""
     with changing(runtime, ids.user_id(name), origin, register=name, dry_run=dry_run) as change:
-        everything = change.tx.rows("entities.assignments", ids=change.tx.column("editing.all_assignments"))
+        everything = change.tx.rows(queries.entities.assignments, ids=change.tx.column(queries.editing.all_assignments))
         revision = Revision(change)
         revision.index({row["id"]: Reference(**row["reference"]) for row in everything})
         revision.settle()
         before = {row["entity_id"] for row in everything}
-        after = {entity: change.tx.value("entities.successor", id=entity) for entity in before}
+        after = {entity: change.tx.value(queries.entities.successor, id=entity) for entity in before}
         merged = [Merged(entity=entity, into=into) for entity, into in after.items() if into and into != entity]
         return Scan(dry_run=dry_run, merged=merged, suggestions=reviews.reviews_of_kind(change.tx, "merge"))

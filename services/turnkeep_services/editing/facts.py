@@ -3,6 +3,7 @@
 from datetime import datetime
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.editing import FactEdit, Retirement
@@ -19,7 +20,7 @@ from turnkeep_services.memory.weights import reweigh_fact
 
 
 def find_stored_fact(change: Change, fact: UUID) -> Row:
-    return change.tx.row("editing.fact", id=facts.find_fact(change.tx, fact)["id"])
+    return change.tx.row(queries.editing.fact, id=facts.find_fact(change.tx, fact)["id"])
 
 
 def derive_again(change: Change, *rows: Row) -> None:
@@ -33,10 +34,10 @@ def record_verdict(
 ) -> None:
     """The verdict sits on the fact's latest claim, so saying it again later makes a new fact."""
     if verdict != "compatible":
-        change.tx.run("editing.drop_closing_verdicts", claims=fact["claim_ids"])
+        change.tx.run(queries.editing.drop_closing_verdicts, claims=fact["claim_ids"])
     when = ended_at or (other["valid_from"] if other else change.tx.now)
     pair = {"claim": fact["claim_ids"][-1], "other": other and other["claim_id"]}
-    change.tx.run("editing.add_fact_verdict", verdict=verdict, **pair, ended_at=when, judge=by)
+    change.tx.run(queries.editing.add_fact_verdict, verdict=verdict, **pair, ended_at=when, judge=by)
     change.trail.add(
         "fact.judged", fact=fact["id"], verdict=verdict, other=other and other["id"], reason=f"judged by {by}"
     )
@@ -59,7 +60,7 @@ def retire_fact(runtime: Runtime, name: str, fact: UUID, how: Retirement, origin
 
 def _lift(change: Change, fact: Row) -> None:
     """Take back a verdict against it, and declare it compatible with each fact that then ends it."""
-    change.tx.run("editing.drop_closing_verdicts", claims=fact["claim_ids"])
+    change.tx.run(queries.editing.drop_closing_verdicts, claims=fact["claim_ids"])
     derive_again(change, fact)
     excused: set[UUID] = set()
     while (fact := find_stored_fact(change, fact["id"]))["superseded_by"] not in (None, *excused):
@@ -80,18 +81,18 @@ def edit_fact(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin:
     with changing(runtime, ids.user_id(name), origin) as change:
         row = find_stored_fact(change, fact)
         labels = wanted.model_dump(exclude_none=True, exclude={"privacy", "pinned", "archived", "weight"})
-        change.tx.run("editing.label", id=row["id"], labels=as_json(labels))
+        change.tx.run(queries.editing.label, id=row["id"], labels=as_json(labels))
         marks = {"privacy": wanted.privacy, "set_privacy": "privacy" in wanted.model_fields_set}
-        change.tx.run("upkeep.mark", id=row["id"], pinned=False if wanted.archived else wanted.pinned, **marks)
+        change.tx.run(queries.weights.mark, id=row["id"], pinned=False if wanted.archived else wanted.pinned, **marks)
         _reweigh(change, row, wanted)
         change.trail.add("fact.edited", fact=row["id"], fields=sorted(wanted.model_fields_set))
         change.project("fact", [row["id"]])
         change.stale_summaries.update(row["entity_ids"])
         if wanted.privacy == "private":
             # Back out of `_global` if it was promoted, and out of public wording before the reply.
-            change.tx.run("facts.share_privacy", ids=[row["id"]])
+            change.tx.run(queries.facts.share_privacy, ids=[row["id"]])
             promotion.move(change, [row], None)
-            change.tx.run("summaries.unpin_public", entities=row["entity_ids"], fact=row["id"])
+            change.tx.run(queries.summaries.unpin_public, entities=row["entity_ids"], fact=row["id"])
             rewrite.rewrite_now(change)
         else:
             derive_again(change, row)

@@ -1,5 +1,6 @@
 """Feedback on a conversation: which memories helped, which were wrong, and what is missing."""
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.facts import StoredDetails
@@ -27,7 +28,7 @@ def log_feedback(runtime: Runtime, name: str, conversation: str, given: NewFeedb
         factor, gain, uses = _EFFECTS[given.sentiment]
         reweigh_fact(change, list({*used, *expanded}), factor=factor, gain=gain, uses=uses)
 
-        channel = given.channel or tx.value("containers.latest_channel", id=key) or GLOBAL_CHANNEL
+        channel = given.channel or tx.value(queries.conversations.latest_channel, id=key) or GLOBAL_CHANNEL
         turns = [Turn(content=text, conversation=conversation, channel=channel) for text in given.suggested_facts]
         for correction in given.corrections:
             wrong = facts.find_fact(tx, correction.fact)
@@ -57,7 +58,7 @@ def log_feedback(runtime: Runtime, name: str, conversation: str, given: NewFeedb
             "corrected": [correction.fact for correction in given.corrections],
         }
         row = tx.row(
-            "upkeep.add_feedback",
+            queries.feedback.add,
             conversation=key,
             sentiment=given.sentiment,
             suggested=len(given.suggested_facts),
@@ -71,6 +72,9 @@ def list_feedback(runtime: Runtime, name: str, conversation: str, query: Paging)
     (after,) = paging.read_cursor(query.cursor, 0)
     with runtime.db.autocommit(user=user) as tx:
         rows = tx.rows(
-            "upkeep.feedback", conversation=ids.conversation_id(user, conversation), after=after, limit=query.limit + 1
+            queries.feedback.page,
+            conversation=ids.conversation_id(user, conversation),
+            after=after,
+            limit=query.limit + 1,
         )
     return paging.make_page(Feedback, rows, query, "number")

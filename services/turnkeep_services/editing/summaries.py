@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
@@ -18,7 +19,7 @@ from turnkeep_services.memory.summaries import rewrite
 
 
 def _in_view(tx: Transaction, entity: UUID, channel: str) -> dict[str, Row]:
-    rows = tx.rows("summaries.in_view", entity=entity, channel=ids.channel_id(tx.defaults["user"], channel))
+    rows = tx.rows(queries.summaries.in_view, entity=entity, channel=ids.channel_id(tx.defaults["user"], channel))
     return {row["audience"]: row for row in rows}
 
 
@@ -37,9 +38,9 @@ def get_timeline(runtime: Runtime, name: str, entity: UUID, channel: str, limit:
             "channel": ids.channel_id(user, channel),
             "limit": limit,
         }
-        order = tx.column("summaries.timeline", **view)[::-1]
+        order = tx.column(queries.summaries.timeline, **view)[::-1]
         found = facts.by_ids(tx, order)
-        revisions = tx.rows("summaries.revisions", **view)[::-1]
+        revisions = tx.rows(queries.summaries.revisions, **view)[::-1]
     return Timeline.model_validate({"facts": [found[fact] for fact in order], "revisions": revisions})
 
 
@@ -49,7 +50,7 @@ def list_public_summaries(runtime: Runtime, name: str, query: PublicQuery) -> Pa
     with runtime.db.autocommit(**scope(user)) as tx:
         channel = ids.channel_id(user, query.channel)
         rows = tx.rows(
-            "summaries.public", channel=channel, types=list(PUBLIC_TYPES), after=after, limit=query.limit + 1
+            queries.summaries.public, channel=channel, types=list(PUBLIC_TYPES), after=after, limit=query.limit + 1
         )
     return paging.make_page(PublicEntity, rows, query, "number")
 
@@ -65,7 +66,7 @@ def pin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, w
         until = tx.now + timedelta(days=runtime.settings.pin_days)
         place = {"entity_id": row["id"], "channel_id": change.channel(wanted.channel), "audience": audience}
         tx.write(
-            "summaries.save",
+            queries.summaries.save,
             [place | {"text": text, "cites": present["cites"], "author": "caller", "pinned_until": until}],
         )
         change.trail.add("summary.pinned", entity=row["id"], audience=audience)
@@ -77,7 +78,7 @@ def unpin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience,
     with changing(runtime, ids.user_id(name), origin) as change:
         key = entities.find_entity(change.tx, entity)["id"]
         if change.tx.run(
-            "summaries.unpin", entity=key, channel=ids.channel_id(change.user, channel), audience=audience
+            queries.summaries.unpin, entity=key, channel=ids.channel_id(change.user, channel), audience=audience
         ):
             change.trail.add("summary.unpinned", entity=key, audience=audience)
             change.stale_summaries.add(key)
@@ -86,7 +87,7 @@ def unpin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience,
 
 def refresh_expired(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     with runtime.db.autocommit(user=user) as tx:
-        expired = tx.column("summaries.expired_pins")
+        expired = tx.column(queries.summaries.expired_pins)
     if expired and not dry_run:
         with changing(runtime, user, WORKER) as change:
             change.stale_summaries.update(expired)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_services.core.change import Change
 from turnkeep_services.forgetting import blanking, residue, selection, wording
@@ -32,24 +33,24 @@ class Erasure:
     def run(self) -> None:
         change, tx, chosen = self._change, self._tx, self._chosen
         change.close_intake()
-        chosen.conversations.update(tx.column("containers.documents_in", ids=list(chosen.channels)))
+        chosen.conversations.update(tx.column(queries.conversations.documents_in, ids=list(chosen.channels)))
         containers = [*chosen.conversations, *chosen.channels]
-        self._turns.update(tx.column("containers.turns_in", ids=containers))
-        facts = chosen.facts | set(tx.column("trash.facts_of_entities", ids=list(chosen.entities)))
-        self._claims = {row["id"]: row for row in tx.rows("erasure.claims", turns=[], facts=list(facts))}
+        self._turns.update(tx.column(queries.conversations.turns_in, ids=containers))
+        facts = chosen.facts | set(tx.column(queries.trash.facts_of_entities, ids=list(chosen.entities)))
+        self._claims = {row["id"]: row for row in tx.rows(queries.erasure.claims, turns=[], facts=list(facts))}
         for claim in self._claims.values():
             self._spans[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
         names = self._names()
         self._find_words(names)
         lost = self._blank()
-        self._claims |= {row["id"]: row for row in tx.rows("erasure.claims", turns=list(self._turns), facts=[])}
+        self._claims |= {row["id"]: row for row in tx.rows(queries.erasure.claims, turns=list(self._turns), facts=[])}
         said = [claim["object"] or claim["text"].rstrip(".") for claim in self._claims.values()]
         self._take_borrowers(lost)
 
         self._revision.remove_claims(self._claims)
-        change.project("entity", tx.column("erasure.stamped_by", turns=list(self._turns)))
-        tx.run("erasure.forget_chosen_names", ids=list(chosen.entities))
-        gone = tx.rows("erasure.turns", ids=list(self._turns))
+        change.project("entity", tx.column(queries.erasure.stamped_by, turns=list(self._turns)))
+        tx.run(queries.erasure.forget_chosen_names, ids=list(chosen.entities))
+        gone = tx.rows(queries.erasure.turns, ids=list(self._turns))
         said += [row["beginning"] for row in gone if len(row["beginning"]) >= _TELLING_CHARS]
         self._revision.restamp(self.blanked)
         self._revision.settle()
@@ -63,7 +64,7 @@ class Erasure:
         """The names of the entities to erase, but for those that another entity has too."""
         theirs: set[str] = set()
         others: set[str] = set()
-        for row in self._tx.rows("erasure.entity_names") if self._chosen.entities else ():
+        for row in self._tx.rows(queries.erasure.entity_names) if self._chosen.entities else ():
             (theirs if row["id"] in self._chosen.entities else others).update((row["name"], *row["aliases"]))
         shared = {name.casefold() for name in (*others, self._change.user_name)}
         return wording.Names((name for name in theirs if name.casefold() not in shared), others)
@@ -88,20 +89,20 @@ class Erasure:
                 relabelled.append(
                     {"id": turn["id"], **{part: wording.without(phrases, turn[part]) for part in ("metadata", "tools")}}
                 )
-        self._tx.write("erasure.relabel", relabelled)
-        self._tx.run("erasure.bury", digests=digests)
+        self._tx.write(queries.erasure.relabel, relabelled)
+        self._tx.run(queries.erasure.bury, digests=digests)
         self._change.removed["metadata_blanked"] += len(relabelled)
 
     def _blank(self) -> dict[UUID, set[str]]:
         """Returns the words that each turn no longer has."""
         turns = [turn for turn in self._spans if turn not in self._turns]
         kept = defaultdict(list)
-        for claim in self._tx.rows("erasure.claims", turns=turns, facts=[]):
+        for claim in self._tx.rows(queries.erasure.claims, turns=turns, facts=[]):
             if claim["id"] not in self._claims:
                 kept[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
         rows: list[Row] = []
         lost = {}
-        for turn in self._tx.rows("erasure.contents", ids=turns):
+        for turn in self._tx.rows(queries.erasure.contents, ids=turns):
             key = turn["id"]
             content = blanking.blanked(turn["content"], self._spans[key], kept[key], self._always[key])
             if not kept[key] and (turn["direct"] or not blanking.has_words(content)):
@@ -114,7 +115,7 @@ class Erasure:
                     - search_terms.STOP_WORDS
                 )
                 self._change.trail.add("turn.blanked", turn=key)
-        self._tx.write("erasure.blank", rows)
+        self._tx.write(queries.erasure.blank, rows)
         self._change.requeue(row["id"] for row in rows if row["waiting"])
         self.blanked = [row["id"] for row in rows if not row["waiting"]]
         return lost
@@ -122,8 +123,8 @@ class Erasure:
     def _take_borrowers(self, lost: dict[UUID, set[str]]) -> None:
         """A claim that took its words from what is erased goes too, and its turn is read again without them."""
         sources = [*self._turns, *lost]
-        again = set(self._tx.column("erasure.waiting_borrowers", turns=sources))
-        for claim in self._tx.rows("erasure.borrowers", turns=sources):
+        again = set(self._tx.column(queries.erasure.waiting_borrowers, turns=sources))
+        for claim in self._tx.rows(queries.erasure.borrowers, turns=sources):
             own = set(search_terms.split(claim["body"]))
             if any(source in self._turns or own & lost.get(source, set()) for source in claim["borrows"]):
                 self._claims.setdefault(claim["id"], claim)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import storable
@@ -63,9 +64,9 @@ def delete_item(runtime: Runtime, name: str, kind: Kind, which: str | UUID, perm
 def restore_item(runtime: Runtime, name: str, kind: Kind, which: str | UUID, origin: Origin) -> Receipt:
     with changing(runtime, ids.user_id(name), origin) as change:
         row = selection.select_item(change.tx, kind, which)
-        row = change.tx.row("editing.fact", id=row["id"]) if kind == "fact" else row
+        row = change.tx.row(queries.editing.fact, id=row["id"]) if kind == "fact" else row
         # A new turn or mention takes a conversation or an entity out of the trash, but not what went in with it.
-        if not (moment := row["trashed_at"] or change.tx.value("trash.left_behind", id=row["id"])):
+        if not (moment := row["trashed_at"] or change.tx.value(queries.trash.left_behind, id=row["id"])):
             raise Conflict(f"That {kind} was not put in the trash itself. If it went with something, restore that.")
         trash.move(change, Selection().add(kind, row["id"]), moment)
     return Receipt(permanent=False, counts=dict(+change.removed))
@@ -82,7 +83,7 @@ def forget(runtime: Runtime, name: str, request: ForgetRequest, origin: Origin) 
             matches.extend(row for row in _about(tx, request.about) if request.permanent or "id" in row)
         else:
             before = tx.now - timedelta(days=request.older_than_days)
-            matches.extend(tx.rows("erasure.filtered", filter=request.filter, before=before, limit=MOST_AT_ONCE))
+            matches.extend(tx.rows(queries.erasure.filtered, filter=request.filter, before=before, limit=MOST_AT_ONCE))
         for row in matches:
             # An erasure blanks the sentences of a turn, and keeps the rest; the trash can only take it whole.
             if "id" in row and not (request.about and request.permanent and row["kind"] == "turn"):
@@ -107,16 +108,22 @@ def _about(tx: Transaction, phrase: str) -> list[Row]:
         return any(map(pattern.search, wording.strings(list(values))))
 
     named = [
-        row for row in tx.rows("erasure.entity_names") if not row["is_user"] and holds(row["name"], row["aliases"])
+        row
+        for row in tx.rows(queries.erasure.entity_names)
+        if not row["is_user"] and holds(row["name"], row["aliases"])
     ]
-    facts = {row["fact_id"]: row["text"] for row in tx.rows("erasure.claim_texts") if holds(row["text"], row["labels"])}
+    facts = {
+        row["fact_id"]: row["text"] for row in tx.rows(queries.erasure.claim_texts) if holds(row["text"], row["labels"])
+    }
     turns = [
         t
         for t in selection.every_turn(tx)
         if holds(t["content"], t["speaker"], t["metadata"], t["tools"], selection.given_words(t))
     ]
-    notes = [note for note in tx.rows("erasure.notes") if holds(note["text"])]
-    letters = [text for row in tx.rows("erasure.dead_letters") if holds(text := parsing.unescaped(row["raw"] or b""))]
+    notes = [note for note in tx.rows(queries.erasure.notes) if holds(note["text"])]
+    letters = [
+        text for row in tx.rows(queries.erasure.dead_letters) if holds(text := parsing.unescaped(row["raw"] or b""))
+    ]
     return [
         *({"kind": "entity", "id": row["id"], "text": row["name"]} for row in named),
         *({"kind": "fact", "id": fact, "text": text} for fact, text in facts.items()),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.core.change import Change
 from turnkeep_services.core.runtime import Runtime
@@ -14,7 +15,7 @@ def _or_later(change: Change) -> Iterator[None]:
     try:
         yield
     except Unavailable:
-        change.tx.run("users.mark_redis", stale=True)
+        change.tx.run(queries.users.mark_redis, stale=True)
 
 
 def erase(change: Change, conversations: set[UUID], is_erased: Callable[[str], bool]) -> None:
@@ -46,9 +47,9 @@ def erase_user(change: Change) -> None:
 def catch_up(runtime: Runtime) -> None:
     """What was erased while Redis was away is no longer known, so all that it holds of those users goes."""
     with runtime.db.autocommit() as tx:
-        users = tx.column("users.with_stale_redis")
+        users = tx.column(queries.users.with_stale_redis)
     for user in users:
         with runtime.db.transaction(user=user) as tx:
-            tx.run("users.lock")
+            tx.run(queries.users.lock)
             runtime.ephemeral.drop_user(user)
-            tx.run("users.mark_redis", stale=False)
+            tx.run(queries.users.mark_redis, stale=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
@@ -27,14 +28,14 @@ def clear_residue(
     def is_erased(text: str) -> bool:
         return bool(names.spans(text) or phrases.search(text))
 
-    notes = tx.rows("erasure.notes")
+    notes = tx.rows(queries.erasure.notes)
 
     def holding(kind: str) -> list[str]:
         return [note["key"] for note in notes if note["kind"] == kind and is_erased(note["text"])]
 
     doomed = list(map(UUID, holding("insight")))
-    change.removed["insights"] += tx.run("erasure.insights", facts=list(facts)) + tx.run(
-        "erasure.delete_insights", ids=doomed
+    change.removed["insights"] += tx.run(queries.erasure.insights, facts=list(facts)) + tx.run(
+        queries.erasure.delete_insights, ids=doomed
     )
     # An entity's own name is in its summary whatever was erased.
     implicated = [
@@ -46,12 +47,12 @@ def clear_residue(
             or (UUID(note["key"]) in change.stale_summaries and quoted.search(note["text"].replace(note["name"], "")))
         )
     ]
-    change.stale_summaries.update(tx.column("erasure.channel_notes", ids=list(chosen.channels)))
+    change.stale_summaries.update(tx.column(queries.erasure.channel_notes, ids=list(chosen.channels)))
     dropped = tx.row(
-        "erasure.summaries",
+        queries.erasure.summaries,
         facts=list(facts),
         entities=list(change.stale_summaries),
-        renamed=[UUID(note["key"]) for note in implicated] + tx.column("erasure.changed_entities"),
+        renamed=[UUID(note["key"]) for note in implicated] + tx.column(queries.erasure.changed_entities),
     )
     change.removed.update(summaries=len(dropped["entities"]), summary_revisions=dropped["revisions"])
     change.stale_summaries.update(dropped["entities"])
@@ -60,11 +61,11 @@ def clear_residue(
     def is_erased_or_quotes(text: str) -> bool:
         return is_erased(text) or bool(quoted.search(text))
 
-    change.removed["notes"] += tx.run("erasure.delete_notes", keys=holding("note"))
-    tx.run("erasure.unname_documents", ids=list(map(UUID, holding("document"))), blank=BLANK)
+    change.removed["notes"] += tx.run(queries.erasure.delete_notes, keys=holding("note"))
+    tx.run(queries.erasure.unname_documents, ids=list(map(UUID, holding("document"))), blank=BLANK)
     erased = [note["text"] for note in notes if is_erased(note["text"]) or note in implicated]
-    tx.run("erasure.bury", digests=[identity.digest_words(change.user, text) for text in erased])
-    tx.run("erasure.bury_documents", ids=list(chosen.conversations))
+    tx.run(queries.erasure.bury, digests=[identity.digest_words(change.user, text) for text in erased])
+    tx.run(queries.erasure.bury_documents, ids=list(chosen.conversations))
     _dead_letters(change, chosen, {row["id"] for row in turns}, is_erased_or_quotes)
     in_channels = {row["conversation_id"] for row in turns if row["channel_id"] in chosen.channels}
     in_redis.erase(change, chosen.conversations | in_channels, is_erased_or_quotes)
@@ -75,7 +76,7 @@ def clear_residue(
 
 def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased: Callable[[str], bool]) -> None:
     doomed = []
-    for letter in change.tx.rows("erasure.dead_letters"):
+    for letter in change.tx.rows(queries.erasure.dead_letters):
         raw = letter["raw"] or b""
         conversation = ids.conversation_id(
             change.user, parsing.guess_field(raw, "conversation") or DEFAULT_CONVERSATION
@@ -86,9 +87,11 @@ def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased
         texts = (raw.decode(errors="replace"), parsing.unescaped(raw))
         if inside or letter["turn_id"] in turns or any(map(is_erased, texts)):
             doomed.append(letter)
-    change.tx.run("erasure.bury", digests=[identity.digest_bytes(letter["raw"]) for letter in doomed if letter["raw"]])
+    change.tx.run(
+        queries.erasure.bury, digests=[identity.digest_bytes(letter["raw"]) for letter in doomed if letter["raw"]]
+    )
     change.removed["dead_letters"] += change.tx.run(
-        "erasure.delete_dead_letters", ids=[letter["id"] for letter in doomed]
+        queries.erasure.delete_dead_letters, ids=[letter["id"] for letter in doomed]
     )
 
 
@@ -99,8 +102,8 @@ def _containers(change: Change, chosen: Selection, turns: list[Row]) -> None:
     change.project("conversation", conversations)
     change.project("channel", channels)
     change.removed["conversations"] += change.tx.run(
-        "erasure.empty_conversations", ids=list(conversations), named=list(chosen.conversations)
+        queries.erasure.empty_conversations, ids=list(conversations), named=list(chosen.conversations)
     )
     change.removed["channels"] += change.tx.run(
-        "erasure.empty_channels", ids=list(channels), named=list(chosen.channels)
+        queries.erasure.empty_channels, ids=list(channels), named=list(chosen.channels)
     )

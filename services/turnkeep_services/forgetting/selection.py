@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
@@ -45,7 +46,7 @@ def select_item(tx: Transaction, kind: Kind, name: str | UUID) -> Row:
 
 def every_turn(tx: Transaction) -> Iterator[Row]:
     after = 0
-    while rows := tx.rows("erasure.turn_texts", after=after, limit=2000):
+    while rows := tx.rows(queries.erasure.turn_texts, after=after, limit=2000):
         yield from rows
         after = rows[-1]["number"]
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page, Paging
@@ -21,15 +22,16 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
     times = {"moment": None if restoring else tx.now, "was": restoring}
     wanted = {
         "conversations": chosen.conversations,
-        "turns": chosen.turns | set(tx.column("containers.turns_in", ids=list(chosen.conversations))),
+        "turns": chosen.turns | set(tx.column(queries.conversations.turns_in, ids=list(chosen.conversations))),
         "entities": chosen.entities,
-        "facts": chosen.facts | set(tx.column("trash.facts_of_entities", ids=list(chosen.entities))),
+        "facts": chosen.facts | set(tx.column(queries.trash.facts_of_entities, ids=list(chosen.entities))),
     }
     moved = {kind: tx.column(f"trash.{kind}", ids=list(keys), **times) for kind, keys in wanted.items()}
     if restoring:
-        tx.run("turns.revive_conversations", ids=moved["turns"])
+        tx.run(queries.turns.revive_conversations, ids=moved["turns"])
         change.project(
-            "entity", tx.column("entities.revive", ids=tx.column("trash.entities_of_facts", ids=moved["facts"]))
+            "entity",
+            tx.column(queries.entities.revive, ids=tx.column(queries.trash.entities_of_facts, ids=moved["facts"])),
         )
     verb = "restored" if restoring else "trashed"
     for key in moved["conversations"]:
@@ -43,10 +45,10 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
     change.removed.update({kind: len(keys) for kind, keys in moved.items()})
 
     revision = Revision(change)
-    revision.touch(tx.column("trash.claims", turns=moved["turns"], facts=moved["facts"]))
+    revision.touch(tx.column(queries.trash.claims, turns=moved["turns"], facts=moved["facts"]))
     revision.restamp(moved["turns"])
     revision.settle()
-    tx.run("trash.release_pins")
+    tx.run(queries.trash.release_pins)
     strategies.learn_strategies(change)
     rewrite.rewrite_now(change)
 
@@ -56,7 +58,7 @@ def contents(
 ) -> list[Row]:
     at, key = paging.read_cursor(cursor, paging.EARLIEST, paging.FIRST_ID)
     kept = {"days": runtime.settings.trash_days, "document_days": runtime.settings.document_trash_days}
-    return tx.rows("trash.page", **kept, at=at, key=key, before=due_by, limit=limit)
+    return tx.rows(queries.trash.page, **kept, at=at, key=key, before=due_by, limit=limit)
 
 
 def list_trash(runtime: Runtime, name: str, query: Paging) -> Page[Trashed]:

@@ -1,5 +1,6 @@
 """Erasing everything that is held on a user."""
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.operations import Receipt
@@ -16,9 +17,9 @@ def erase_user(runtime: Runtime, user: str, confirm: str, origin: Origin) -> Rec
         raise InvalidInput.at("confirm", "must repeat the user's name")
     with changing(runtime, ids.user_id(user), origin, register=user) as change:
         change.close_intake()
-        counts = change.tx.row("erasure.user") | change.tx.row("erasure.user_containers")
+        counts = change.tx.row(queries.erasure.user) | change.tx.row(queries.erasure.user_containers)
         in_redis.erase_user(change)
-        change.tx.run("graph.start_over")
+        change.tx.run(queries.graph.start_over)
         change.trail.add("user.erased", **counts)
         change.wakes.add("project")
     index.drop_index(runtime, change.user)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
@@ -71,7 +72,7 @@ def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, fie
     if entity.name:
         vocabulary.require_type(entity.type, f"{field}.type")
         return Reference(name=entity.name, type=entity.type, typed=entity.type != "thing")
-    if not (row := tx.first("editing.entity", id=entity.id)):
+    if not (row := tx.first(queries.editing.entity, id=entity.id)):
         raise InvalidInput.at(f"{field}.id", "this user has no such entity")
     return Reference.model_validate(row["reference"])
 
@@ -98,7 +99,7 @@ def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Or
 
 
 def refuse_if_full(runtime: Runtime, tx: Transaction, user: UUID) -> None:
-    if tx.value("work.is_full", user=user, most=(most := runtime.settings.max_backlog)):
+    if tx.value(queries.work.is_full, user=user, most=(most := runtime.settings.max_backlog)):
         raise Overloaded(f"{most} of this user's turns are waiting already. Nothing was accepted; try again later.")
 
 
@@ -116,8 +117,8 @@ def store_turns(
 ) -> list[Result]:
     """Write the new turns and their audit rows in the caller's transaction. One result for each arrival."""
     user = tx.defaults["user"] = ids.user_id(name)
-    tx.run("users.share_intake")
-    known = tx.first("users.get") or {}
+    tx.run(queries.users.share_intake)
+    known = tx.first(queries.users.get) or {}
     erased_at = known.get("erased_at")
     rows = [
         None if erased_at and a.published_at and a.published_at <= erased_at else _row(user, a, origin, tx.now)
@@ -131,12 +132,12 @@ def store_turns(
     off: set[UUID] = set()
     if fresh:
         if not known.get("name"):
-            tx.run("users.register", name=name)
+            tx.run(queries.users.register, name=name)
         off = _add_conversations(tx, fresh)
         kept = [row for row in fresh if row["conversation_id"] not in off and row["memory"] is not False]
         channels = {GLOBAL_CHANNEL, *(row["channel"] for row in kept)}
-        tx.write("users.add_channels", [{"id": ids.channel_id(user, name), "name": name} for name in channels])
-        inserted = set(tx.column("turns.insert", rows=as_json(kept)))
+        tx.write(queries.users.add_channels, [{"id": ids.channel_id(user, name), "name": name} for name in channels])
+        inserted = set(tx.column(queries.turns.insert, rows=as_json(kept)))
         # Read again: another request may have stored some of them meanwhile.
         earlier = _fingerprints(tx, offered)
 
@@ -171,7 +172,7 @@ class _Fingerprints:
 
 def _fingerprints(tx: Transaction, rows: list[Row]) -> _Fingerprints:
     found = _Fingerprints(defaultdict(set), set())
-    for row in tx.rows("turns.fingerprints", ids=[row["id"] for row in rows]):
+    for row in tx.rows(queries.turns.fingerprints, ids=[row["id"] for row in rows]):
         found.seen[row["id"]].add(row["fingerprint"])
         if row["stored"]:
             found.stored.add(row["id"])
@@ -182,10 +183,10 @@ def _add_conversations(tx: Transaction, rows: list[Row]) -> set[UUID]:
     """A new one takes its first turn's choice of memory. Returns those for which it is off."""
     firsts = {row["conversation_id"]: row for row in reversed(rows)}
     tx.write(
-        "users.add_conversations",
+        queries.users.add_conversations,
         [{"id": key, "name": row["conversation"], "memory": row["memory"] is not False} for key, row in firsts.items()],
     )
-    return set(tx.column("containers.without_memory", ids=list(firsts)))
+    return set(tx.column(queries.conversations.without_memory, ids=list(firsts)))
 
 
 def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> Row:

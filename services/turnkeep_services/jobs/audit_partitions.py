@@ -4,7 +4,7 @@ from datetime import UTC, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from turnkeep_infra.postgres import partitions
+from turnkeep_infra.postgres import partitions, queries
 from turnkeep_services.core.runtime import Runtime
 
 _MONTHS_AHEAD = 2
@@ -16,7 +16,7 @@ def maintain_partitions(runtime: Runtime, dry_run: bool = False) -> dict[str, in
     with runtime.db.autocommit() as tx:
         present = partitions.months(tx)
         # Rows land in the default partition while the job is not running.
-        wanted = {month.astimezone(UTC) for month in tx.column("audit.months_in_default")}
+        wanted = {month.astimezone(UTC) for month in tx.column(queries.audit.months_in_default)}
     wanted |= {this_month + relativedelta(months=ahead) for ahead in range(_MONTHS_AHEAD + 1)}
     retention = timedelta(days=runtime.settings.audit_retention_days)
     expired = {month for month in present | wanted if retention and month + relativedelta(months=1) + retention <= now}

@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import timedelta
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import changing
@@ -21,15 +22,17 @@ def clean_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     with changing(runtime, user, WORKER, dry_run=dry_run) as change:
         tx = change.tx
         # A conversation is created in the same transaction as its first turn, so none is emptied too early.
-        tx.run("users.close_intake")
-        idle = tx.column("upkeep.archive_conversations", before=tx.now - timedelta(days=runtime.settings.idle_days))
-        empty = tx.column("erasure.empty_conversations", ids=None, named=[])
+        tx.run(queries.users.close_intake)
+        idle = tx.column(
+            queries.cleanup.archive_conversations, before=tx.now - timedelta(days=runtime.settings.idle_days)
+        )
+        empty = tx.column(queries.erasure.empty_conversations, ids=None, named=[])
         for conversation in idle:
             change.trail.add("conversation.archived", conversation=conversation)
         change.project("conversation", idle + empty)
-        resolve_entities(change, set(), tx.column("upkeep.unsupported"))
-        change.project("entity", hollow := tx.column("upkeep.delete_empty_entities"))
-        tx.run("summaries.trim_revisions", keep=_REVISIONS_KEPT)
+        resolve_entities(change, set(), tx.column(queries.cleanup.unsupported))
+        change.project("entity", hollow := tx.column(queries.cleanup.delete_empty_entities))
+        tx.run(queries.summaries.trim_revisions, keep=_REVISIONS_KEPT)
         counts.update(
             conversations_archived=len(idle),
             conversations_removed=len(empty),

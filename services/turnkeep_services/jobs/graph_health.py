@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas.operations import GraphHealth
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.runtime import Runtime
@@ -10,13 +11,16 @@ from turnkeep_services.pipeline.projection import project
 
 def check_graph(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     with runtime.db.snapshot(user=user) as tx:
-        version, waiting = tx.row("users.get")["version"], tx.rows("graph.due", limit=1)
-        wanted = {(row["kind"], row["id"]): row["state"] for row in ([] if waiting else tx.rows("upkeep.graph_nodes"))}
+        version, waiting = tx.row(queries.users.get)["version"], tx.rows(queries.graph.due, limit=1)
+        wanted = {
+            (row["kind"], row["id"]): row["state"]
+            for row in ([] if waiting else tx.rows(queries.graph_health.expected_nodes))
+        }
     # Ahead of Postgres, as after a restore, the graph refuses every write until it is rebuilt.
     ahead = any(row["version"] > version for row in runtime.graph.read("read.fence", user=str(user)))
     nodes = [] if waiting else runtime.graph.read("read.fingerprints", 60, user=str(user))
     with runtime.db.autocommit(user=user) as tx:
-        if tx.row("users.get")["version"] != version or (waiting and not ahead):
+        if tx.row(queries.users.get)["version"] != version or (waiting and not ahead):
             return {"busy": 1}
     found = {(n["kind"], n["id"]): "|".join(map(str, n["state"])) for n in nodes if n["kind"] != "other"}
     counts = {
@@ -27,7 +31,7 @@ def check_graph(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     }
     if not dry_run:
         with runtime.db.autocommit() as tx:
-            tx.run("upkeep.record_health", **counts)
+            tx.run(queries.graph_health.record, **counts)
         # A lost node takes its neighbours' edges along, so the user's whole graph is written again.
         if any(counts.values()):
             project.rebuild(runtime, user, WORKER)
@@ -36,4 +40,4 @@ def check_graph(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
 
 def list_trend(runtime: Runtime) -> list[GraphHealth]:
     with runtime.db.autocommit() as tx:
-        return [GraphHealth.model_validate(row) for row in tx.rows("upkeep.health_trend")]
+        return [GraphHealth.model_validate(row) for row in tx.rows(queries.graph_health.trend)]

@@ -16,6 +16,7 @@ from typing import Literal
 from uuid import UUID
 
 from turnkeep_infra.logs import describe
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound, Unavailable
@@ -50,7 +51,7 @@ class Definition:
 def _sweep(runtime: Runtime, dry_run: bool) -> Counts:
     """The pipeline's own sweep, and runs of other jobs whose messages were lost."""
     with runtime.db.autocommit() as tx:
-        stranded = tx.column("jobs.stranded")
+        stranded = tx.column(queries.jobs.stranded)
     for name in [] if dry_run else stranded:
         runtime.queues.send(f"{name}.users")
     return progress.sweep(runtime, dry_run) | ({"jobs": len(stranded)} if stranded else {})
@@ -82,7 +83,7 @@ def _definition(name: str) -> Definition:
 
 def list_jobs(runtime: Runtime) -> list[Job]:
     with runtime.db.autocommit() as tx:
-        last = {row["name"]: row for row in tx.rows("jobs.all")}
+        last = {row["name"]: row for row in tx.rows(queries.jobs.latest_runs)}
     return [_job(runtime, name, last.get(name, {})) for name in JOBS]
 
 
@@ -107,12 +108,12 @@ def find_due_jobs(runtime: Runtime) -> list[str]:
 @contextmanager
 def _alone(runtime: Runtime, name: str) -> Iterator[None]:
     with runtime.db.autocommit(name=name) as tx:
-        if not tx.value("jobs.try_lock"):
+        if not tx.value(queries.jobs.try_lock):
             raise Conflict(f"The job {name} is running already.")
         try:
             yield
         finally:
-            tx.run("jobs.unlock")
+            tx.run(queries.jobs.unlock)
 
 
 def _attempt(name: str, work: Callable[[], Counts]) -> tuple[Counts, str | None]:
@@ -130,15 +131,15 @@ def start_run(runtime: Runtime, name: str) -> None:
     definition = _definition(name)
     with _alone(runtime, name):
         with runtime.db.transaction(name=name) as tx:
-            if not tx.value("jobs.users_left"):
-                tx.run("jobs.start")
+            if not tx.value(queries.jobs.users_left):
+                tx.run(queries.jobs.start)
                 if definition.for_each_user:
-                    tx.run("jobs.add_users")
+                    tx.run(queries.jobs.add_users)
         if once := definition.once:
             _record(runtime, name, None, *_attempt(name, lambda: once(runtime, False)))
     with runtime.db.autocommit(name=name) as tx:
-        tx.run("jobs.finish")
-        left = tx.value("jobs.users_left")
+        tx.run(queries.jobs.finish)
+        left = tx.value(queries.jobs.users_left)
     for _ in range(min(_TASKS_AT_ONCE, -(-left // _USERS_A_TASK))):
         runtime.queues.send(f"{name}.users")
 
@@ -148,7 +149,7 @@ def continue_run(runtime: Runtime, name: str) -> int:
     work = _definition(name).for_each_user
     for done in range(_USERS_A_TASK):
         with runtime.db.autocommit(name=name) as tx:
-            user = tx.value("jobs.take_user")
+            user = tx.value(queries.jobs.take_user)
         if not user or not work:
             return done
         _record(runtime, name, user, *_attempt(name, partial(work, runtime, user, False)))
@@ -158,10 +159,10 @@ def continue_run(runtime: Runtime, name: str) -> int:
 
 def _record(runtime: Runtime, name: str, user: UUID | None, counts: Counts, error: str | None) -> None:
     with runtime.db.transaction(name=name, user=user) as tx:
-        total = Counter(tx.value("jobs.result_for_update"))
+        total = Counter(tx.value(queries.jobs.result_for_update))
         total.update(counts)
-        tx.run("jobs.record", result=as_json(dict(total)), error=error)
-        tx.run("jobs.finish")
+        tx.run(queries.jobs.record, result=as_json(dict(total)), error=error)
+        tx.run(queries.jobs.finish)
 
 
 def run_job(runtime: Runtime, name: str, dry_run: bool = False, user: str | None = None) -> Job:
@@ -175,7 +176,7 @@ def run_job(runtime: Runtime, name: str, dry_run: bool = False, user: str | None
             pass
         return _when_finished(runtime, name)
     with runtime.db.autocommit() as tx:
-        if user and not tx.first("users.get", user=ids.user_id(user)):
+        if user and not tx.first(queries.users.get, user=ids.user_id(user)):
             raise NotFound("Nothing is stored for this user.")
     started = runtime.clock()
     total = Counter(definition.once(runtime, dry_run) if definition.once else {})

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
@@ -10,7 +11,7 @@ from turnkeep_services.lookup.outranking import find_outranked_in_view
 
 def load_outlines(tx: Transaction, channel: str, entity: UUID | None = None) -> list[Row]:
     """Ids, weights and domains only."""
-    return tx.rows("overview.facts", channels=channels.ids_seen_from(tx, channel), entity=entity)
+    return tx.rows(queries.overview.facts, channels=channels.ids_seen_from(tx, channel), entity=entity)
 
 
 def load_in_full(tx: Transaction, chosen: Iterable[Row], channel: str) -> list[Row]:

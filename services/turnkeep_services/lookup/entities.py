@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page
@@ -19,19 +20,21 @@ def list_entities(runtime: Runtime, name: str, query: EntityQuery) -> Page[Entit
     with runtime.db.autocommit(**scope(user)) as tx:
         channel = ids.channel_id(user, query.channel)
         filters = {"ids": None, "type": query.type, "trashed": query.trashed}
-        rows = tx.rows("entities.page", **filters, channel=channel, after=after, limit=query.limit + 1)
+        rows = tx.rows(queries.entities.page, **filters, channel=channel, after=after, limit=query.limit + 1)
     return paging.make_page(Entity, rows, query, "number")
 
 
 def by_ids(tx: Transaction, entities: Iterable[UUID], channel: str = GLOBAL_CHANNEL) -> dict[UUID, Row]:
     view = ids.channel_id(tx.defaults["user"], channel)
-    rows = tx.rows("entities.page", ids=list(entities), type=None, trashed=None, channel=view, after=0, limit=None)
+    rows = tx.rows(
+        queries.entities.page, ids=list(entities), type=None, trashed=None, channel=view, after=0, limit=None
+    )
     return {row["id"]: row for row in rows}
 
 
 def find_entity(tx: Transaction, entity: UUID, channel: str = GLOBAL_CHANNEL) -> Row:
     """The id of an entity that was merged away finds the one that took it in."""
-    for row in by_ids(tx, tx.column("entities.successor", id=entity), channel).values():
+    for row in by_ids(tx, tx.column(queries.entities.successor, id=entity), channel).values():
         return row
     raise NotFound("This user has no such entity.")
 

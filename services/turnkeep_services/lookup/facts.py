@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
@@ -21,7 +22,7 @@ def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
     statuses = None if query.status == "all" else [query.status] if query.status else ["current", "disputed"]
     with runtime.db.autocommit(user=user) as tx:
         rows = tx.rows(
-            "facts.page",
+            queries.facts.page,
             **query.model_dump(include={"entity", "kind", "domain", "tag", "min_confidence", "newest_first"}),
             statuses=statuses,
             channel=channels.filter_id(user, query.channel),
@@ -43,11 +44,11 @@ def in_local_time(row: Row) -> Row:
 
 
 def by_ids(tx: Transaction, facts: Iterable[UUID]) -> dict[UUID, Row]:
-    return {row["id"]: in_local_time(row) for row in tx.rows("facts.by_ids", ids=list(facts))}
+    return {row["id"]: in_local_time(row) for row in tx.rows(queries.facts.by_ids, ids=list(facts))}
 
 
 def find_fact(tx: Transaction, fact: UUID) -> Row:
-    for row in by_ids(tx, tx.column("facts.successor", id=fact)).values():
+    for row in by_ids(tx, tx.column(queries.facts.successor, id=fact)).values():
         return row
     raise NotFound("This user has no such fact.")
 

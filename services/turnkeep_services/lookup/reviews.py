@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
@@ -21,7 +22,7 @@ def load_reviews(
     after: UUID = paging.FIRST_ID,
     unjudged: bool = False,
 ) -> list[Row]:
-    rows = tx.rows("editing.reviews", after=after, id=only, kind=kind, unjudged=unjudged, limit=limit)
+    rows = tx.rows(queries.editing.reviews, after=after, id=only, kind=kind, unjudged=unjudged, limit=limit)
     parties = [party for row in rows for party in (row["first_id"], row["second_id"])]
     found = facts.by_ids(tx, parties) | entities.by_ids(tx, parties) if rows else {}
     return [

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
@@ -20,7 +21,7 @@ def list_turns(runtime: Runtime, name: str, query: TurnQuery) -> Page[StoredTurn
     at, position, number = paging.read_cursor(query.cursor, paging.EARLIEST, 0, 0)
     with runtime.db.autocommit(user=user) as tx:
         rows = tx.rows(
-            "turns.page",
+            queries.turns.page,
             conversation=query.conversation and ids.conversation_id(user, query.conversation),
             channel=channels.filter_id(user, query.channel),
             trashed=query.trashed,
@@ -41,7 +42,7 @@ def get_turn(runtime: Runtime, name: str, turn: str) -> StoredTurn:
 
 def by_ids(tx: Transaction, turns: Iterable[UUID]) -> list[Row]:
     """In the order they were said, without those in the trash."""
-    return [_in_local_time(row) for row in tx.rows("turns.by_ids", ids=list(turns))]
+    return [_in_local_time(row) for row in tx.rows(queries.turns.by_ids, ids=list(turns))]
 
 
 def _in_local_time(row: Row) -> Row:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_services.core.change import Change
 
 _NEAREST = 3
@@ -15,7 +16,7 @@ def link_nearest(change: Change, facts: Sequence[UUID], window: int = _RECENT_FA
     if not facts:
         return 0
     linked = change.tx.column(
-        "facts.link_nearest",
+        queries.facts.link_nearest,
         ids=list(facts),
         model=change.runtime.settings.vector_space,
         window=window,

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, as_json
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
@@ -17,16 +18,16 @@ def move(change: Change, facts: list[Row], channel: UUID | None) -> None:
     for fact in facts:
         revision.touch(fact["claim_ids"])
         # Facts supersede within a channel, so what this one replaced would stand again once it has left.
-        for old in change.tx.rows("upkeep.replaced_by", id=fact["id"]) if channel else ():
+        for old in change.tx.rows(queries.promotion.replaced_by, id=fact["id"]) if channel else ():
             claims = {"claim": old["claim_ids"][-1], "other": fact["claim_id"]}
             change.tx.run(
-                "editing.add_fact_verdict",
+                queries.editing.add_fact_verdict,
                 **claims,
                 verdict=old["validity"],
                 ended_at=old["ended_at"],
                 judge="promotion",
             )
-        change.tx.run("upkeep.move_claims", id=fact["id"], channel=channel)
+        change.tx.run(queries.promotion.move_claims, id=fact["id"], channel=channel)
     revision.settle()
 
 
@@ -35,11 +36,11 @@ def promote(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     thresholds = {"recalls": settings.promotion_recalls, "conversations": settings.promotion_conversations}
     while True:
         with changing(runtime, user, WORKER, dry_run=dry_run) as change:
-            due = change.tx.rows("upkeep.promotable", **thresholds, limit=None if dry_run else _BATCH)
+            due = change.tx.rows(queries.promotion.promotable, **thresholds, limit=None if dry_run else _BATCH)
             promoted += len(due)
             for fact in [] if dry_run else due:
                 change.tx.run(
-                    "editing.label", id=fact["id"], labels=as_json({"confidence": settings.promotion_confidence})
+                    queries.editing.label, id=fact["id"], labels=as_json({"confidence": settings.promotion_confidence})
                 )
                 often = fact["recall_count"] >= settings.promotion_recalls
                 change.trail.add(

@@ -6,6 +6,7 @@ Every insert, erasure, merge, split and verdict goes this way: note what is touc
 from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID, uuid4
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, as_json
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
@@ -31,7 +32,7 @@ class Revision:
         """Call before the claims change: the slots that they leave must be derived again too."""
         if claims := list(claims):
             self._claims.update(claims)
-            for row in self._tx.rows("claims.slots_touched", ids=claims):
+            for row in self._tx.rows(queries.claims.slots_touched, ids=claims):
                 self._slots.add((row["channel_id"], row["owner_id"], row["attribute"], row["topic"]))
                 if row["fact_id"]:
                     self._facts.add(row["fact_id"])
@@ -45,7 +46,7 @@ class Revision:
         keys = [
             {"key": key, "assignment_id": at} for at, ref in assignments.items() for key in blocking_keys(ref, name)
         ]
-        self._tx.write("entities.add_keys", keys)
+        self._tx.write(queries.entities.add_keys, keys)
         self.reconsider(assignments)
 
     def restamp(self, turns: Iterable[UUID]) -> None:
@@ -55,15 +56,15 @@ class Revision:
     def remove_claims(self, claims: Iterable[UUID]) -> None:
         if claims := list(claims):
             self._detach(claims)
-            self._turns.update(self._tx.column("claims.delete", ids=claims))
+            self._turns.update(self._tx.column(queries.claims.delete, ids=claims))
 
     def _detach(self, claims: list[UUID]) -> None:
         self.touch(claims)
-        self._loosened.update(self._tx.column("claims.drop_mentions", ids=claims))
+        self._loosened.update(self._tx.column(queries.claims.drop_mentions, ids=claims))
 
     def replace_claims(self, by_turn: Mapping[UUID, Sequence[Claim]]) -> dict[UUID, list[UUID]]:
         """Make these the turns' claims, and return their ids. One that covers an old one's span keeps its id."""
-        earlier = self._tx.rows("claims.of_turns", ids=list(by_turn))
+        earlier = self._tx.rows(queries.claims.of_turns, ids=list(by_turn))
         claim_ids = {
             turn: _match_spans(claims, [row for row in earlier if row["turn_id"] == turn])
             for turn, claims in by_turn.items()
@@ -102,31 +103,31 @@ class Revision:
                 mentions.append({"claim_id": claim_id, "assignment_id": assignment, "direct": reference in direct})
             rows.append(_claim_row(claim_id, turn, claim, references[claim.slot.owner]))
         offered = [{"id": key, "reference": ref.model_dump(exclude_defaults=True)} for ref, key in references.items()]
-        new = set(self._tx.column("entities.add_assignments", rows=as_json(offered)))
+        new = set(self._tx.column(queries.entities.add_assignments, rows=as_json(offered)))
         self.index({key: reference for reference, key in references.items() if key in new})
-        self._tx.write("claims.save", rows)
-        self._tx.write("claims.add_mentions", mentions)
+        self._tx.write(queries.claims.save, rows)
+        self._tx.write(queries.claims.add_mentions, mentions)
         self._claims.update(claims)
 
     def settle(self) -> list[UUID]:
         """Resolve entities, then settle contradictions. Returns the ids of the facts that are new."""
-        unmentioned = self._tx.column("entities.unmentioned", ids=list(self._loosened)) if self._loosened else []
+        unmentioned = self._tx.column(queries.entities.unmentioned, ids=list(self._loosened)) if self._loosened else []
         moved = resolve.resolve_entities(self._change, self._assignments, unmentioned)
         if moved:
-            affected = self._tx.rows("claims.mentioning", assignments=moved)
+            affected = self._tx.rows(queries.claims.mentioning, assignments=moved)
             self.touch(row["id"] for row in affected)
             self._turns.update(row["turn_id"] for row in affected)
         if self._claims:
-            self._tx.run("claims.set_owners", ids=list(self._claims))
+            self._tx.run(queries.claims.set_owners, ids=list(self._claims))
             # A promoted fact goes back to its channel to meet what is now said there. If it holds, it moves again.
-            if contested := self._tx.column("claims.promoted_and_contested", ids=list(self._claims)):
+            if contested := self._tx.column(queries.claims.promoted_and_contested, ids=list(self._claims)):
                 self.touch(contested)
-                self._tx.run("claims.send_home", ids=contested)
+                self._tx.run(queries.claims.send_home, ids=contested)
             self.touch(set(self._claims))
         if self._turns:
-            self._change.project("turn", self._tx.column("turns.stamp", ids=list(self._turns)))
+            self._change.project("turn", self._tx.column(queries.turns.stamp, ids=list(self._turns)))
         if new := derive.derive_facts(self._change, self._slots, self._facts, self._reworded):
-            self._tx.run("facts.share_privacy", ids=new)
+            self._tx.run(queries.facts.share_privacy, ids=new)
         return new
 
 

@@ -3,6 +3,7 @@
 import time
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import Reembedded
@@ -19,7 +20,7 @@ _JOB_SECONDS = 45
 
 def find_missing(runtime: Runtime, user: UUID, turns: list[UUID] | None = None, limit: int | None = BATCH) -> list[Row]:
     with runtime.db.autocommit(user=user) as tx:
-        return tx.rows("embeddings.missing", model=runtime.settings.vector_space, ids=turns, limit=limit)
+        return tx.rows(queries.embeddings.missing, model=runtime.settings.vector_space, ids=turns, limit=limit)
 
 
 def embed_missing(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
@@ -36,8 +37,8 @@ def embed_missing(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
     # Postgres and Python disagree on what is blank. A zero vector keeps such a turn from being missing for good.
     vectors = {key: [next(made) for _ in own] or [0 * runtime.embedder.query("")] for key, own in texts.items()}
     with changing(runtime, user, WORKER) as change:
-        unchanged = change.tx.column("embeddings.unchanged", rows=as_json(rows))
-        for query, insight in (("turns.add_embeddings", False), ("embeddings.set_insights", True)):
+        unchanged = change.tx.column(queries.embeddings.unchanged, rows=as_json(rows))
+        for query, insight in ((queries.turns.add_embeddings, False), (queries.embeddings.set_insights, True)):
             change.tx.write_vectors(
                 query,
                 [
@@ -53,13 +54,13 @@ def embed_missing(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
                     for chunk, vector in enumerate(vectors[row["id"]])
                 ],
             )
-        change.tx.run("embeddings.announce", ids=unchanged)
+        change.tx.run(queries.embeddings.announce, ids=unchanged)
     return len(unchanged)
 
 
 def _behind(runtime: Runtime, user: UUID | None) -> dict[UUID, int]:
     with runtime.db.autocommit(user=user, model=runtime.settings.vector_space) as tx:
-        return {row["user_id"]: row["count"] for row in tx.rows("embeddings.behind")}
+        return {row["user_id"]: row["count"] for row in tx.rows(queries.embeddings.behind)}
 
 
 def _advance(runtime: Runtime, user: UUID, deadline: float) -> int:
@@ -71,7 +72,7 @@ def _advance(runtime: Runtime, user: UUID, deadline: float) -> int:
         done += embed_missing(runtime, user, rows)
     if done:
         with runtime.db.autocommit(user=user) as tx:
-            tx.run("embeddings.drop_other_models", model=runtime.settings.vector_space)
+            tx.run(queries.embeddings.drop_other_models, model=runtime.settings.vector_space)
     return done
 
 
@@ -96,7 +97,7 @@ def reembed(runtime: Runtime, name: str | None) -> Reembedded:
 def after_import(runtime: Runtime, user: UUID) -> int:
     """One batch of the vectors that an import left to be made. Returns how many were missing."""
     with runtime.db.autocommit(user=user) as tx:
-        owner = tx.first("users.get")
+        owner = tx.first(queries.users.get)
     if not owner or not owner["needs_vectors"]:
         return 0
     if rows := find_missing(runtime, user):
@@ -104,5 +105,5 @@ def after_import(runtime: Runtime, user: UUID) -> int:
         runtime.queues.wake("extract", user)
     else:
         with runtime.db.autocommit(user=user) as tx:
-            tx.run("embeddings.caught_up", version=owner["version"])
+            tx.run(queries.embeddings.caught_up, version=owner["version"])
     return len(rows)

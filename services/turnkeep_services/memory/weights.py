@@ -3,6 +3,7 @@
 from collections import Counter
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
@@ -21,7 +22,7 @@ def fade_facts(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     while True:
         with changing(runtime, user, WORKER, dry_run=dry_run) as change:
             rows = change.tx.rows(
-                "upkeep.fade", least=runtime.settings.archive_below, limit=None if dry_run else _BATCH
+                queries.weights.fade, least=runtime.settings.archive_below, limit=None if dry_run else _BATCH
             )
             for row in rows:
                 counts[what := "archived" if row["archived"] else "revived"] += 1
@@ -35,5 +36,7 @@ def reweigh_fact(
     change: Change, facts: list[UUID], *, to: float | None = None, factor: float = 1, gain: float = 0, uses: int = 0
 ) -> None:
     """Set the weights, or scale and raise them; then archive or revive each fact as its weight says."""
-    change.tx.run("upkeep.set_weight", ids=facts, weight=to, factor=factor, gain=gain, uses=uses)
-    _follow(change, change.tx.rows("upkeep.follow_weight", ids=facts, least=change.runtime.settings.archive_below))
+    change.tx.run(queries.weights.set_weight, ids=facts, weight=to, factor=factor, gain=gain, uses=uses)
+    _follow(
+        change, change.tx.rows(queries.weights.follow_weight, ids=facts, least=change.runtime.settings.archive_below)
+    )

@@ -11,6 +11,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from turnkeep_infra.models.embedders import pack
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, NotFound, TooLarge, TurnkeepError, Unavailable
@@ -51,12 +52,12 @@ def load_held(runtime: Runtime, owner: Row, conversation: Row | None) -> Held:
 
 
 def find_conversation(tx: Transaction, name: str | None) -> Row | None:
-    return tx.first("containers.conversation", id=ids.conversation_id(tx.defaults["user"], name)) if name else None
+    return tx.first(queries.conversations.by_id, id=ids.conversation_id(tx.defaults["user"], name)) if name else None
 
 
 def get_working_memory(runtime: Runtime, name: str, conversation: str) -> WorkingMemory:
     with runtime.db.autocommit(user=(user := ids.user_id(name))) as tx:
-        owner = tx.first("users.get")
+        owner = tx.first(queries.users.get)
         found = load_held(runtime, owner, find_conversation(tx, conversation)) if owner else Held()
         latest = [StoredTurn.model_validate(row) for row in turns.by_ids(tx, found.turns)]
     left = runtime.ephemeral.seconds_left(user, ids.conversation_id(user, conversation))
@@ -76,14 +77,14 @@ def set_scratch(runtime: Runtime, name: str, conversation: str, key: str, new: N
         (vector,) = runtime.embedder.passages(passages.split_into_chunks(f"{key}: {new.text}")[:1])
         entry |= {"vector": pack(vector), "model": runtime.settings.vector_space}
     with runtime.db.transaction(user=user) as tx:
-        tx.run("users.share_intake")
-        owner = tx.first("users.get") or {}
+        tx.run(queries.users.share_intake)
+        owner = tx.first(queries.users.get) or {}
         if owner.get("redis_stale"):
             raise Unavailable("Working memory is being cleared after an erasure.")
         if not owner.get("name"):
-            tx.run("users.register", name=name)
+            tx.run(queries.users.register, name=name)
         if not (row := find_conversation(tx, conversation)):
-            tx.run("containers.set_memory", id=place, name=conversation, memory=True)
+            tx.run(queries.conversations.set_memory, id=place, name=conversation, memory=True)
         elif not row["memory"]:
             raise Conflict("Memory is off for this conversation.")
         present = runtime.ephemeral.entries(user, "scratch", place)

@@ -8,6 +8,7 @@ from typing import get_args
 from urllib.parse import urlsplit
 from uuid import UUID, uuid4
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Forbidden, NotFound, Unauthorized
 from turnkeep_schemas.keys import Caller, IssuedKey, Key, NewKey, Scope
@@ -42,7 +43,7 @@ def root_grant(runtime: Runtime, key: str) -> Grant | None:
 
 def find_grant(runtime: Runtime, key: str) -> Grant:
     with runtime.db.autocommit() as tx:
-        if row := tx.first("keys.by_hash", hash=_hash(key)):
+        if row := tx.first(queries.keys.by_hash, hash=_hash(key)):
             return Grant(**row)
     raise Unauthorized("That key is not known, or was revoked.")
 
@@ -51,7 +52,7 @@ def describe_caller(runtime: Runtime, grant: Grant) -> Caller:
     user, flower = None, urlsplit(runtime.settings.flower_url or "")
     if grant.user_id:
         with runtime.db.autocommit(user=grant.user_id) as tx:
-            user = (tx.first("users.get") or {}).get("name")
+            user = (tx.first(queries.users.get) or {}).get("name")
     shown = (
         flower._replace(netloc=flower.netloc.rpartition("@")[2]).geturl()
         if grant.scope == "admin" and not grant.user_id
@@ -64,24 +65,24 @@ def issue_key(runtime: Runtime, wanted: NewKey, origin: Origin) -> IssuedKey:
     key, key_id, user = f"tk_{secrets.token_hex(24)}", uuid4(), ids.user_id(wanted.user) if wanted.user else None
     with runtime.db.transaction(user=user, id=key_id) as tx:
         if user:
-            tx.run("users.register", name=wanted.user)
-        tx.run("keys.add", name=wanted.name, scope=wanted.scope, hash=_hash(key))
+            tx.run(queries.users.register, name=wanted.user)
+        tx.run(queries.keys.add, name=wanted.name, scope=wanted.scope, hash=_hash(key))
         trail = Trail(runtime, user, origin)
         trail.add("key.issued", key=key_id, scope=wanted.scope)
         trail.write(tx)
-        return IssuedKey.model_validate(tx.row("keys.listed") | {"key": key, "user": wanted.user})
+        return IssuedKey.model_validate(tx.row(queries.keys.issued) | {"key": key, "user": wanted.user})
 
 
 def list_keys(runtime: Runtime) -> list[Key]:
     with runtime.db.autocommit() as tx:
-        return [Key.model_validate(row) for row in tx.rows("keys.listed", id=None)]
+        return [Key.model_validate(row) for row in tx.rows(queries.keys.issued, id=None)]
 
 
 def revoke_key(runtime: Runtime, key: UUID, origin: Origin) -> Key:
     with runtime.db.transaction(id=key) as tx:
-        if not tx.run("keys.revoke"):
+        if not tx.run(queries.keys.revoke):
             raise NotFound("There is no such key.")
         trail = Trail(runtime, None, origin)
         trail.add("key.revoked", key=key)
         trail.write(tx)
-        return Key.model_validate(tx.row("keys.listed"))
+        return Key.model_validate(tx.row(queries.keys.issued))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from turnkeep_infra.postgres import dumps
+from turnkeep_infra.postgres import dumps, queries
 from turnkeep_infra.stack import installs, local_postgres
 from turnkeep_infra.stack.lifecycle import Stack
 from turnkeep_infra.stack.supervisor import NAME
@@ -30,7 +30,7 @@ def restore(settings: Settings, file: Path, report: installs.Report) -> None:
     runtime = Runtime(stack.settings())
     try:
         with runtime.db.autocommit() as tx:
-            tx.run("users.mark_all_redis")
+            tx.run(queries.users.mark_all_redis)
         project.rebuild(runtime, None, Origin("cli", "restore"))
     finally:
         runtime.close()

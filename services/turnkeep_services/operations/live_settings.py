@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import as_json
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.operations import Setting
@@ -56,7 +57,7 @@ def change_settings(runtime: Runtime, values: dict[str, Any], origin: Origin) ->
     """All of them or none. Null gives a setting back to the environment."""
     checked = {name: _checked(name, value) for name, value in values.items()}
     with runtime.db.transaction() as tx:
-        tx.run("steering.set_settings", values=as_json(checked))
+        tx.run(queries.settings.save, values=as_json(checked))
         # Whatever the level, or switching the trail off and on again would leave no trace.
         trail = Trail(runtime, None, origin)
         trail.add("settings.changed", level="off", values=checked)

@@ -10,6 +10,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from turnkeep_infra import stage_times
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.queues import STAGES
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.core.runtime import Runtime
@@ -60,7 +61,7 @@ class _Figures(Collector):
         calls = CounterMetricFamily("turnkeep_llm_calls", "Requests to the LLM.", labels=["purpose"])
         failures = CounterMetricFamily("turnkeep_llm_failures", "Questions left unanswered.", labels=["purpose"])
         with self._runtime.db.autocommit() as tx:
-            for row in tx.rows("llm.totals"):
+            for row in tx.rows(queries.llm.totals):
                 calls.add_metric([row["purpose"]], row["calls"])
                 failures.add_metric([row["purpose"]], row["failures"])
                 for kind in ("prompt", "completion"):

@@ -6,6 +6,7 @@ from uuid import UUID
 import numpy as np
 
 from turnkeep_infra.models.embedders import unit
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
@@ -26,12 +27,12 @@ def learn_insights(change: Change) -> int:
     tx, settings = change.tx, change.runtime.settings
     changed, kept = 0, []
     for theme in themes(
-        tx.rows("patterns.theme_facts", model=settings.vector_space, limit=_LATEST_FACTS), settings.insight_facts
+        tx.rows(queries.patterns.theme_facts, model=settings.vector_space, limit=_LATEST_FACTS), settings.insight_facts
     ):
         vectors = [fact["vector"].to_numpy() for fact in theme.facts if fact["vector"]]
         kept.append(ids.derive("theme", theme.channel, theme.label))
         changed += tx.run(
-            "patterns.save_insight",
+            queries.patterns.save_insight,
             id=kept[-1],
             channel=theme.channel,
             origin="pattern",
@@ -40,11 +41,13 @@ def learn_insights(change: Change) -> int:
             model=settings.vector_space if vectors else None,
             vector=unit(np.mean(vectors, axis=0)) if vectors else None,
         )
-    return changed + tx.run("patterns.drop_themes", kept=kept)
+    return changed + tx.run(queries.patterns.drop_themes, kept=kept)
 
 
 def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, Row]:
-    return {row["id"]: row for row in tx.rows("patterns.insights", ids=list(wanted), seen=None, after=0, limit=None)}
+    return {
+        row["id"]: row for row in tx.rows(queries.patterns.insights, ids=list(wanted), seen=None, after=0, limit=None)
+    }
 
 
 def add_insight(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Insight:
@@ -58,7 +61,7 @@ def add_insight(runtime: Runtime, name: str, insight: NewInsight, origin: Origin
             raise InvalidInput.at("facts", "one of them is in the trash")
         cites = sorted({fact["id"] for fact in cited})
         fields = {"id": key, "channel": channel, "origin": "caller", "text": insight.text, "cites": cites}
-        if change.tx.run("patterns.save_insight", **fields, model=runtime.settings.vector_space, vector=vector):
+        if change.tx.run(queries.patterns.save_insight, **fields, model=runtime.settings.vector_space, vector=vector):
             change.trail.add("insight.added", insight=key)
         return Insight.model_validate(by_ids(change.tx, [key])[key])
 
@@ -67,7 +70,7 @@ def list_insights(runtime: Runtime, name: str, query: InsightQuery, found: list[
     """`found` are the results of a search, to be shown in their order."""
     (after,) = paging.read_cursor(query.cursor, 0)
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
-        rows = tx.rows("patterns.insights", ids=found, seen=query.seen, after=after, limit=query.limit + 1)
+        rows = tx.rows(queries.patterns.insights, ids=found, seen=query.seen, after=after, limit=query.limit + 1)
     return paging.make_page(
         Insight, sorted(rows, key=lambda row: found.index(row["id"])) if found else rows, query, "number"
     )
@@ -75,7 +78,7 @@ def list_insights(runtime: Runtime, name: str, query: InsightQuery, found: list[
 
 def mark_seen(runtime: Runtime, name: str, insight: UUID, seen: bool, origin: Origin) -> Insight:
     with changing(runtime, ids.user_id(name), origin) as change:
-        if not by_ids(change.tx, [insight]) or not change.tx.run("patterns.mark_seen", id=insight, seen=seen):
+        if not by_ids(change.tx, [insight]) or not change.tx.run(queries.patterns.mark_seen, id=insight, seen=seen):
             raise NotFound("This user has no such insight.")
         change.trail.add("insight.marked", insight=insight, seen=seen)
         return Insight.model_validate(by_ids(change.tx, [insight])[insight])
@@ -83,7 +86,7 @@ def mark_seen(runtime: Runtime, name: str, insight: UUID, seen: bool, origin: Or
 
 def delete_insight(runtime: Runtime, name: str, insight: UUID, origin: Origin) -> None:
     with changing(runtime, ids.user_id(name), origin) as change:
-        if not change.tx.run("erasure.delete_insights", ids=[insight]):
+        if not change.tx.run(queries.erasure.delete_insights, ids=[insight]):
             raise NotFound("This user has no such insight.")
-        change.tx.run("users.mark_purged")
+        change.tx.run(queries.users.mark_purged)
         change.trail.add("insight.erased", insight=insight)

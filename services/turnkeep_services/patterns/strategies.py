@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
@@ -21,7 +22,7 @@ _LATEST_TURNS = 10_000
 
 def learn_strategies(change: Change) -> int:
     """Count everything again from the turns, so that a second run adds nothing. Returns how many changed."""
-    turns = change.tx.rows("patterns.tool_turns", model=change.runtime.settings.vector_space, limit=_LATEST_TURNS)
+    turns = change.tx.rows(queries.patterns.tool_turns, model=change.runtime.settings.vector_space, limit=_LATEST_TURNS)
     turns = [turn | {"vector": turn["vector"] and turn["vector"].to_numpy()} for turn in reversed(turns)]
     rows = []
     for group in episodes.by_kind_of_task(episodes.episodes(turns)):
@@ -40,7 +41,7 @@ def learn_strategies(change: Change) -> int:
                     "last_at": alike[-1].at,
                 }
             )
-    changed: int = change.tx.value("patterns.set_strategies", rows=as_json(rows))
+    changed: int = change.tx.value(queries.patterns.set_strategies, rows=as_json(rows))
     return changed
 
 
@@ -53,7 +54,9 @@ def report_outcome(runtime: Runtime, name: str, outcome: NewOutcome, origin: Ori
             "task", "give `task` and `tools`, or else the `conversation` whose tool calls it is about"
         )
     with runtime.db.autocommit() as tx:
-        latest = tx.value("containers.latest_channel", id=ids.conversation_id(ids.user_id(name), outcome.conversation))
+        latest = tx.value(
+            queries.conversations.latest_channel, id=ids.conversation_id(ids.user_id(name), outcome.conversation)
+        )
     turn = Turn(
         **outcome.model_dump(include={"id", "at", "conversation", "outcome"}),
         channel=outcome.channel
@@ -67,7 +70,7 @@ def report_outcome(runtime: Runtime, name: str, outcome: NewOutcome, origin: Ori
 
 
 def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, Row]:
-    rows = tx.rows("patterns.strategies", ids=list(wanted), after=paging.FIRST_ID, limit=None)
+    rows = tx.rows(queries.patterns.strategies, ids=list(wanted), after=paging.FIRST_ID, limit=None)
     return {row["id"]: row for row in rows}
 
 
@@ -80,5 +83,5 @@ def list_strategies(runtime: Runtime, name: str, query: Paging) -> Page[Strategy
     (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
         return paging.make_page(
-            Strategy, tx.rows("patterns.strategies", ids=None, after=after, limit=query.limit + 1), query, "id"
+            Strategy, tx.rows(queries.patterns.strategies, ids=None, after=after, limit=query.limit + 1), query, "id"
         )

@@ -4,6 +4,7 @@ from operator import itemgetter
 from typing import Literal
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, Page
@@ -28,7 +29,7 @@ _place = itemgetter("due_at", "number")
 
 
 def load_said(tx: Transaction, channel: str) -> list[Row]:
-    return tx.rows("steering.said", channels=channels.ids_seen_from(tx, channel))
+    return tx.rows(queries.intentions.said, channels=channels.ids_seen_from(tx, channel))
 
 
 def tracked(tx: Transaction, channel: str) -> list[Row]:
@@ -65,7 +66,7 @@ def _one(tx: Transaction, kind: Kind, fact: UUID) -> Intention:
 
 
 def _label(change: Change, fact: UUID, labels: Row) -> None:
-    change.tx.run("editing.label", id=fact, labels=as_json(labels))
+    change.tx.run(queries.editing.label, id=fact, labels=as_json(labels))
     change.trail.add("fact.edited", fact=fact, fields=sorted(labels))
 
 

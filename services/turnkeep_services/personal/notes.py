@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.steering import Note, NoteKind
@@ -12,7 +13,9 @@ from turnkeep_services.lookup import entities
 
 
 def on_the_user(tx: Transaction) -> list[Note]:
-    return [Note.model_validate(row) for row in tx.rows("steering.notes", kinds=["values", "context"]) if row["text"]]
+    return [
+        Note.model_validate(row) for row in tx.rows(queries.notes.of_kinds, kinds=["values", "context"]) if row["text"]
+    ]
 
 
 def list_notes(runtime: Runtime, name: str) -> list[Note]:
@@ -25,7 +28,7 @@ def save_note(
 ) -> Row:
     change.trail.add("note.set" if text or not_applicable else "note.cleared", entity=entity, kind=kind)
     return change.tx.row(
-        "steering.set_note", kind=kind, name=name, entity=entity, text=text, not_applicable=not_applicable
+        queries.notes.save, kind=kind, name=name, entity=entity, text=text, not_applicable=not_applicable
     )
 
 
@@ -38,5 +41,5 @@ def set_note(runtime: Runtime, name: str, kind: NoteKind, text: str | None, orig
 def set_reading(runtime: Runtime, name: str, entity: UUID, text: str | None, origin: Origin) -> Row:
     with changing(runtime, ids.user_id(name), origin) as change:
         key = entities.find_entity(change.tx, entity)["id"]
-        change.tx.run("steering.drop_readings", entity=key)
+        change.tx.run(queries.notes.drop_readings, entity=key)
         return save_note(change, "reading", str(key), text, key)

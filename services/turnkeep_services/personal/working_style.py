@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
@@ -28,7 +29,7 @@ def _is_a_habit(fact: Row) -> bool:
 
 def _fields(tx: Transaction, channel: str) -> list[StyleField]:
     """What was set by hand wins; otherwise the latest fact that answers the question."""
-    by_hand = {row["name"]: row for row in tx.rows("steering.notes", kinds=["style"])}
+    by_hand = {row["name"]: row for row in tx.rows(queries.notes.of_kinds, kinds=["style"])}
     habits = [fact for fact in reversed(agenda.load_said(tx, channel)) if _is_a_habit(fact)]
     found = []
     for name, (area, question, said) in _FIELDS.items():
@@ -70,6 +71,6 @@ def next_question(runtime: Runtime, name: str, channel: str, origin: Origin) -> 
         unknown = [field for field in fields if field.status == "unknown"]
         if not (best := min(unknown, key=lambda field: covered[field.area], default=None)):
             return NextQuestion(field=None, left=0)
-        change.tx.run("steering.mark_asked", name=best.name)
+        change.tx.run(queries.notes.mark_asked, name=best.name)
         change.trail.add("style.asked", field=best.name)
     return NextQuestion(field=best.model_copy(update={"status": "asked"}), left=len(unknown) - 1)

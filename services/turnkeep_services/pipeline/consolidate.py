@@ -4,6 +4,7 @@ from functools import partial
 from uuid import UUID
 
 from turnkeep_infra.models.embedders import unpack
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.claims import Extraction
 from turnkeep_services.core.audit import WORKER
@@ -24,7 +25,7 @@ def consolidate(runtime: Runtime, user: UUID) -> int:
     if not lease:
         return 0
     with runtime.db.autocommit(user=user) as tx:
-        more = tx.value("work.has_turns", stages=["extracted"])
+        more = tx.value(queries.work.has_turns, stages=["extracted"])
     if more:
         runtime.queues.wake("consolidate", user)
     return len(lease.tickets)
@@ -34,17 +35,18 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
     with changing(runtime, lease.user, WORKER) as change:
         tx = change.tx
         # Deleting the work row is what makes a second run of the same task find nothing.
-        taken = sorted(tx.rows("work.finish", **lease.rows), key=lambda row: row["ticket"])
+        taken = sorted(tx.rows(queries.work.finish, **lease.rows), key=lambda row: row["ticket"])
         extractions = _still_valid(change, {r["turn_id"]: Extraction.model_validate(r["extraction"]) for r in taken})
         if not extractions:
             return
-        tx.run("turns.revive_conversations", ids=list(extractions))
-        tx.run("turns.drop_embeddings", ids=list(extractions))
+        tx.run(queries.turns.revive_conversations, ids=list(extractions))
+        tx.run(queries.turns.drop_embeddings, ids=list(extractions))
         revision = Revision(change)
         claim_ids = revision.replace_claims({turn: found.claims for turn, found in extractions.items()})
-        tx.write_vectors("turns.add_embeddings", _embeddings(extractions, claim_ids))
+        tx.write_vectors(queries.turns.add_embeddings, _embeddings(extractions, claim_ids))
         tx.write(
-            "llm.mark_turns", [{"id": turn, "outcome": found.llm} for turn, found in extractions.items() if found.llm]
+            queries.llm.mark_turns,
+            [{"id": turn, "outcome": found.llm} for turn, found in extractions.items() if found.llm],
         )
         links.link_nearest(change, revision.settle())
         for turn, found in extractions.items():
@@ -56,7 +58,7 @@ def _still_valid(change: Change, extractions: dict[UUID, Extraction]) -> dict[UU
     borrowed = {turn: digest for found in extractions.values() for turn, digest in found.borrowed.items()}
     if not borrowed:
         return extractions
-    present = {row["id"]: row["digest"] for row in change.tx.rows("turns.digests", ids=list(borrowed))}
+    present = {row["id"]: row["digest"] for row in change.tx.rows(queries.turns.digests, ids=list(borrowed))}
     stale = [
         turn
         for turn, found in extractions.items()

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
@@ -13,13 +14,13 @@ from turnkeep_services.forgetting.selection import Selection
 def finish_versions(runtime: Runtime, user: UUID) -> None:
     """Finish each document that is through, has a section that failed, or is out of time."""
     with runtime.db.autocommit(user=user) as tx:
-        waiting = tx.rows("documents.processing")
+        waiting = tx.rows(queries.documents.processing)
         for row in waiting:
             if not row["started_at"] and row["untouched"] < len(row["incoming"]):
-                tx.run("documents.mark_started", key=row["conversation_id"])
+                tx.run(queries.documents.mark_started, key=row["conversation_id"])
     if any(not row["unfinished"] or _problem(runtime, row) for row in waiting):
         with changing(runtime, user, WORKER) as change:
-            for row in change.tx.rows("documents.processing"):
+            for row in change.tx.rows(queries.documents.processing):
                 if (problem := _problem(runtime, row)) or not row["unfinished"]:
                     _finish(change, row, problem)
 
@@ -35,10 +36,10 @@ def _problem(runtime: Runtime, row: Row) -> str | None:
 
 def _finish(change: Change, row: Row, problem: str | None) -> None:
     key, incoming = row["conversation_id"], set(row["incoming"])
-    earlier = set(change.tx.column("containers.turns_in", ids=[key])) - incoming
+    earlier = set(change.tx.column(queries.conversations.turns_in, ids=[key])) - incoming
     status = "failed" if problem else "ready"
     error = problem and f"{problem} {'The earlier version stands' if earlier else 'Nothing of it was kept'}."
-    change.tx.run("documents.finish", key=key, status=status, error=error)
+    change.tx.run(queries.documents.finish, key=key, status=status, error=error)
     if withdrawn := incoming if problem else earlier:
         Erasure(change, Selection(turns=withdrawn)).run()
     change.trail.add(f"document.{status}", conversation=key, document=row["id"])

@@ -5,6 +5,7 @@ from functools import partial
 from uuid import UUID
 
 from turnkeep_infra.models.embedders import pack
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.claims import Extraction
 from turnkeep_services.core.runtime import Runtime
@@ -35,7 +36,7 @@ def extract(runtime: Runtime, user: UUID) -> int:
 def _is_gathering(runtime: Runtime, user: UUID) -> bool:
     """In a backlog, small batches are passed on together: each later stage has a cost for every batch."""
     with runtime.db.autocommit(user=user) as tx:
-        return bool(tx.value("work.is_gathering", enough=_GATHERED_TURNS))
+        return bool(tx.value(queries.work.is_gathering, enough=_GATHERED_TURNS))
 
 
 def _as_prose(row: Row) -> Row:
@@ -44,7 +45,7 @@ def _as_prose(row: Row) -> Row:
 
 def _extract(runtime: Runtime, lease: leases.Lease) -> None:
     with runtime.db.autocommit() as tx:
-        rows = tx.rows("turns.to_extract", ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
+        rows = tx.rows(queries.turns.to_extract, ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
     contents = {UUID(str(other["id"])): other["content"] for row in rows for other in (row, *row["context"])}
     turns = [Utterance.from_row(_as_prose(row) if row["is_section"] else row) for row in rows]
     readings = choose_extractor(runtime, before_waiting=partial(leases.extend_lease, runtime, lease)).extract(turns)
@@ -66,4 +67,4 @@ def _extract(runtime: Runtime, lease: leases.Lease) -> None:
         saved = extraction.model_dump(mode="json", exclude_defaults=True)
         results.append({"turn_id": turn.id, "ticket": lease.tickets[turn.id], "extraction": saved})
     with runtime.db.autocommit() as tx:
-        tx.write("work.save_extractions", results)
+        tx.write(queries.work.save_extractions, results)

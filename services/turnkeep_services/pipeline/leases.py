@@ -8,6 +8,7 @@ from typing import Literal
 from uuid import UUID, uuid4
 
 from turnkeep_infra.logs import describe
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas.errors import SetupError, Unavailable
 from turnkeep_services.core import dead_letters
@@ -53,7 +54,7 @@ def take_lease(runtime: Runtime, user: UUID, stage: TurnStage, limit: int) -> Le
     """The attempt is committed before the work, so that a turn that kills its worker is counted too."""
     while True:
         with runtime.db.transaction(user=user) as tx:
-            due = tx.rows("work.due", stage=_WAITING_AS[stage], limit=limit + 1)
+            due = tx.rows(queries.work.due, stage=_WAITING_AS[stage], limit=limit + 1)
             if not due:
                 return None
             batch = _batch(due[:limit])
@@ -63,7 +64,10 @@ def take_lease(runtime: Runtime, user: UUID, stage: TurnStage, limit: int) -> Le
             if lease.attempt <= runtime.settings.max_attempts:
                 size = sum(row["size"] for row in batch)
                 tx.run(
-                    "work.lease", **lease.rows, attempt=lease.attempt, seconds=_LEASE_SECONDS + size / _BYTES_A_SECOND
+                    queries.work.lease,
+                    **lease.rows,
+                    attempt=lease.attempt,
+                    seconds=_LEASE_SECONDS + size / _BYTES_A_SECOND,
                 )
                 return lease
             _give_up(runtime, tx, lease, "its worker died or timed out on every attempt")
@@ -82,7 +86,7 @@ def _batch(due: list[Row]) -> list[Row]:
 
 def extend_lease(runtime: Runtime, lease: Lease, seconds: float) -> None:
     with runtime.db.autocommit() as tx:
-        tx.run("work.lease", **lease.rows, attempt=lease.attempt, seconds=_LEASE_SECONDS + seconds)
+        tx.run(queries.work.lease, **lease.rows, attempt=lease.attempt, seconds=_LEASE_SECONDS + seconds)
 
 
 def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
@@ -93,12 +97,12 @@ def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
             _give_up(runtime, tx, lease, describe(error))
         else:
             seconds = runtime.settings.retry_seconds * 2 ** (lease.attempt - 1)
-            tx.run("work.release", **lease.rows, attempt=lease.attempt, error=describe(error), seconds=seconds)
+            tx.run(queries.work.release, **lease.rows, attempt=lease.attempt, error=describe(error), seconds=seconds)
 
 
 def _give_up(runtime: Runtime, tx: Transaction, lease: Lease, reason: str) -> None:
     log.error("a turn was given up", extra=lease.logged)
-    for turn in tx.column("work.give_up", **lease.rows, error=reason):
+    for turn in tx.column(queries.work.give_up, **lease.rows, error=reason):
         dead_letters.add_letter(runtime, tx, uuid4(), lease.user, turn, lease.stage, reason)
 
 
@@ -110,7 +114,7 @@ def run_leased(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) ->
     except (Unavailable, SetupError):
         # An outage is not the turns' fault, and costs them no attempt.
         with suppress(Unavailable), runtime.db.autocommit() as tx:
-            tx.run("work.release", **lease.rows, attempt=lease.attempt - 1, error=None, seconds=0)
+            tx.run(queries.work.release, **lease.rows, attempt=lease.attempt - 1, error=None, seconds=0)
         raise
     except Exception as error:
         if len(lease.tickets) == 1:

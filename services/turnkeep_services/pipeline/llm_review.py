@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from turnkeep_infra.models.llm import LlmAway, LlmError
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.editing import Decision
 from turnkeep_services.core import prompts
@@ -61,7 +62,7 @@ def review_with_llm(runtime: Runtime, user: UUID) -> int:
         rulings = {}
     with changing(runtime, user, WORKER) as change:
         for label, row in offered.items():
-            change.tx.run("editing.mark_judged", id=row["id"])
+            change.tx.run(queries.editing.mark_judged, id=row["id"])
             decision = rulings.get(label, "unsure")
             # Loaded again: a caller, or an earlier ruling, may have settled it meanwhile.
             for review in reviews.load_reviews(change.tx, 1, only=row["id"]):

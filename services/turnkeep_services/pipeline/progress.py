@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Literal
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.stream import Entry, TurnStream
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import NotFound, Unavailable
@@ -22,7 +23,7 @@ _STREAM_LOOKAHEAD = 2000
 def sweep(runtime: Runtime, dry_run: bool = False) -> dict[str, int]:
     """Wake each stage that has work due, in case its message was lost. Returns the users woken, by stage."""
     with runtime.db.autocommit() as tx:
-        stranded = tx.rows("work.stranded")
+        stranded = tx.rows(queries.work.stranded)
     for row in [] if dry_run else stranded:
         runtime.queues.wake(row["stage"], row["user_id"])
     if not dry_run:
@@ -36,7 +37,7 @@ def measure_backlog(runtime: Runtime, user: str | None) -> Backlog:
     # The stream first: a turn that moves on between the two looks is then counted twice, not missed.
     unread, waited = _unread(runtime, user)
     with runtime.db.autocommit(user=ids.user_id(user) if user else None) as tx:
-        row = tx.row("work.backlog")
+        row = tx.row(queries.work.backlog)
     oldest = max(row["oldest_pending_seconds"], waited)
     return Backlog.model_validate(row | {"pending": row["pending"] + unread, "oldest_pending_seconds": oldest})
 
@@ -62,8 +63,8 @@ def get_turn_progress(runtime: Runtime, user: str, name: str) -> Progress:
         entries = _in_stream(TurnStream(runtime.redis), user)
         published = any(parsing.guess_field(entry.raw, "id") == name for entry in entries)
     with runtime.db.snapshot(user=(owner := ids.user_id(user)), turn=(turn := ids.turn_id(owner, name))) as tx:
-        row, letter = tx.first("work.progress"), tx.first("dead_letters.of_turn")
-        erased = tx.rows("turns.fingerprints", ids=[turn])
+        row, letter = tx.first(queries.work.progress), tx.first(queries.dead_letters.of_turn)
+        erased = tx.rows(queries.turns.fingerprints, ids=[turn])
     if row:
         stage = row["stage"] or (
             "consolidated" if row["summaries_due"] else "summarized" if row["graph_due"] else "projected"
@@ -83,5 +84,5 @@ def state_of_turns(runtime: Runtime, user: str, turns: Sequence[str]) -> State:
     """`done` once the turns' facts and summaries are written."""
     owner = ids.user_id(user)
     with runtime.db.autocommit(user=owner) as tx:
-        row = tx.row("work.settled", ids=[ids.turn_id(owner, turn) for turn in turns])
+        row = tx.row(queries.work.settled, ids=[ids.turn_id(owner, turn) for turn in turns])
     return "pending" if not row["done"] else "failed" if row["failed"] else "done"

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, InvalidInput
@@ -44,7 +45,7 @@ def _accept_again(runtime: Runtime, only: str | None, letter: Row, corrected: Tu
     arrivals = [accept.Arrival(identity.name_turn(turn, str(letter["id"])), turn)]
     with runtime.db.transaction(user=ids.user_id(user)) as tx:
         # First, as in an erasure, so that one cannot take the letter while its words are being stored.
-        tx.run("users.share_intake")
+        tx.run(queries.users.share_intake)
         dead_letters.close_letter(runtime, tx, letter, _ACTION, origin)
         results = accept.store_turns(runtime, tx, user, arrivals, origin)
         if refusal := accept.REFUSALS.get(results[0]):

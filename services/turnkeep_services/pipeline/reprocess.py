@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_services.core import users
 from turnkeep_services.core.audit import Origin, Trail
@@ -18,10 +19,10 @@ def reprocess(runtime: Runtime, name: str | None, conversation: str | None, orig
         only, after = conversation and ids.conversation_id(user, conversation), 0
         while True:
             with runtime.db.transaction(user=user) as tx:
-                tx.run("users.lock")
-                if not (rows := tx.rows("editing.turn_ids", conversation=only, after=after, limit=_BATCH)):
+                tx.run(queries.users.lock)
+                if not (rows := tx.rows(queries.editing.turn_ids, conversation=only, after=after, limit=_BATCH)):
                     break
-                queued += tx.run("work.requeue", ids=[row["id"] for row in rows])
+                queued += tx.run(queries.work.requeue, ids=[row["id"] for row in rows])
                 trail = Trail(runtime, user, origin)
                 trail.add("turns.requeued", turns=len(rows))
                 trail.write(tx)
@@ -35,10 +36,10 @@ def retry_with_llm(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int
     if not runtime.llm:
         return {}
     with runtime.db.transaction(user=user) as tx:
-        tx.run("users.lock")
-        turns = tx.column("llm.to_retry", most=_MOST_LLM_FAILURES, limit=_BATCH)
+        tx.run(queries.users.lock)
+        turns = tx.column(queries.llm.to_retry, most=_MOST_LLM_FAILURES, limit=_BATCH)
         if not dry_run:
-            tx.run("work.requeue", ids=turns)
+            tx.run(queries.work.requeue, ids=turns)
     if not dry_run:
         runtime.queues.wake("extract" if turns else "summarize", user)
     return {"turns": len(turns)}

@@ -3,6 +3,7 @@
 from functools import partial
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.pipeline import llm_review, poison
@@ -17,5 +18,5 @@ def summarize(runtime: Runtime, user: UUID) -> int:
     llm_review.review_with_llm(runtime, user)
     batch = _LLM_BATCH if runtime.llm else _BATCH
     return poison.work_past_poison(
-        runtime, user, "summarize", batch, partial(rewrite.rewrite_queued, runtime, user), "summaries.drop_first"
+        runtime, user, "summarize", batch, partial(rewrite.rewrite_queued, runtime, user), queries.summaries.drop_first
     )

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turnkeep_infra.models.embedders import Vector
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_parsing, search_terms, wordlists
@@ -91,14 +92,14 @@ class Index:
             for kind, plural in _KINDS.items():
                 for row in tx.rows(f"recall.{plural}_since", since=self.version, model=model):
                     self._put({"kind": kind} | row)
-            for row in tx.rows("recall.entities_since", since=self.version):
+            for row in tx.rows(queries.recall.entities_since, since=self.version):
                 self.entities[row["id"]] = row
                 self.walks = {}
                 vars(self).pop("names", None)
-            self.channels = tx.column("recall.channels")
+            self.channels = tx.column(queries.recall.channels)
             self.version = user["version"]
         if unseen := [turn for turn in (*user["waiting"], *working) if turn not in self.position]:
-            for row in tx.rows("recall.waiting_turns", ids=unseen):
+            for row in tx.rows(queries.recall.waiting_turns, ids=unseen):
                 self._put(row | {"waiting": True, "vectors": []})
 
     def _put(self, row: Row) -> None:

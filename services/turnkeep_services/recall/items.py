@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
@@ -68,7 +69,7 @@ def confirm_hits(
 
 def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
     in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
-    rows = [facts.in_local_time(row) for row in tx.rows("recall.facts", ids=list(hits), rivals=in_a_channel)]
+    rows = [facts.in_local_time(row) for row in tx.rows(queries.recall.facts, ids=list(hits), rivals=in_a_channel)]
     beaten = find_outranked_in_view(tx.defaults["user"], request.channel, rows)
     for row in rows:
         if row["id"] in beaten:
@@ -93,7 +94,7 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
 
 
 def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, Row]]:
-    for row in tx.rows("recall.turns", ids=list(hits)):
+    for row in tx.rows(queries.recall.turns, ids=list(hits)):
         hit = hits[row["key"]]
         status = "superseded" if hit.outdated else None
         if row["document"] and row["speaker"] == "user":
@@ -107,7 +108,7 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator
 
 def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
     channel = ids.channel_id(tx.defaults["user"], channels.summary_channel(request.channel))
-    for row in tx.rows("recall.entities", ids=list(hits), channel=channel):
+    for row in tx.rows(queries.recall.entities, ids=list(hits), channel=channel):
         yield hits[row["id"]], row | {"turns": []}
 
 

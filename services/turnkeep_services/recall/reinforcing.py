@@ -8,6 +8,7 @@ from contextlib import suppress
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.core.runtime import Runtime
 
@@ -30,4 +31,4 @@ def _write(runtime: Runtime) -> None:
     with _lock:
         counts = _pending.pop(runtime)
     with suppress(Unavailable), runtime.db.autocommit() as tx:
-        tx.run("recall.reinforce", ids=list(counts), counts=list(counts.values()))
+        tx.run(queries.recall.reinforce, ids=list(counts), counts=list(counts.values()))

@@ -8,6 +8,7 @@ import numpy as np
 
 from turnkeep_infra.models import embedders
 from turnkeep_infra.models.llm import LlmError
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
@@ -107,7 +108,7 @@ class _Search:
     def _load(self, tx: Transaction) -> bool:
         """Returns whether there is a memory to search."""
         owner, conversation = (
-            tx.first("recall.user", limit=WORKING_TURNS),
+            tx.first(queries.recall.user, limit=WORKING_TURNS),
             working_memory.find_conversation(tx, self._request.conversation),
         )
         if not owner or (conversation and not conversation["memory"]):

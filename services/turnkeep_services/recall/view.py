@@ -7,6 +7,7 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
@@ -51,7 +52,9 @@ def make_view(tx: Transaction, index: Index, request: RecallRequest, only: str |
     ended, retracted = c.validity.among(["ended"]), c.validity.among(["retracted"])
     valid_from, ended_at, successor = c.valid_from.copy(), c.ended_at.copy(), c.successor.copy()
     believed = (
-        {row["id"]: row for row in tx.rows("recall.believed_at", moment=request.known_at)} if request.known_at else {}
+        {row["id"]: row for row in tx.rows(queries.recall.believed_at, moment=request.known_at)}
+        if request.known_at
+        else {}
     )
     for fact, row in believed.items():
         if (at := index.position.get(fact)) is not None:

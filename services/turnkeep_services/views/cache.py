@@ -7,6 +7,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, ValidationError
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.core.runtime import Runtime
@@ -20,7 +21,7 @@ def get_or_compute(
     """With Redis away it is made each time."""
     slot = ids.derive(shape.__name__, key)
     with runtime.db.autocommit(user=user) as tx:
-        state = tx.first("overview.facts_version")
+        state = tx.first(queries.overview.facts_version)
     if not state or state["redis_stale"]:
         return make()
     with suppress(Unavailable, KeyError, ValidationError):
@@ -30,7 +31,7 @@ def get_or_compute(
     made = make()
     # Under the lock that an erasure takes, and only if nothing changed: erased words must not be written back.
     with suppress(Unavailable), runtime.db.transaction(user=user) as tx:
-        tx.run("users.share_intake")
-        if tx.first("overview.facts_version") == state:
+        tx.run(queries.users.share_intake)
+        if tx.first(queries.overview.facts_version) == state:
             runtime.ephemeral.put(user, "cache", slot, "entry", {"version": state["version"], "value": made}, seconds)
     return made

@@ -102,3 +102,8 @@ ORDER BY number LIMIT %(limit)s;
 
 -- name: type_in_use
 SELECT EXISTS (SELECT FROM entities WHERE user_id = %(user)s AND type = %(name)s AND merged_into IS NULL);
+
+-- name: merges
+SELECT e.id, e.merged_into AS into, kept.name AS into_name, e.chosen_name, a.reference
+FROM entities e JOIN entities kept ON kept.id = e.merged_into JOIN assignments a ON a.id = e.anchor_id
+WHERE e.user_id = %(user)s AND kept.trashed_at IS NULL ORDER BY e.version DESC LIMIT 1000;

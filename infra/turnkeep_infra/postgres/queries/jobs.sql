@@ -39,5 +39,5 @@ WHERE name = %(name)s AND finished_at IS NULL AND NOT EXISTS (SELECT FROM job_wo
 -- name: stranded
 SELECT DISTINCT job FROM job_work WHERE leased_until < now();
 
--- name: all
+-- name: latest_runs
 SELECT * FROM jobs;

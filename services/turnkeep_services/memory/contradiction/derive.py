@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Claim, Reference
@@ -38,7 +39,7 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     members = {item.said.id: item for item in everything if item.said.member}
     fact_of = {item.said.id: item.row["fact_id"] for item in everything}
     verdicts = defaultdict(list)
-    for row in change.tx.rows("claims.verdicts", ids=list(fact_of)):
+    for row in change.tx.rows(queries.claims.verdicts, ids=list(fact_of)):
         fact_of.setdefault(row["other_id"], row["other_fact"])
         verdicts[row["claim_id"]].append(Verdict(*list(row.values())[:5]))
 
@@ -51,7 +52,7 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     runs.sort(key=lambda run: (run.lead.sequence[1], run.lead.order))
 
     previous = {claim: fact_of[claim] for claim in members}
-    known = change.tx.rows("facts.to_derive", ids=[*bereft, *previous.values()], claims=list(members))
+    known = change.tx.rows(queries.facts.to_derive, ids=[*bereft, *previous.values()], claims=list(members))
     facts = {row["id"]: row for row in sorted(known, key=lambda row: (row["merged_into"] is not None, row["number"]))}
     heirs = stable_ids.inherit_ids(
         [[said.id for said in run.claims] for run in runs],
@@ -69,7 +70,7 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     saving.save_facts(change, rows, facts, sources, fresh, reworded)
     saving.retire_facts(change, heirs.absorbed, [fact for fact in heirs.gone if fact not in hidden], facts)
     attached = {claim: heirs.absorbed.get(fact_of[claim], fact_of[claim]) for claim in members}
-    change.tx.write("claims.attach", [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
+    change.tx.write(queries.claims.attach, [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
     _save_disputes(change, derived, facts)
     return [fact for fact in derived if fact not in facts]
 
@@ -85,7 +86,7 @@ def _load(change: Change, keys: list[tuple[UUID, UUID, str, str | None]]) -> dic
         return UUID(row["entities"][assignments[reference]][0]) if reference else None
 
     by_slot = defaultdict(list)
-    for row in change.tx.rows("claims.in_slots", slots=as_json(slots)):
+    for row in change.tx.rows(queries.claims.in_slots, slots=as_json(slots)):
         claim = Claim.model_validate_json(row["body"])
         setting = (row["turn_id"], row["conversation_id"], row["at"], (row["position"], row["number"]))
         said = Said(row["id"], claim, *setting, entity(row, claim.slot.entity), row["member"])
@@ -145,4 +146,6 @@ def _save_disputes(change: Change, derived: dict[UUID, Run], known: dict[UUID, R
         for old in run.disputes
     ]
     if rows or any(row["validity"] == "disputed" for row in known.values()):
-        change.project("fact", change.tx.column("facts.set_disputes", facts=[*known, *derived], rows=as_json(rows)))
+        change.project(
+            "fact", change.tx.column(queries.facts.set_disputes, facts=[*known, *derived], rows=as_json(rows))
+        )

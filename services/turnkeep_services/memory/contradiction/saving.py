@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_services.core.change import Change
 
@@ -53,11 +54,11 @@ def save_facts(
             change.trail.add(action, fact=row["id"], entity=row["subject_id"], turn=turn, reason=reason, **by)
         change.stale_summaries.update(row["entity_ids"], old.get("entity_ids", ()))
     if closed:
-        change.tx.run("facts.close_versions", ids=closed)
-    change.tx.write("facts.save", changed)
+        change.tx.run(queries.facts.close_versions, ids=closed)
+    change.tx.write(queries.facts.save, changed)
     change.project("fact", (row["id"] for row in changed))
     if mentioned:
-        change.project("entity", change.tx.column("entities.revive", ids=list(mentioned)))
+        change.project("entity", change.tx.column(queries.entities.revive, ids=list(mentioned)))
 
 
 def _events(
@@ -79,9 +80,9 @@ def _events(
 
 def retire_facts(change: Change, absorbed: dict[UUID, UUID], gone: list[UUID], known: dict[UUID, Row]) -> None:
     absorbed = {old: into for old, into in absorbed.items() if known[old]["merged_into"] != into}
-    change.tx.write("facts.absorb", [{"id": old, "merged_into": into} for old, into in absorbed.items()])
+    change.tx.write(queries.facts.absorb, [{"id": old, "merged_into": into} for old, into in absorbed.items()])
     if gone:
-        change.tx.run("facts.delete", ids=gone)
+        change.tx.run(queries.facts.delete, ids=gone)
     for fact in (*absorbed, *gone):
         if known[fact]["merged_into"]:
             continue

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
@@ -23,12 +24,12 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
         return []
     tx = change.tx
     near = list(_neighbourhood(tx, {*changed, *unmentioned}) - set(unmentioned))
-    bereft = tx.column("entities.delete_assignments", ids=unmentioned) if unmentioned else []
-    rows = tx.rows("entities.assignments", ids=near)
+    bereft = tx.column(queries.entities.delete_assignments, ids=unmentioned) if unmentioned else []
+    rows = tx.rows(queries.entities.assignments, ids=near)
     previous = {row["id"]: row["entity_id"] for row in rows}
-    judgements = [Judgement(*row.values()) for row in tx.rows("entities.verdicts", ids=near)]
+    judgements = [Judgement(*row.values()) for row in tx.rows(queries.entities.verdicts, ids=near)]
     references = {row["id"]: Reference.model_validate(row["reference"]) for row in rows}
-    known = tx.rows("entities.to_resolve", ids=[*previous.values(), *bereft], assignments=near + unmentioned)
+    known = tx.rows(queries.entities.to_resolve, ids=[*previous.values(), *bereft], assignments=near + unmentioned)
     chosen = {row["anchor_id"]: row["chosen_name"] for row in known if row["chosen_name"]}
     clusters = cluster_references(references, judgements, change.user_name, change.vocabulary, chosen)
     merged_away = {
@@ -49,20 +50,20 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
     moved: list[Row] = [
         {"id": key, "entity_id": e, "reason": why} for key, (e, why) in now.items() if previous[key] != e
     ]
-    tx.write("entities.assign", moved)
+    tx.write(queries.entities.assign, moved)
     for row in moved:
         if row["reason"] != "new":
             change.trail.add("entity.matched", entity=row["entity_id"], reason=row["reason"])
     suggestions = [_suggestion(now[first][0], now[second][0], why) for first, second, why in clusters.suggestions]
     if suggestions or entities:
-        tx.run("entities.set_suggestions", entities=list(entities), rows=as_json(suggestions))
+        tx.run(queries.entities.set_suggestions, entities=list(entities), rows=as_json(suggestions))
     return [row["id"] for row in moved if previous[row["id"]]]
 
 
 def _neighbourhood(tx: Transaction, start: Iterable[UUID]) -> set[UUID]:
     found, frontier = set(start), set(start)
     while frontier:
-        frontier = set(tx.column("entities.neighbours", ids=list(frontier))) - found
+        frontier = set(tx.column(queries.entities.neighbours, ids=list(frontier))) - found
         found |= frontier
     return found
 
@@ -91,19 +92,19 @@ def _save_entities(
                 change.trail.add("entity.split", entity=entity, split_from=source)
             else:
                 change.trail.add("entity.updated" if old else "entity.created", entity=entity)
-    change.tx.write("entities.save", rows)
+    change.tx.write(queries.entities.save, rows)
     change.project("entity", (row["id"] for row in rows))
     change.stale_summaries.update(row["id"] for row in rows)
 
 
 def _retire_entities(change: Change, heirs: stable_ids.Lineage, known: dict[UUID, Row]) -> None:
     absorbed = {old: into for old, into in heirs.absorbed.items() if known[old]["merged_into"] != into}
-    change.tx.write("entities.absorb", [{"id": old, "merged_into": into} for old, into in absorbed.items()])
+    change.tx.write(queries.entities.absorb, [{"id": old, "merged_into": into} for old, into in absorbed.items()])
     for old, into in absorbed.items():
         if not known[old]["merged_into"]:
             change.trail.add("entity.merged", entity=old, merged_into=into)
     if heirs.gone:
-        change.tx.run("entities.delete", ids=heirs.gone)
+        change.tx.run(queries.entities.delete, ids=heirs.gone)
     for entity in heirs.gone:
         if not known[entity]["merged_into"]:
             change.removed["entities"] += 1

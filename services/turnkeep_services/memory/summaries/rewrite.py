@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import UUID
 
 from turnkeep_infra.models.llm import Llm
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction, as_json
 from turnkeep_schemas.claims import PUBLIC_TYPES
 from turnkeep_services.core.audit import WORKER
@@ -26,17 +27,17 @@ _FACTS_READ = 5 * compose.MOST_FACTS
 def rewrite_queued(runtime: Runtime, user: UUID, limit: int) -> int:
     """Returns the number of entities taken."""
     with runtime.db.snapshot(**scope(user)) as tx:
-        due = tx.rows("summaries.due", patience=_PATIENCE_SECONDS, limit=limit)
+        due = tx.rows(queries.summaries.due, patience=_PATIENCE_SECONDS, limit=limit)
         if not due:
             return 0
         entities = [row["entity_id"] for row in due]
         drafts = draft_summaries(tx, entities)
-        stored = {_key(row): row for row in tx.rows("summaries.of_entities", ids=entities)} if runtime.llm else {}
+        stored = {_key(row): row for row in tx.rows(queries.summaries.of_entities, ids=entities)} if runtime.llm else {}
     if llm := runtime.llm:
         drafts = {key: _by_llm(llm, key, new, stored.get(key, {}), runtime.clock()) for key, new in drafts.items()}
     with changing(runtime, user, WORKER) as change:
         # An entity that changed while its drafts were written stays in the queue.
-        done = set(change.tx.column("summaries.finish", rows=as_json(due)))
+        done = set(change.tx.column(queries.summaries.finish, rows=as_json(due)))
         save_summaries(change, done, drafts)
         if len(done) < len(due) or len(due) == limit:
             change.wakes.add("summarize")
@@ -56,7 +57,7 @@ def rewrite_now(change: Change) -> None:
     save_summaries(change, entities, draft_summaries(change.tx, entities))
     # With an LLM they are queued all the same, to be reworded. That also voids a draft from before the change.
     if not change.runtime.settings.llm_url:
-        change.tx.run("summaries.unqueue", ids=list(entities))
+        change.tx.run(queries.summaries.unqueue, ids=list(entities))
         change.stale_summaries.clear()
 
 
@@ -64,10 +65,10 @@ def draft_summaries(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Dr
     """A summary for each channel that has facts of its own on the entity; the others read the global one."""
     shared = tx.defaults["global"]
     facts = defaultdict(list)
-    for fact in tx.rows("summaries.facts", ids=list(entities), limit=_FACTS_READ):
+    for fact in tx.rows(queries.summaries.facts, ids=list(entities), limit=_FACTS_READ):
         facts[fact["entity_id"]].append(fact)
     drafts = {}
-    for entity in tx.rows("summaries.subjects", ids=list(entities)):
+    for entity in tx.rows(queries.summaries.subjects, ids=list(entities)):
         for channel in {fact["channel_id"] for fact in facts[entity["id"]]}:
             view = [fact for fact in facts[entity["id"]] if fact["channel_id"] in (channel, shared)]
             beaten = find_outranked(view, channel)
@@ -81,13 +82,13 @@ def draft_summaries(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Dr
 
 
 def save_summaries(change: Change, entities: Collection[UUID], drafts: dict[Key, Draft]) -> None:
-    stored = {_key(row): row for row in change.tx.rows("summaries.of_entities", ids=list(entities))}
+    stored = {_key(row): row for row in change.tx.rows(queries.summaries.of_entities, ids=list(entities))}
     pinned = {key for key, row in stored.items() if row["pinned_until"] and row["pinned_until"] > change.tx.now}
     # No pin keeps a public summary on something that has been retyped to a person.
     public = (
         {
             row["id"]
-            for row in change.tx.rows("summaries.subjects", ids=[key[0] for key in pinned])
+            for row in change.tx.rows(queries.summaries.subjects, ids=[key[0] for key in pinned])
             if row["base_type"] in PUBLIC_TYPES
         }
         if pinned
@@ -102,8 +103,8 @@ def save_summaries(change: Change, entities: Collection[UUID], drafts: dict[Key,
             written.append(dict(zip(("entity_id", "channel_id", "audience"), key, strict=True)) | vars(new))
             change.trail.add("summary.written", entity=key[0], audience=key[2], facts=len(new.cites))
     dropped = [row for key, row in stored.items() if key not in drafts and key not in pinned]
-    change.tx.write("summaries.save", written)
-    change.tx.write("summaries.delete", dropped)
+    change.tx.write(queries.summaries.save, written)
+    change.tx.write(queries.summaries.delete, dropped)
     change.project("entity", (row["entity_id"] for row in written + dropped))
 
 

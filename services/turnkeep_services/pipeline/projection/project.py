@@ -5,6 +5,7 @@ from functools import cache, partial
 from uuid import UUID
 
 from turnkeep_infra.graph.store import Graph
+from turnkeep_infra.postgres import queries
 from turnkeep_services.core.audit import Origin, Trail
 from turnkeep_services.core.change import scope
 from turnkeep_services.core.runtime import Runtime
@@ -26,16 +27,16 @@ def project(runtime: Runtime, user: UUID) -> int:
     """Write one batch of the user's outbox. Returns the number of rows that it dealt with."""
     graph = _with_schema(runtime.graph)
     return poison.work_past_poison(
-        runtime, user, "project", _BATCH, partial(_write, runtime, graph, user), "graph.drop_first"
+        runtime, user, "project", _BATCH, partial(_write, runtime, graph, user), queries.graph.drop_first
     )
 
 
 def _write(runtime: Runtime, graph: Graph, user: UUID, limit: int) -> int:
     # The version and the state come from one snapshot, which is what the fence relies on.
     with runtime.db.snapshot(**scope(user)) as tx:
-        if not tx.value("graph.try_lock") or not (due := tx.rows("graph.due", limit=limit)):
+        if not tx.value(queries.graph.try_lock) or not (due := tx.rows(queries.graph.due, limit=limit)):
             return 0
-        owner = tx.row("users.get")
+        owner = tx.row(queries.users.get)
         wiping = due[0]["kind"] == "wipe"
         batch = None if wiping else Batch(tx, user, owner["name"], due)
         written = graph.write(str(user), owner["version"], batch.statements() if batch else [("write.wipe", {})])
@@ -43,13 +44,13 @@ def _write(runtime: Runtime, graph: Graph, user: UUID, limit: int) -> int:
             log.warning("the graph is ahead of Postgres; if this lasts, run `turnkeep graph rebuild`")
             return 0
         if batch:
-            tx.run("graph.finish", numbers=list(batch.numbers))
+            tx.run(queries.graph.finish, numbers=list(batch.numbers))
     with runtime.db.transaction(user=user) as tx:
         if wiping and not written[0]["deleted"]:
             # Lifting the version shuts out a frozen worker that still has this wipe to do.
-            tx.run("users.advance")
-            tx.run("graph.finish", numbers=[due[0]["number"]])
-        more = tx.rows("graph.due", limit=1)
+            tx.run(queries.users.advance)
+            tx.run(queries.graph.finish, numbers=[due[0]["number"]])
+        more = tx.rows(queries.graph.due, limit=1)
     if more:
         runtime.queues.wake("project", user)
     return len(batch.numbers) if batch else 1
@@ -61,14 +62,14 @@ def rebuild(runtime: Runtime, only: UUID | None, origin: Origin) -> int:
     found = runtime.graph.read("read.fence", user=str(only)) if only else runtime.graph.read("read.fences")
     fences = {UUID(row["id"]): row["version"] for row in found}
     with runtime.db.autocommit() as tx:
-        users = {*tx.column("graph.users", user=only), *fences}
+        users = {*tx.column(queries.graph.users, user=only), *fences}
     queued = 0
     for user in users:
         with runtime.db.transaction(user=user) as tx:
-            tx.run("users.lock")
-            tx.run("graph.lift_version", fence=fences.get(user, 0))
-            tx.run("graph.start_over")
-            nodes = tx.run("graph.queue_everything")
+            tx.run(queries.users.lock)
+            tx.run(queries.graph.lift_version, fence=fences.get(user, 0))
+            tx.run(queries.graph.start_over)
+            nodes = tx.run(queries.graph.queue_everything)
             trail = Trail(runtime, user, origin)
             trail.add("graph.rebuild", nodes=nodes)
             trail.write(tx)

@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from turnkeep_infra.graph.store import Statement
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
@@ -38,13 +39,13 @@ class Batch:
         self._take_waiting(*(turn["entities"] for turn in self._turns))
         self._entities = self._load("entity")
         found = tx.rows(
-            "graph.containers",
+            queries.graph.containers,
             channels=list(self._wanted["channel"] | {turn["channel_id"] for turn in self._turns}),
             conversations=list(self._wanted["conversation"] | {turn["conversation_id"] for turn in self._turns}),
         )
         self._containers = [row for row in found if row["turn_id"]]
         self._nodes = self._facts + self._turns + self._entities + self._containers
-        stamps = tx.rows("graph.stamps", ids=list({row["turn_id"] for row in self._nodes}))
+        stamps = tx.rows(queries.graph.stamps, ids=list({row["turn_id"] for row in self._nodes}))
         self._stamps = {row.pop("id"): row for row in stamps}
 
     def _take(self, rows: list[Row]) -> None:
@@ -55,7 +56,7 @@ class Batch:
 
     def _take_waiting(self, *groups: Any) -> None:
         if items := set().union(*groups):
-            self._take(self._tx.rows("graph.waiting", ids=list(items)))
+            self._take(self._tx.rows(queries.graph.waiting, ids=list(items)))
 
     def _load(self, kind: str) -> list[Row]:
         return self._tx.rows(f"graph.{_KINDS[kind]}", ids=list(self._wanted[kind])) if self._wanted[kind] else []
@@ -69,7 +70,7 @@ class Batch:
         present = {row.get("key") or row["id"] for row in self._nodes}
         removed = {plural: _plain(list(self._wanted[kind] - present)) for kind, plural in _KINDS.items()}
         removing = any(removed.values())
-        edges = self._tx.rows("graph.fact_edges", ids=[fact["id"] for fact in self._facts]) if self._facts else []
+        edges = self._tx.rows(queries.graph.fact_edges, ids=[fact["id"] for fact in self._facts]) if self._facts else []
         writes = {
             "write.entities": [self._entity(row) for row in self._entities],
             "write.turns": [self._turn(row) for row in self._turns],

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
-from turnkeep_infra.postgres import tables
+from turnkeep_infra.postgres import queries, tables
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
@@ -36,7 +36,7 @@ def import_envelope(
     runtime: Runtime, name: str, envelope: Envelope, options: ImportOptions, origin: Origin
 ) -> Imported:
     with changing(runtime, ids.user_id(name), origin, register=name, dry_run=options.dry_run) as change:
-        change.tx.run("importing.take_time")
+        change.tx.run(queries.envelope_import.take_time)
         change.close_intake()
         with tables.refusals("claims"):
             (work := _Import(change, envelope, options.mode == "replace")).run()
@@ -45,7 +45,7 @@ def import_envelope(
         change.trail.rows.clear()
         change.trail.add("import", mode=options.mode, counts=counts)
         if any(counts.values()):
-            for query in ("graph.start_over", "graph.queue_everything", "embeddings.wanted"):
+            for query in (queries.graph.start_over, queries.graph.queue_everything, queries.embeddings.wanted):
                 change.tx.run(query)
             change.wakes.update(("extract", "project"))
     return Imported(dry_run=options.dry_run, **counts, left_out=+work.left_out)
@@ -63,7 +63,7 @@ class _Import:
         if envelope.user != change.user_name:
             # Digests of another user's ids would match nothing here.
             envelope.tombstones = []
-        stored = {row["id"]: row for row in change.tx.rows("importing.turns")}
+        stored = {row["id"]: row for row in change.tx.rows(queries.envelope_import.turns)}
         merging.refuse_namesakes(change, envelope, stored, replacing)
         if not replacing:
             merging.leave_out_the_past(change, envelope, stored)
@@ -71,7 +71,7 @@ class _Import:
         """Turns whose claims in the file were made from the words in the file."""
         self._envelope = trimming.without_loose_ends(envelope, {t.id for t in envelope.turns} - self._vouched)
         self.left_out = Counter({name: count - len(getattr(self._envelope, name)) for name, count in whole.items()})
-        self._was_empty = not change.tx.rows("importing.settled")
+        self._was_empty = not change.tx.rows(queries.envelope_import.settled)
         self._rows = Rows(change, self._envelope)
         self._channel = envelope.channel and ids.channel_id(change.user, envelope.channel)
 
@@ -116,27 +116,27 @@ class _Import:
         rows, channel = self._rows, self._channel
         kept = {rows.turn(turn.id) for turn in self._envelope.turns}
         kept |= {r["id"] for implied in (True, False) for r in rows.conversations(implied) + rows.channels(implied)}
-        turns = self._tx.rows("importing.turns")
+        turns = self._tx.rows(queries.envelope_import.turns)
         chosen = Selection(turns={t["id"] for t in turns if channel in (None, t["channel_id"])} - kept)
-        for row in self._tx.rows("importing.containers"):
+        for row in self._tx.rows(queries.envelope_import.containers):
             if row["id"] not in kept and channel in (None, row["channel_id"]):
                 getattr(chosen, row["section"]).add(row["id"])
         if chosen != Selection():
             self._erase(chosen)
         # What a file merely lacks may be published again, and what it has is no longer erased.
-        self._tx.run("importing.unbury", ids=[*chosen.turns, *chosen.conversations, *kept])
+        self._tx.run(queries.envelope_import.unbury, ids=[*chosen.turns, *chosen.conversations, *kept])
 
     def _erase(self, chosen: Selection) -> None:
         Erasure(self._change, chosen).run()
         self.removed.update({name: count for name, count in self._change.removed.items() if name in SECTIONS})
 
     def _turns(self) -> None:
-        records, stored = self._envelope.turns, {row["id"]: row for row in self._tx.rows("importing.turns")}
+        records, stored = self._envelope.turns, {row["id"]: row for row in self._tx.rows(queries.envelope_import.turns)}
         rows = self._rows.turns(records, stored, self._vouched)
         reworded = {row["id"] for row in rows if stored.get(row["id"], row)["content"] != row["content"]}
-        self._revision.touch(row["id"] for row in self._tx.rows("claims.of_turns", ids=list(stored)))
+        self._revision.touch(row["id"] for row in self._tx.rows(queries.claims.of_turns, ids=list(stored)))
         self._upsert("turns", rows, _TURN)
-        self._tx.run("importing.drop_vectors", ids=list(reworded))
+        self._tx.run(queries.envelope_import.drop_vectors, ids=list(reworded))
         done, due, failed = [], [], []
         for record, row in zip(records, rows, strict=True):
             old = stored.get(key := row["id"])
@@ -145,10 +145,10 @@ class _Import:
             elif not old or key in reworded:
                 due.append(key)
                 failed += [key] if record.id in self._vouched and record.stage == "failed" else []
-        self._tx.run("importing.mark_done", ids=done)
+        self._tx.run(queries.envelope_import.mark_done, ids=done)
         self._revision.restamp(done)
         self._change.requeue(due)
-        self._tx.run("importing.mark_failed", ids=failed)
+        self._tx.run(queries.envelope_import.mark_failed, ids=failed)
 
     def _claims_and_verdicts(self) -> None:
         rows, revision, tx = self._rows, self._revision, self._tx
@@ -156,7 +156,7 @@ class _Import:
         finished = [
             rows.turn(t.id) for t in self._envelope.turns if t.id in self._vouched and t.stage == "consolidated"
         ]
-        in_turns = tx.rows("claims.of_turns", ids=[rows.turn(turn.id) for turn in self._envelope.turns])
+        in_turns = tx.rows(queries.claims.of_turns, ids=[rows.turn(turn.id) for turn in self._envelope.turns])
         stored = {row["id"]: row for row in in_turns}
         new = {
             key: pair for key, pair in claims.items() if key not in stored or Claim(**stored[key]["body"]) != pair[1]
@@ -169,7 +169,7 @@ class _Import:
         self.removed["claims"] += len(dropped)
         self._upsert("entities", entities, ["chosen_name", "chosen_type", "trashed_at"])
         self._upsert("facts", rows.facts(), _FACT)
-        tx.run("importing.drop_vectors", ids=list(new))
+        tx.run(queries.envelope_import.drop_vectors, ids=list(new))
         revision.put_claims(new)
         self.added["claims"] += len(new.keys() - stored.keys())
         self.updated["claims"] += len(new.keys() & stored.keys())
@@ -185,12 +185,12 @@ class _Import:
             ["verdict"],
             {"claim_id": stored.keys() | claims.keys()},
         )
-        revision.reconsider(tx.column("editing.all_assignments"))
+        revision.reconsider(tx.column(queries.editing.all_assignments))
 
     def _the_rest(self) -> None:
         """What hangs on facts and entities, now that it is known which of them are left."""
         rows, tx = self._rows, self._tx
-        present = {row["id"]: row for row in tx.rows("importing.settled")}
+        present = {row["id"]: row for row in tx.rows(queries.envelope_import.settled)}
         own_facts = [fact for fact in rows.facts() if fact["id"] in present]
         fact_ids = [fact["id"] for fact in own_facts]
         in_channel = {"channel_id": [self._channel]} if self._channel else {}
@@ -210,7 +210,7 @@ class _Import:
             "fact_links", links, ["fact_id", "other_id"], ["origin"], {"fact_id": fact_ids, "other_id": fact_ids}
         )
         self._summaries({key for key, row in present.items() if not row["merged_into"]}, in_channel)
-        tx.write("importing.drop_stale_insight_vectors", insights := rows.insights())
+        tx.write(queries.envelope_import.drop_stale_insight_vectors, insights := rows.insights())
         self._write("insights", insights, ["id"], ["text", "cites", "seen_at"], in_channel)
         self._write("strategies", rows.strategies(), ["id"], scope=in_channel)
         self._write("feedback", rows.plain("feedback"), ["conversation_id", "created_at"])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.documents import conversation_of
@@ -33,7 +34,7 @@ def refuse_namesakes(change: Change, envelope: Envelope, stored: dict[UUID, Row]
 
 def leave_out_the_past(change: Change, envelope: Envelope, stored: dict[UUID, Row]) -> None:
     """A merge undoes no erasure, and no edit of a document."""
-    user, buried = change.user, set(change.tx.column("importing.tombstoned"))
+    user, buried = change.user, set(change.tx.column(queries.envelope_import.tombstoned))
     edited = {conversation_of(document) for document, (newer, _) in _versions(change, envelope).items() if not newer}
     turns = []
     for turn in envelope.turns:
@@ -79,7 +80,7 @@ def outdated_sections(change: Change, envelope: Envelope) -> dict[UUID, set[UUID
 
 def _versions(change: Change, envelope: Envelope) -> dict[UUID, tuple[bool, set[UUID]]]:
     """For each document that is here in another version: whether the file's is newer, and the sections here."""
-    stored = {row["conversation_id"]: row for row in change.tx.rows("importing.documents")}
+    stored = {row["conversation_id"]: row for row in change.tx.rows(queries.envelope_import.documents)}
     return {
         document.id: (document.updated_at > old["updated_at"], set(old["sections"]))
         for document in envelope.documents

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
@@ -34,7 +35,10 @@ class Rows:
             for section in _WITH_FREE_IDS
             for record in getattr(envelope, section)
         }
-        owners = {row["id"]: row["user_id"] for row in change.tx.rows("importing.owners", ids=[*own, *own.values()])}
+        owners = {
+            row["id"]: row["user_id"]
+            for row in change.tx.rows(queries.envelope_import.owners, ids=[*own, *own.values()])
+        }
         self._ids = {key: new for key, new in own.items() if new in owners or owners.get(key, self._user) != self._user}
         self._ids |= {record.id: assignment_id(self._user, record.reference) for record in envelope.assignments}
 

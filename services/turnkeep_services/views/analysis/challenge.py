@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID, uuid4
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_schemas.recall import RecallRequest
@@ -61,7 +62,7 @@ def challenge(runtime: Runtime, name: str, request: ChallengeRequest, origin: Or
         }
         single = Vocabulary.load(runtime.settings, tx).attributes
         rows = tx.rows(
-            "thinking.claims",
+            queries.analysis.claims,
             ids=[UUID(item.id) for item in recalled.items],
             owners=[owner for owner, _ in claims if owner],
             attributes=[claim.slot.attribute for claim in read.claims],

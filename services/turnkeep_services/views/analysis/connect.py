@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
@@ -39,7 +40,7 @@ def connect(runtime: Runtime, name: str, request: ConnectRequest, origin: Origin
             path = [Stop.model_validate(known[entity]) for entity, _ in found]
             return Connection(path=path, facts=[Step.model_validate(fact) for _, fact in found if fact])
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
-        if not (pair := tx.first("thinking.closest", a=a.facts, b=b.facts, model=runtime.settings.vector_space)):
+        if not (pair := tx.first(queries.analysis.closest, a=a.facts, b=b.facts, model=runtime.settings.vector_space)):
             return Connection(path=[], facts=[])
         both = facts.by_ids(tx, (pair["a"], pair["b"]))
     nearest = {"a": both[pair["a"]], "b": both[pair["b"]], "similarity": round(pair["similarity"], 3)}
@@ -53,7 +54,9 @@ def _side(runtime: Runtime, name: str, topic: str, channel: str, known: dict[UUI
     recalled = [] if named else [UUID(item.id) for item in search.recall(runtime, name, asked, origin).items]
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
         if named:
-            own = tx.column("thinking.facts_of_entity", entity=named[0], channels=channels.ids_seen_from(tx, channel))
+            own = tx.column(
+                queries.analysis.facts_of_entity, entity=named[0], channels=channels.ids_seen_from(tx, channel)
+            )
             return _Side(named, own[:_FACTS_COMPARED])
         best = facts.by_ids(tx, recalled[:1])
     mentioned = [

@@ -10,6 +10,7 @@ from uuid import UUID
 import numpy as np
 
 from turnkeep_infra.models import embedders
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
@@ -35,7 +36,9 @@ _NO_NAMES = search_terms.STOP_WORDS | wordlists.words("worth", "vague") | wordli
 def find_clusters(runtime: Runtime, name: str, query: EmergeQuery, origin: Origin) -> Emerged:
     with read_view(runtime, name, query.channel, origin, "emerge") as tx:
         view = channels.ids_seen_from(tx, query.channel)
-        items = tx.rows("thinking.without_concept", channels=view, model=runtime.settings.vector_space, limit=_LATEST)
+        items = tx.rows(
+            queries.concepts.without_concept, channels=view, model=runtime.settings.vector_space, limit=_LATEST
+        )
     unrelated = 0 if embedders.is_default(runtime.settings) else embedders.unrelated_similarity(runtime.embedder)
     commonness = Counter(stem for item in items for stem in set(search_terms.text_terms(item["text"])))
     clusters = [
@@ -94,7 +97,7 @@ def decide_cluster(runtime: Runtime, name: str, verdict: Verdict, origin: Origin
         for member in verdict.members:
             with suppress(ValueError):
                 keys.append(UUID(member))
-        members = tx.rows("thinking.members", ids=keys)
+        members = tx.rows(queries.concepts.members, ids=keys)
         if unknown := set(verdict.members) - {row["name"] for row in members}:
             raise InvalidInput.at(
                 f"members.{verdict.members.index(min(unknown))}", "this user has no such fact or section"
@@ -109,8 +112,8 @@ def decide_cluster(runtime: Runtime, name: str, verdict: Verdict, origin: Origin
             fact = declare_fact(change, turn, StoredDetails(kind="concept", attribute="concept", references=[subject]))
             concept = facts.find_fact(tx, fact)["subject_id"]
             for other in {row["fact_id"] for row in members} - {None, fact}:
-                tx.run("editing.set_link", fact=fact, other=other, origin="manual")
+                tx.run(queries.editing.set_link, fact=fact, other=other, origin="manual")
             change.project("fact", [fact])
-        tx.write("thinking.add_members", members, entity=concept)
+        tx.write(queries.concepts.add_members, members, entity=concept)
         change.trail.add("cluster.approved" if concept else "cluster.skipped", entity=concept, members=len(members))
     return Decided(concept=concept, members=len(members))

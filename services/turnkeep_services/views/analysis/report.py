@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas.overview import NodeQuery
 from turnkeep_schemas.thinking import ReportQuery
 from turnkeep_services.core.audit import Origin
@@ -33,10 +34,10 @@ def write_report(runtime: Runtime, name: str, query: ReportQuery, origin: Origin
     index = nodes.get_index(runtime, name, NodeQuery(channel=query.channel, limit=_ROWS), origin)
     with read_view(runtime, name, query.channel, origin, "report") as tx:
         since, view = tx.now - timedelta(days=query.days), channels.ids_seen_from(tx, query.channel)
-        changed = tx.column("thinking.changes", since=since, channels=view, limit=2 * _ROWS)
+        changed = tx.column(queries.analysis.changes, since=since, channels=view, limit=2 * _ROWS)
         outlines = [row for row in current_facts.load_outlines(tx, query.channel) if row["domain"] != "general"]
         domain = {row["id"]: row["domain"] for row in outlines}
-        links = [tuple(row.values()) for row in tx.rows("thinking.links")]
+        links = [tuple(row.values()) for row in tx.rows(queries.analysis.links)]
         links = [(a, b) for a, b in links if a in domain and b in domain and domain[a] != domain[b]][:_ROWS]
         spans: defaultdict[UUID, set[str]] = defaultdict(set)
         for row in outlines:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.overview import Synopsis, SynopsisQuery
@@ -29,7 +30,7 @@ def get_synopsis(runtime: Runtime, name: str, query: SynopsisQuery) -> Synopsis:
 
 def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
     with runtime.db.snapshot(user=user) as tx:
-        telling = _most_telling(current_facts.load_outlines(tx, query.channel), tx.value("overview.user_entity"))
+        telling = _most_telling(current_facts.load_outlines(tx, query.channel), tx.value(queries.overview.user_entity))
         facts = current_facts.load_in_full(tx, telling[: query.max_tokens // _LEAST_TOKENS_OF_A_FACT], query.channel)
         written = notes.on_the_user(tx)
     room, cited, first = context.room_in(query.max_tokens), [], []

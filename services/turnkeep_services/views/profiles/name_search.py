@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_services.language import roles, search_terms, wordlists
 from turnkeep_services.lookup import channels
@@ -18,7 +19,7 @@ _RELATIONSHIPS = wordlists.groups("dossiers", "relationships") | dict.fromkeys(r
 
 def in_view(tx: Transaction, channel: str) -> list[Row]:
     """Those with the most facts first."""
-    return tx.rows("thinking.entities", channels=channels.ids_seen_from(tx, channel))
+    return tx.rows(queries.analysis.entities, channels=channels.ids_seen_from(tx, channel))
 
 
 def relationship(entity: Row) -> str:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from uuid import UUID
 
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Row, Transaction
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.profiles import Profile, ProfileQuery
@@ -43,7 +44,7 @@ def get_profile(runtime: Runtime, name: str, query: ProfileQuery, origin: Origin
 
 def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[Row]) -> Profile:
     entity = entities.find_entity(tx, key, channels.summary_channel(query.channel))
-    order = tx.column("thinking.facts_of_entity", entity=key, channels=channels.ids_seen_from(tx, query.channel))
+    order = tx.column(queries.analysis.facts_of_entity, entity=key, channels=channels.ids_seen_from(tx, query.channel))
     found = facts.by_ids(tx, order)
     every = [found[fact] for fact in order if fact in found and found[fact]["validity"] != "retracted"]
     standing = [fact for fact in every if fact["status"] in ("current", "disputed")]
@@ -75,7 +76,7 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
             "facts": shown,
             "other_matches": others,
             "summary": entity["summary"],
-            "reading": (tx.first("steering.reading", entity=key) or {}).get("text"),
+            "reading": (tx.first(queries.notes.reading, entity=key) or {}).get("text"),
             "relations": relations[: query.limit],
             "timeline": sorted(dated, key=lambda fact: fact["at"])[-query.limit :],
             "facts_by_kind": by_kind,

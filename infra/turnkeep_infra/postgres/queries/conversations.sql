@@ -1,4 +1,4 @@
--- name: conversations
+-- name: page
 SELECT v.id AS key, v.name AS id, v.memory, v.created_at, v.archived_at, v.trashed_at, t.*
 FROM conversations v, LATERAL (
     SELECT count(*) AS turns, min(at) AS first_at, max(at) AS last_at FROM turns
@@ -19,7 +19,7 @@ FROM channels c WHERE c.user_id = %(user)s ORDER BY c.name;
 -- name: set_promotes
 UPDATE channels SET promotes = %(promotes)s WHERE id = %(channel)s;
 
--- name: conversation
+-- name: by_id
 SELECT * FROM conversations WHERE id = %(id)s AND user_id = %(user)s;
 
 -- name: channel

@@ -1,0 +1,72 @@
+"""The queries in claims.sql, and what each returns."""
+
+from datetime import datetime
+from typing import Any, TypedDict
+from uuid import UUID
+
+from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+
+
+class ClaimOfTurnRow(TypedDict):
+    id: UUID
+    turn_id: UUID
+    channel_id: UUID
+    span_start: int
+    span_end: int
+    attribute: str
+    body: Any
+
+
+class MentioningClaimRow(TypedDict):
+    id: UUID
+    turn_id: UUID
+
+
+class TouchedSlotRow(TypedDict):
+    channel_id: UUID
+    owner_id: UUID
+    attribute: str
+    topic: str
+    fact_id: UUID | None
+
+
+class ClaimInSlotRow(TypedDict):
+    slot: int
+    member: bool
+    id: UUID
+    turn_id: UUID
+    channel_id: UUID
+    fact_id: UUID | None
+    body: str
+    at: datetime
+    position: int
+    number: int
+    conversation_id: UUID
+    trashed: bool
+    entities: Any
+
+
+class VerdictRow(TypedDict):
+    verdict: str
+    claim_id: UUID
+    other_id: UUID | None
+    ended_at: datetime | None
+    judge: str
+    other_fact: UUID | None
+
+
+_SQL = load_sql(__file__)
+
+of_turns = Query[ClaimOfTurnRow](_SQL["of_turns"])
+save = Command(_SQL["save"])
+delete = Column[UUID](_SQL["delete"])
+drop_mentions = Column[UUID](_SQL["drop_mentions"])
+add_mentions = Command(_SQL["add_mentions"])
+mentioning = Query[MentioningClaimRow](_SQL["mentioning"])
+set_owners = Command(_SQL["set_owners"])
+slots_touched = Query[TouchedSlotRow](_SQL["slots_touched"])
+in_slots = Query[ClaimInSlotRow](_SQL["in_slots"])
+verdicts = Query[VerdictRow](_SQL["verdicts"])
+attach = Command(_SQL["attach"])
+promoted_and_contested = Column[UUID](_SQL["promoted_and_contested"])
+send_home = Command(_SQL["send_home"])

@@ -1,0 +1,55 @@
+"""The queries in entities.sql, and what each returns."""
+
+from datetime import datetime
+from typing import Any, TypedDict
+from uuid import UUID
+
+from turnkeep_infra.postgres.rows import EntityRow
+from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+
+
+class AssignmentRow(TypedDict):
+    id: UUID
+    reference: Any
+    entity_id: UUID | None
+
+
+class VerdictRow(TypedDict):
+    kept_id: UUID
+    other_id: UUID
+    same: bool
+
+
+class ListedEntityRow(TypedDict):
+    id: UUID
+    number: int
+    name: str
+    type: str
+    base_type: str
+    aliases: list[str]
+    roles: list[str]
+    is_user: bool
+    created_at: datetime
+    trashed_at: datetime | None
+    summary: str | None
+    public_summary: str | None
+
+
+_SQL = load_sql(__file__)
+
+add_assignments = Column[UUID](_SQL["add_assignments"])
+add_keys = Command(_SQL["add_keys"])
+neighbours = Column[UUID](_SQL["neighbours"])
+unmentioned = Column[UUID](_SQL["unmentioned"])
+delete_assignments = Column[UUID](_SQL["delete_assignments"])
+assignments = Query[AssignmentRow](_SQL["assignments"])
+verdicts = Query[VerdictRow](_SQL["verdicts"])
+to_resolve = Query[EntityRow](_SQL["to_resolve"])
+save = Command(_SQL["save"])
+absorb = Command(_SQL["absorb"])
+delete = Command(_SQL["delete"])
+assign = Command(_SQL["assign"])
+set_suggestions = Command(_SQL["set_suggestions"])
+revive = Column[UUID](_SQL["revive"])
+page = Query[ListedEntityRow](_SQL["page"])
+successor = Column[UUID](_SQL["successor"])

@@ -1,0 +1,28 @@
+"""The queries in graph_health.sql, and what each returns."""
+
+from datetime import datetime
+from typing import TypedDict
+
+from turnkeep_infra.postgres.statements import Command, Query, load_sql
+
+
+class ExpectedNodeRow(TypedDict):
+    kind: str
+    id: str
+    state: str
+
+
+class HourlyHealthRow(TypedDict):
+    hour: datetime
+    users: int
+    orphans: int
+    missing: int
+    surplus: int
+    drifted: int
+
+
+_SQL = load_sql(__file__)
+
+expected_nodes = Query[ExpectedNodeRow](_SQL["expected_nodes"])
+record = Command(_SQL["record"])
+trend = Query[HourlyHealthRow](_SQL["trend"])

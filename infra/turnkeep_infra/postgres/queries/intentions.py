@@ -1,0 +1,38 @@
+"""The queries in intentions.sql, and what each returns."""
+
+from datetime import datetime
+from typing import Any, TypedDict
+from uuid import UUID
+
+from turnkeep_infra.postgres.statements import Column, Query, load_sql
+
+
+class SaidFactRow(TypedDict):
+    id: UUID
+    number: int
+    text: str
+    kind: str
+    tense: str
+    negated: bool
+    relation: str
+    precision: str | None
+    occurred_at: datetime
+    labels: Any
+    validity: str
+    superseded_by: UUID | None
+    entity_ids: list[UUID]
+    archived: bool
+    channel: str
+    about_the_user: bool
+    speaker: str | None
+    utc_offset: int
+    about_its_speaker: bool | None
+    first_said_at: datetime
+    said_at: datetime
+    accepted_at: datetime
+
+
+_SQL = load_sql(__file__)
+
+said = Query[SaidFactRow](_SQL["said"])
+fact_of_turn = Column[UUID](_SQL["fact_of_turn"])

@@ -1,0 +1,31 @@
+"""The queries in keys.sql, and what each returns."""
+
+from datetime import datetime
+from typing import TypedDict
+from uuid import UUID
+
+from turnkeep_infra.postgres.statements import Command, Query, load_sql
+
+
+class GrantRow(TypedDict):
+    name: str
+    scope: str
+    user_id: UUID | None
+
+
+class KeyRow(TypedDict):
+    id: UUID
+    name: str
+    scope: str
+    all_users: bool
+    created_at: datetime
+    revoked_at: datetime | None
+    user: str | None
+
+
+_SQL = load_sql(__file__)
+
+add = Command(_SQL["add"])
+by_hash = Query[GrantRow](_SQL["by_hash"])
+issued = Query[KeyRow](_SQL["issued"])
+revoke = Command(_SQL["revoke"])

@@ -1,0 +1,93 @@
+"""The queries in summaries.sql, and what each returns."""
+
+from datetime import datetime
+from typing import Any, TypedDict
+from uuid import UUID
+
+from turnkeep_infra.postgres.rows import SummaryRow
+from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+
+
+class DueSummaryRow(TypedDict):
+    entity_id: UUID
+    version: int
+
+
+class SubjectRow(TypedDict):
+    id: UUID
+    name: str
+    type: str
+    base_type: str
+    is_user: bool
+    trashed_at: datetime | None
+
+
+class SummaryFactRow(TypedDict):
+    entity_id: UUID
+    id: UUID
+    channel_id: UUID
+    subject_id: UUID
+    subject: str
+    speaker: str | None
+    text: str
+    public: bool
+    privacy: str | None
+    status: str
+    owner_id: UUID
+    attribute: str
+    topic: str
+    slot: Any
+    negated: bool
+    importance: float
+    valid_from: datetime
+    tense: str
+    occurred_at: datetime
+    precision: str | None
+    utc_offset: int
+
+
+class SummaryInViewRow(SummaryRow):
+    channel: str
+
+
+class RevisionRow(TypedDict):
+    number: int
+    entity_id: UUID
+    channel_id: UUID
+    audience: str
+    user_id: UUID
+    text: str
+    cites: list[UUID]
+    author: str
+    written_at: datetime
+    channel: str
+
+
+class PublicSummaryRow(TypedDict):
+    id: UUID
+    number: int
+    name: str
+    type: str
+    public_summary: str
+
+
+_SQL = load_sql(__file__)
+
+queue = Command(_SQL["queue"])
+due = Query[DueSummaryRow](_SQL["due"])
+drop_first = Column[UUID](_SQL["drop_first"])
+finish = Column[UUID](_SQL["finish"])
+subjects = Query[SubjectRow](_SQL["subjects"])
+facts = Query[SummaryFactRow](_SQL["facts"])
+of_entities = Query[SummaryRow](_SQL["of_entities"])
+save = Command(_SQL["save"])
+delete = Command(_SQL["delete"])
+in_view = Query[SummaryInViewRow](_SQL["in_view"])
+revisions = Query[RevisionRow](_SQL["revisions"])
+trim_revisions = Command(_SQL["trim_revisions"])
+unpin = Command(_SQL["unpin"])
+expired_pins = Column[UUID](_SQL["expired_pins"])
+public = Query[PublicSummaryRow](_SQL["public"])
+timeline = Column[UUID](_SQL["timeline"])
+unpin_public = Command(_SQL["unpin_public"])
+unqueue = Command(_SQL["unqueue"])
