@@ -93,7 +93,9 @@ def run(running: System, seed: int, rounds: int, users: int, conversations_a_rou
         faults.thawed()
         _until_through(running, None)
     for user in map(str, range(users)):
-        expected, found = (persistently(partial(outcome.of, running, prefix + user)) for prefix in (calm, shaken))
+        expected, found = (
+            persistently(partial(outcome.describe_memory, running, prefix + user)) for prefix in (calm, shaken)
+        )
         result.compared += expected.total()
         result.differences += [f"user {user} lacks {line}" for line in expected - found]
         result.differences += [f"user {user} also has {line}" for line in found - expected]

@@ -20,7 +20,7 @@ _GRAPH = """
 """
 
 
-def of(running: System, user: str) -> Counter[str]:
+def describe_memory(running: System, user: str) -> Counter[str]:
     """A line for each turn, fact, entity and edge."""
 
     def listed(what: str, **query: str) -> list[Record]:

@@ -5,9 +5,11 @@ import pytest
 from fastapi.testclient import TestClient
 
 from benchmarks.scripted_llm import ScriptedLlm
+from tests.integration import result_types
 from tests.support.memory import Clock, Memory
 from turnkeep.api import app
 from turnkeep_infra.models import embedders
+from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.stack.lifecycle import Stack
 from turnkeep_schemas.settings import Settings
 from turnkeep_services.core.runtime import Runtime
@@ -20,6 +22,36 @@ def stores(tmp_path_factory):
     stack.up(stores_only=True)
     yield stack.settings()
     stack.down()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def type_mismatches():
+    """How the results of queries have differed from their declared types.
+
+    They are collected and not raised, since the services would take an error for a poison turn and carry on.
+    """
+    found = set()
+
+    def checking(fetch):
+        def fetch_and_check(tx, query, /, **parameters):
+            results = fetch(tx, query, **parameters)
+            found.update(result_types.find_mismatches(query, results))
+            return results
+
+        return fetch_and_check
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Transaction, "rows", checking(Transaction.rows))
+        patch.setattr(Transaction, "column", checking(Transaction.column))
+        yield found
+
+
+@pytest.fixture(autouse=True)
+def results_match_their_types(type_mismatches):
+    yield
+    found = sorted(type_mismatches)
+    type_mismatches.clear()
+    assert not found, "\n".join(["These results differ from the types in postgres/queries:", *found])
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from turnkeep_services.extraction.rules.extractor import RuleExtractor
 from turnkeep_services.intake import from_stream
 from turnkeep_services.memory.summaries import rewrite
-from turnkeep_services.pipeline import extract as extract_stage
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
 from turnkeep_services.pipeline.projection import project as project_stage
@@ -27,7 +27,7 @@ def broken(*_):
 @pytest.fixture
 def failed(memory, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(extract_stage.local, "read", broken)
+        patch.setattr(RuleExtractor, "extract", broken)
         memory.say("I play the oboe.")
     (letter,) = memory.items("/dead-letters")
     return letter
@@ -83,7 +83,7 @@ def test_a_refused_entry_stays_until_its_correction_is_accepted(memory):
     assert memory.fact("bees") and memory.items("/dead-letters") == []
 
 
-@pytest.mark.parametrize(("module", "name"), [(rewrite, "draft"), (project_stage, "Batch")])
+@pytest.mark.parametrize(("module", "name"), [(rewrite, "draft_summaries"), (project_stage, "Batch")])
 def test_a_failed_summary_or_graph_write_is_made_good_by_a_replay(memory, monkeypatch, module, name):
     with monkeypatch.context() as patch:
         patch.setattr(module, name, broken)

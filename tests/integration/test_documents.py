@@ -6,7 +6,7 @@ from PIL import Image
 from tests.integration.test_forgetting import traces
 from tests.support.pdfs import pdf
 from turnkeep.transport import user_path
-from turnkeep_services.pipeline import extract as extract_stage
+from turnkeep_services.extraction.rules.extractor import RuleExtractor
 from turnkeep_services.pipeline.consolidate import consolidate
 from turnkeep_services.pipeline.extract import extract
 
@@ -142,10 +142,10 @@ def test_a_document_past_its_time_limit_leaves_nothing_and_can_be_sent_again(mak
 
 
 def test_an_edit_that_fails_leaves_the_earlier_version(memory, monkeypatch):
-    path, read = ready(memory), extract_stage.local.read
+    path, read = ready(memory), RuleExtractor.extract
     monkeypatch.setattr(
-        extract_stage.local,
-        "read",
+        RuleExtractor,
+        "extract",
         lambda p, turns: 1 / 0 if "poison" in str([t.content for t in turns]) else read(p, turns),
     )
     memory.call("PATCH", path, {"text": "# A\n\nI keep bees.\n\n# B\n\npoison\n"})

@@ -1,7 +1,7 @@
 import pytest
 
 from turnkeep_schemas.errors import Unavailable
-from turnkeep_services.extraction.rules import extractor
+from turnkeep_services.extraction.rules.extractor import RuleExtractor
 from turnkeep_services.memory.revision import Revision
 from turnkeep_services.memory.summaries import compose
 from turnkeep_services.pipeline import leases, progress
@@ -47,7 +47,7 @@ def test_two_workers_with_the_same_turns_apply_them_once(memory):
     memory.drain()
     before = memory.actions()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(leases, "take", lambda *_: slow)
+        patch.setattr(leases, "take_lease", lambda *_: slow)
         consolidate(memory.runtime, memory.id)
     assert (memory.actions(), before.count("fact.added")) == (before, 1)
 
@@ -63,7 +63,7 @@ def test_consolidation_waits_for_an_earlier_turn_that_is_being_extracted(memory)
 
 
 @pytest.mark.parametrize(
-    ("owner", "name", "stage"), [(extractor, "read", "extract"), (Revision, "replace_claims", "consolidate")]
+    ("owner", "name", "stage"), [(RuleExtractor, "extract", "extract"), (Revision, "replace_claims", "consolidate")]
 )
 def test_a_poison_turn_fails_alone(memory, monkeypatch, owner, name, stage):
     original = getattr(owner, name)
@@ -95,7 +95,7 @@ def test_an_outage_costs_no_attempt(memory, monkeypatch):
 
     memory.publish("I play the oboe.")
     with monkeypatch.context() as patch:
-        patch.setattr(extractor, "read", away)
+        patch.setattr(RuleExtractor, "extract", away)
         for _ in range(memory.runtime.settings.max_attempts + 1):
             with pytest.raises(Unavailable):
                 extract(memory.runtime, memory.id)
@@ -116,7 +116,7 @@ def test_a_turn_accepted_while_redis_is_away_is_woken_by_the_sweep(make_memory, 
 def test_a_summary_that_cannot_be_written_blocks_no_other(memory, monkeypatch):
     private = compose.compose_private
     monkeypatch.setattr(
-        compose, "private", lambda entity, facts: 1 / 0 if entity["name"] == "Ivo" else private(entity, facts)
+        compose, "compose_private", lambda entity, facts: 1 / 0 if entity["name"] == "Ivo" else private(entity, facts)
     )
     memory.say("Ivo plays chess. Runa plays golf.")
     assert [letter["stage"] for letter in memory.items("/dead-letters")] == ["summarize"]

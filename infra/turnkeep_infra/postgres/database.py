@@ -17,8 +17,9 @@ from pydantic_core import to_json
 from turnkeep_infra.postgres.statements import Column, Command, Query, Statement
 from turnkeep_schemas.errors import Unavailable
 
-Row = dict[str, Any]
-Connection = psycopg.Connection[Row]
+Parameters = dict[str, Any]
+"""A statement's parameters, by the names that its SQL gives them."""
+Connection = psycopg.Connection[dict[str, Any]]
 
 Result = TypeVar("Result")
 
@@ -42,7 +43,7 @@ def as_json(value: Any) -> Jsonb:
 class Transaction:
     """Every query also gets the transaction's `defaults`, among them `now` from the injected clock."""
 
-    def __init__(self, connection: Connection, defaults: Row) -> None:
+    def __init__(self, connection: Connection, defaults: Parameters) -> None:
         self.connection = connection
         self.defaults = defaults
 
@@ -51,7 +52,9 @@ class Transaction:
         now: datetime = self.defaults["now"]
         return now
 
-    def _execute(self, statement: Statement, parameters: Row, row_factory: RowFactory[Any]) -> psycopg.Cursor[Any]:
+    def _execute(
+        self, statement: Statement, parameters: Parameters, row_factory: RowFactory[Any]
+    ) -> psycopg.Cursor[Any]:
         cursor = self.connection.cursor(row_factory=row_factory, binary=True)
         return cursor.execute(statement.sql.encode(), self.defaults | parameters)
 
@@ -107,7 +110,7 @@ def outages() -> Iterator[None]:
 class Database:
     """A connection pool. Make it after a fork, never before."""
 
-    def __init__(self, url: str, defaults: Callable[[], Row], plan_once: bool = False) -> None:
+    def __init__(self, url: str, defaults: Callable[[], Parameters], plan_once: bool = False) -> None:
         """`plan_once` is for queries that run often and cost less to run than to plan."""
         self._defaults = defaults
         self._session = _SESSION + "; SET plan_cache_mode = force_generic_plan" * plan_once

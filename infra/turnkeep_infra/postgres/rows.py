@@ -1,8 +1,16 @@
 """Whole rows of the tables and views that several queries return. The migrations say what the columns mean."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
+
+from turnkeep_infra.postgres.json_values import JsonObject, SlotJson, SourceJson, ToolUseJson
+from turnkeep_schemas.claims import Precision, Tense
+from turnkeep_schemas.documents import DocumentStatus
+from turnkeep_schemas.facts import Privacy, Status, Validity
+from turnkeep_schemas.feedback import Sentiment
+from turnkeep_schemas.summaries import Audience
+from turnkeep_schemas.turns import Outcome, Role
 
 
 class FactDetailsRow(TypedDict):
@@ -21,8 +29,8 @@ class FactDetailsRow(TypedDict):
     text: str
     kind: str
     domain: str
-    tags: Any
-    files: Any
+    tags: list[str]
+    files: list[str]
     subject: str
     channel: str
     speaker: str | None
@@ -34,17 +42,17 @@ class FactDetailsRow(TypedDict):
     owner_id: UUID
     relation: str
     object: str
-    tense: str
+    tense: Tense
     negated: bool
-    precision: str | None
-    slot: Any
+    precision: Precision | None
+    slot: SlotJson
     public: bool
-    status: str
-    validity: str
+    status: Status
+    validity: Validity
     confidence: float
     importance: float
     pinned: bool
-    privacy: str | None
+    privacy: Privacy | None
     recall_count: int
     occurred_at: datetime
     valid_from: datetime
@@ -53,7 +61,7 @@ class FactDetailsRow(TypedDict):
     known_from: datetime
     retired_at: datetime | None
     superseded_by: UUID | None
-    sources: Any
+    sources: list[SourceJson]
 
 
 class TurnDetailsRow(TypedDict):
@@ -64,7 +72,7 @@ class TurnDetailsRow(TypedDict):
     user: str
     conversation: str
     channel: str
-    role: str
+    role: Role
     speaker: str | None
     content: str
     at: datetime
@@ -72,9 +80,9 @@ class TurnDetailsRow(TypedDict):
     seq: int | None
     position: int
     number: int
-    metadata: Any
-    tools: Any
-    outcome: str | None
+    metadata: JsonObject
+    tools: list[ToolUseJson]
+    outcome: Outcome | None
     door: str
     writer: str
     accepted_at: datetime
@@ -82,7 +90,7 @@ class TurnDetailsRow(TypedDict):
     user_id: UUID
     conversation_id: UUID
     channel_id: UUID
-    stage: str
+    stage: Literal["accepted", "extracted", "failed", "consolidated"]
 
 
 class FactRow(TypedDict):
@@ -102,7 +110,7 @@ class FactRow(TypedDict):
     importance: float
     confidence: float
     lasting: bool
-    validity: str
+    validity: Validity
     reason: str | None
     occurred_at: datetime
     valid_from: datetime
@@ -112,8 +120,8 @@ class FactRow(TypedDict):
     learned_at: datetime
     known_from: datetime
     retired_at: datetime | None
-    labels: Any
-    privacy: str | None
+    labels: JsonObject
+    privacy: Privacy | None
     pinned: bool
     strength: float
     used_at: datetime
@@ -129,7 +137,7 @@ class EntityRow(TypedDict):
     id: UUID
     number: int
     user_id: UUID
-    anchor_id: UUID | None
+    anchor_id: UUID
     merged_into: UUID | None
     turn_id: UUID | None
     name: str
@@ -155,17 +163,17 @@ class TurnRow(TypedDict):
     conversation_id: UUID
     name: str
     fingerprint: UUID
-    role: str
+    role: Role
     speaker: str | None
     content: str
     at: datetime
     utc_offset: int
     seq: int | None
     position: int
-    metadata: Any
-    tools: Any
-    outcome: str | None
-    fact_details: Any
+    metadata: JsonObject
+    tools: list[ToolUseJson]
+    outcome: Outcome | None
+    fact_details: JsonObject | None
     door: str
     writer: str
     accepted_at: datetime
@@ -203,7 +211,7 @@ class DocumentRow(TypedDict):
     pages: int | None
     width: int | None
     height: int | None
-    status: str
+    status: DocumentStatus
     error: str | None
     incoming: list[UUID]
     started_at: datetime | None
@@ -215,7 +223,7 @@ class NoteRow(TypedDict):
     """A row of `notes`."""
 
     user_id: UUID
-    kind: str
+    kind: Literal["values", "context", "reading", "style"]
     name: str
     entity_id: UUID | None
     text: str | None
@@ -229,7 +237,7 @@ class SummaryRow(TypedDict):
 
     entity_id: UUID
     channel_id: UUID
-    audience: str
+    audience: Audience
     user_id: UUID
     text: str
     cites: list[UUID]
@@ -244,7 +252,7 @@ class FeedbackRow(TypedDict):
     number: int
     user_id: UUID
     conversation_id: UUID
-    sentiment: str
+    sentiment: Sentiment
     used: list[UUID]
     expanded: list[UUID]
     corrected: list[UUID]

@@ -7,8 +7,11 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
-from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_infra.postgres.database import Transaction, as_json
 from turnkeep_schemas.errors import InvalidInput
+
+TableRow = dict[str, Any]
+"""A row of whichever table is named beside it."""
 
 _UPSERT = sql.SQL("""
     WITH sent AS MATERIALIZED (SELECT * FROM jsonb_populate_recordset(NULL::{table}, %(rows)s) WITH ORDINALITY),
@@ -44,7 +47,7 @@ def refusals(place: str) -> Iterator[None]:
 
 
 def upsert(
-    tx: Transaction, table: str, rows: list[Row], key: Sequence[str], changing: Sequence[str]
+    tx: Transaction, table: str, rows: list[TableRow], key: Sequence[str], changing: Sequence[str]
 ) -> tuple[int, int]:
     """Add the rows that are new, in their order, and set `changing` in the others. Returns both counts."""
     if not rows:
@@ -64,7 +67,7 @@ def upsert(
 
 
 def prune(
-    tx: Transaction, table: str, rows: list[Row], key: Sequence[str], within: Mapping[str, Collection[Any]]
+    tx: Transaction, table: str, rows: list[TableRow], key: Sequence[str], within: Mapping[str, Collection[Any]]
 ) -> int:
     """Delete the rows that are not among these, of those that have one of these values in each column."""
     tests = [sql.SQL("{} = ANY({})").format(sql.Identifier(name), sql.Placeholder(name)) for name in within]

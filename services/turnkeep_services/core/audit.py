@@ -5,7 +5,8 @@ from typing import Any, get_args
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.audit import NewAuditEntryRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import InvalidInput
@@ -36,7 +37,7 @@ class Trail:
         self._level = _LEVELS.index(runtime.settings.audit_level)
         self._user = user
         self._origin = origin
-        self.rows: list[Row] = []
+        self.rows: list[NewAuditEntryRow] = []
 
     def add(
         self,
@@ -51,8 +52,17 @@ class Trail:
         **details: Any,
     ) -> None:
         if _LEVELS.index(level) <= self._level:
-            subjects = {"conversation": conversation, "turn": turn, "fact": fact, "entity": entity}
-            self.rows.append({"action": action, **subjects, "reason": reason, "details": details})
+            self.rows.append(
+                {
+                    "action": action,
+                    "conversation": conversation,
+                    "turn": turn,
+                    "fact": fact,
+                    "entity": entity,
+                    "reason": reason,
+                    "details": details,
+                }
+            )
 
     def write(self, tx: Transaction) -> None:
         tx.write(queries.audit.add, self.rows, user=self._user, door=self._origin.door, writer=self._origin.writer)

@@ -85,7 +85,7 @@ def changing(
         tx.run(queries.users.lock)
         if register:
             tx.run(queries.users.register, name=register)
-        if not (row := tx.first(queries.users.advance)):
+        if not (row := tx.first(queries.users.advance_version)):
             raise NotFound("Nothing is stored for this user.")
         # The time is read under the lock, so that it never runs backwards from one change to the next.
         tx.defaults |= {"version": row["version"], "now": runtime.clock()}

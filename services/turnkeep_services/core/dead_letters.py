@@ -5,7 +5,8 @@ import logging
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.dead_letters import DeadLetterRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page, Paging, storable
 from turnkeep_schemas.errors import NotFound
@@ -43,7 +44,7 @@ def list_letters(runtime: Runtime, user: str | None, query: Paging) -> Page[Dead
     return paging.make_page(DeadLetter, [_shown(row) for row in rows], query, "number")
 
 
-def find_letter(runtime: Runtime, user: str | None, letter: UUID) -> Row:
+def find_letter(runtime: Runtime, user: str | None, letter: UUID) -> DeadLetterRow:
     with runtime.db.autocommit(user=ids.user_id(user) if user else None) as tx:
         if not (row := tx.first(queries.dead_letters.page, after=0, id=letter, limit=1)):
             raise NotFound("There is no such dead letter.")
@@ -54,7 +55,7 @@ def get_letter(runtime: Runtime, user: str | None, letter: UUID) -> DeadLetter:
     return DeadLetter.model_validate(_shown(find_letter(runtime, user, letter)))
 
 
-def close_letter(runtime: Runtime, tx: Transaction, letter: Row, action: str, origin: Origin) -> None:
+def close_letter(runtime: Runtime, tx: Transaction, letter: DeadLetterRow, action: str, origin: Origin) -> None:
     if not tx.run(queries.dead_letters.delete, id=letter["id"]):
         raise NotFound("That dead letter has just been dealt with.")
     trail = Trail(runtime, letter["user_id"], origin)
@@ -69,7 +70,7 @@ def drop_letter(runtime: Runtime, user: str | None, letter: UUID, origin: Origin
         close_letter(runtime, tx, found, "dead_letter.dropped", origin)
 
 
-def _shown(row: Row) -> Row:
+def _shown(row: DeadLetterRow) -> dict[str, object]:
     if (raw := row["raw"]) is None:
-        return row | {"raw_base64": None}
-    return row | {"raw": raw.decode(errors="replace"), "raw_base64": base64.b64encode(raw).decode()}
+        return {**row, "raw_base64": None}
+    return {**row, "raw": raw.decode(errors="replace"), "raw_base64": base64.b64encode(raw).decode()}

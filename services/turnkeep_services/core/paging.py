@@ -1,6 +1,7 @@
 """Keyset paging: a cursor holds the sort key of the last item, so inserts never shift a page."""
 
 import base64
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
 from uuid import UUID
@@ -8,7 +9,6 @@ from uuid import UUID
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
 from pydantic_core import from_json, to_json
 
-from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.base import Page, Paging
 from turnkeep_schemas.errors import InvalidInput
 
@@ -35,7 +35,7 @@ def read_cursor(cursor: str | None, *start: Any) -> tuple[Any, ...]:
         raise InvalidInput.at("cursor", "is not a `next` value of this list") from None
 
 
-def make_page(model: type[Item], rows: list[Row], paging: Paging, *key: str) -> Page[Item]:
+def make_page(model: type[Item], rows: Sequence[Mapping[str, object]], paging: Paging, *key: str) -> Page[Item]:
     """`rows` must have been fetched with a limit one above the page's."""
     shown = rows[: paging.limit]
     cursor = None

@@ -129,7 +129,7 @@ class Runtime:
         def count(usage: Usage) -> None:
             # A dry run from the terminal has no database, and a lost count is no reason to lose an answer.
             with suppress(TurnkeepError), self.db.autocommit() as tx:
-                tx.run(queries.llm.count, **vars(usage))
+                tx.run(queries.llm.add_usage, **vars(usage))
 
         return Llm(self.settings, count) if self.settings.llm_url else None
 

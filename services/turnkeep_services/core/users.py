@@ -14,7 +14,7 @@ def page_ids(runtime: Runtime, size: int) -> Iterator[list[UUID]]:
     after = None
     while True:
         with runtime.db.autocommit() as tx:
-            page = tx.column(queries.users.page, after=after, limit=size)
+            page = [row["id"] for row in tx.rows(queries.users.page, after=after, limit=size)]
         if not page:
             return
         yield page

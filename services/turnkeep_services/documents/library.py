@@ -5,7 +5,8 @@ from datetime import datetime
 from uuid import UUID, uuid4
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.documents import ListedDocumentRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.documents import (
@@ -63,7 +64,7 @@ def upload_document(runtime: Runtime, name: str, new: NewDocument, raw: bytes, o
     document = ids.derive("document", new.channel, new.name, hashlib.sha256(raw).hexdigest())
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         tx, key = change.tx, ids.conversation_id(change.user, conversation_of(document))
-        if new.unless_erased and tx.rows(queries.erasure.buried, digests=[key]):
+        if new.unless_erased and tx.column(queries.erasure.buried_digests, digests=[key]):
             raise Conflict("This document was erased.")
         tx.run(queries.envelope_import.unbury, ids=[key])
         tx.write(queries.users.add_conversations, [{"id": key, "name": conversation_of(document), "memory": True}])
@@ -85,21 +86,23 @@ def upload_document(runtime: Runtime, name: str, new: NewDocument, raw: bytes, o
         return Document.model_validate(find_document(tx, document))
 
 
-def _begin(change: Change, document: Row, content: Content, at: datetime | None = None) -> None:
+def _begin(change: Change, document: ListedDocumentRow, content: Content, at: datetime | None = None) -> None:
     """Each version's sections get new ids, since those of an erased one are never accepted again."""
     accept.refuse_if_full(change.runtime, change.tx, change.user)
-    shared = {
-        "conversation": conversation_of(document["id"]),
-        "channel": document["channel"],
-        "speaker": document["speaker"],
-        "at": at,
-    }
     parts = [(page, text) for page, whole in enumerate(content.pages, 1) for text in sections.split(whole)]
     version = uuid4()
     arrivals = [
         accept.Arrival(
             f"{version}.{seq}",
-            Turn(**shared, content=text, seq=seq, metadata={"page": page} if document["pages"] else {}),
+            Turn(
+                conversation=conversation_of(document["id"]),
+                channel=document["channel"],
+                speaker=document["speaker"],
+                at=at,
+                content=text,
+                seq=seq,
+                metadata={"page": page} if document["pages"] else {},
+            ),
         )
         for seq, (page, text) in enumerate(parts, 1)
     ]
@@ -107,7 +110,7 @@ def _begin(change: Change, document: Row, content: Content, at: datetime | None 
     if set(results) != {accept.Result.ACCEPTED}:
         raise Conflict("Memory is off for this document's conversation.")
     incoming = [ids.turn_id(change.user, arrival.name) for arrival in arrivals]
-    change.tx.run(queries.documents.begin, key=document["conversation_id"], incoming=incoming)
+    change.tx.run(queries.documents.begin_version, key=document["conversation_id"], incoming=incoming)
     change.wakes.add("extract")
 
 
@@ -129,7 +132,7 @@ def edit_document(runtime: Runtime, name: str, document: UUID, wanted: DocumentE
         return Document.model_validate(find_document(tx, document))
 
 
-def find_document(tx: Transaction, document: UUID) -> Row:
+def find_document(tx: Transaction, document: UUID) -> ListedDocumentRow:
     key = ids.conversation_id(tx.defaults["user"], conversation_of(document))
     if not (
         row := tx.first(queries.documents.page, only=key, status=None, channel=None, trashed=None, after=0, limit=1)
@@ -138,7 +141,7 @@ def find_document(tx: Transaction, document: UUID) -> Row:
     return row
 
 
-def _outside_the_trash(tx: Transaction, document: UUID) -> Row:
+def _outside_the_trash(tx: Transaction, document: UUID) -> ListedDocumentRow:
     if (row := find_document(tx, document))["trashed_at"]:
         raise Conflict("That document is in the trash. Restore it, or erase it first.")
     return row

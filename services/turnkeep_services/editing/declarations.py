@@ -29,11 +29,13 @@ def set_type(runtime: Runtime, name: str, kind: str, base_type: str | None, orig
         using = change.tx.column(queries.editing.assignments_of_type, name=kind)
         if not base_type and change.tx.value(queries.editing.type_in_use, name=kind):
             raise Conflict("Some entities still have this type; retype them first.")
-        change.tx.run(queries.editing.set_type if base_type else "editing.drop_type", name=kind, base_type=base_type)
+        change.tx.run(
+            queries.editing.set_type if base_type else queries.editing.drop_type, name=kind, base_type=base_type
+        )
         change.trail.add("vocabulary.changed", part="entity_types")
         revision = Revision(change)
         revision.reconsider(using)
-        revision.settle()
+        revision.apply_changes()
         return _shown(change.vocabulary)
 
 
@@ -41,10 +43,12 @@ def set_attribute(runtime: Runtime, name: str, attribute: str, single: bool | No
     """A `single` of None leaves the attribute to the built-in rules again."""
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         change.tx.run(
-            queries.editing.drop_attribute if single is None else "editing.set_attribute", name=attribute, single=single
+            queries.editing.drop_attribute if single is None else queries.editing.set_attribute,
+            name=attribute,
+            single=single,
         )
         change.trail.add("vocabulary.changed", part="attributes")
         revision = Revision(change)
         revision.touch(change.tx.column(queries.editing.claims_of_attribute, name=attribute))
-        revision.settle()
+        revision.apply_changes()
         return _shown(change.vocabulary)

@@ -32,9 +32,9 @@ def declare_fact(change: Change, turn: Turn, details: StoredDetails) -> UUID:
             rule="given directly",
         )
         (revision := Revision(change)).replace_claims({key: [claim]})
-        revision.settle()
+        revision.apply_changes()
         change.wakes.add("extract")
-    fact: UUID | None = change.tx.value(queries.intentions.fact_of_turn, turn=key)
+    fact = change.tx.value(queries.intentions.fact_of_turn, turn=key)
     if not fact or result is accept.Result.CONFLICT:
         raise Conflict("id: a turn with this id was stored before, and said something else or was erased.")
     return fact

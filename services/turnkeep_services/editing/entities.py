@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.editing import EntityWithReferenceRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.editing import EntityEdit, Merged, PastMerge, Scan
@@ -18,18 +18,18 @@ from turnkeep_services.memory.resolution.describe import label
 from turnkeep_services.memory.revision import Revision
 
 
-def _row(change: Change, entity: UUID) -> Row:
-    return change.tx.row(queries.editing.entity, id=entities.find_entity(change.tx, entity)["id"])
+def _row(change: Change, entity: UUID) -> EntityWithReferenceRow:
+    return change.tx.row(queries.editing.entity_with_reference, id=entities.find_entity(change.tx, entity)["id"])
 
 
 def _members(change: Change, entity: UUID) -> list[UUID]:
-    return change.tx.column(queries.editing.assignments_of, entity=entity)
+    return [row["id"] for row in change.tx.rows(queries.editing.assignments_of, entity=entity)]
 
 
 def _resolve_again(change: Change, assignments: list[UUID]) -> None:
     revision = Revision(change)
     revision.reconsider(assignments)
-    revision.settle()
+    revision.apply_changes()
 
 
 def edit_entity(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, origin: Origin) -> Entity:
@@ -37,13 +37,13 @@ def edit_entity(runtime: Runtime, name: str, entity: UUID, wanted: EntityEdit, o
         row = _row(change, entity)
         if wanted.type:
             change.vocabulary.require_type(wanted.type, "type")
-        change.tx.run(queries.editing.choose, id=row["id"], name=wanted.name, type=wanted.type)
+        change.tx.run(queries.editing.set_chosen_name_and_type, id=row["id"], name=wanted.name, type=wanted.type)
         change.trail.add("entity.edited", entity=row["id"], fields=sorted(wanted.model_dump(exclude_none=True)))
         revision = Revision(change)
         if wanted.name:
             revision.index({row["anchor_id"]: Reference(name=wanted.name)})
         revision.reconsider([row["anchor_id"]])
-        revision.settle()
+        revision.apply_changes()
         return Entity.model_validate(entities.find_entity(change.tx, row["id"]))
 
 
@@ -112,7 +112,8 @@ def unmerge_entity(runtime: Runtime, name: str, entity: UUID, alias: str | None,
         tx.run(queries.editing.drop_entity_verdicts, these=staying, those=leaving)
         tx.run(queries.editing.add_entity_verdicts, kept=staying, others=leaving, same=False, judge="caller")
         _resolve_again(change, list(members))
-        now = {row["id"]: row["entity_id"] for row in tx.rows(queries.entities.assignments, ids=list(members))}
+        assigned = tx.rows(queries.entities.assignments, ids=list(members))
+        now = {row["id"]: row["entity_id"] for row in assigned if row["entity_id"]}
         if now[staying[0]] == now[leaving[0]]:
             raise Conflict("Other merges hold these together; undo the latest of them first.")
         return [Entity.model_validate(entities.find_entity(tx, now[side[0]])) for side in (staying, leaving)]
@@ -124,8 +125,8 @@ def scan_for_duplicates(runtime: Runtime, name: str, dry_run: bool, origin: Orig
         everything = change.tx.rows(queries.entities.assignments, ids=change.tx.column(queries.editing.all_assignments))
         revision = Revision(change)
         revision.index({row["id"]: Reference(**row["reference"]) for row in everything})
-        revision.settle()
-        before = {row["entity_id"] for row in everything}
+        revision.apply_changes()
+        before = {row["entity_id"] for row in everything if row["entity_id"]}
         after = {entity: change.tx.value(queries.entities.successor, id=entity) for entity in before}
         merged = [Merged(entity=entity, into=into) for entity, into in after.items() if into and into != entity]
         return Scan(dry_run=dry_run, merged=merged, suggestions=reviews.reviews_of_kind(change.tx, "merge"))

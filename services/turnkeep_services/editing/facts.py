@@ -4,7 +4,8 @@ from datetime import datetime
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_infra.postgres.database import as_json
+from turnkeep_infra.postgres.rows import FactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.editing import FactEdit, Retirement
 from turnkeep_schemas.errors import Conflict, InvalidInput
@@ -19,18 +20,18 @@ from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.memory.weights import reweigh_fact
 
 
-def find_stored_fact(change: Change, fact: UUID) -> Row:
-    return change.tx.row(queries.editing.fact, id=facts.find_fact(change.tx, fact)["id"])
+def find_stored_fact(change: Change, fact: UUID) -> FactRow:
+    return change.tx.row(queries.editing.stored_fact, id=facts.find_fact(change.tx, fact)["id"])
 
 
-def derive_again(change: Change, *rows: Row) -> None:
+def derive_again(change: Change, *rows: FactRow) -> None:
     revision = Revision(change)
     revision.touch(claim for row in rows for claim in row["claim_ids"])
-    revision.settle()
+    revision.apply_changes()
 
 
 def record_verdict(
-    change: Change, fact: Row, verdict: str, other: Row | None, by: str, ended_at: datetime | None = None
+    change: Change, fact: FactRow, verdict: str, other: FactRow | None, by: str, ended_at: datetime | None = None
 ) -> None:
     """The verdict sits on the fact's latest claim, so saying it again later makes a new fact."""
     if verdict != "compatible":
@@ -58,14 +59,18 @@ def retire_fact(runtime: Runtime, name: str, fact: UUID, how: Retirement, origin
         return Fact.model_validate(facts.find_fact(change.tx, old["id"]))
 
 
-def _lift(change: Change, fact: Row) -> None:
+def _lift(change: Change, fact: FactRow) -> None:
     """Take back a verdict against it, and declare it compatible with each fact that then ends it."""
     change.tx.run(queries.editing.drop_closing_verdicts, claims=fact["claim_ids"])
     derive_again(change, fact)
     excused: set[UUID] = set()
-    while (fact := find_stored_fact(change, fact["id"]))["superseded_by"] not in (None, *excused):
-        excused.add(fact["superseded_by"])
-        record_verdict(change, fact, "compatible", find_stored_fact(change, fact["superseded_by"]), "caller")
+    while True:
+        fact = find_stored_fact(change, fact["id"])
+        successor = fact["superseded_by"]
+        if successor is None or successor in excused:
+            return
+        excused.add(successor)
+        record_verdict(change, fact, "compatible", find_stored_fact(change, successor), "caller")
 
 
 def reinstate_fact(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> Fact:
@@ -81,9 +86,14 @@ def edit_fact(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin:
     with changing(runtime, ids.user_id(name), origin) as change:
         row = find_stored_fact(change, fact)
         labels = wanted.model_dump(exclude_none=True, exclude={"privacy", "pinned", "archived", "weight"})
-        change.tx.run(queries.editing.label, id=row["id"], labels=as_json(labels))
+        change.tx.run(queries.editing.label_fact, id=row["id"], labels=as_json(labels))
         marks = {"privacy": wanted.privacy, "set_privacy": "privacy" in wanted.model_fields_set}
-        change.tx.run(queries.weights.mark, id=row["id"], pinned=False if wanted.archived else wanted.pinned, **marks)
+        change.tx.run(
+            queries.weights.set_pin_and_privacy,
+            id=row["id"],
+            pinned=False if wanted.archived else wanted.pinned,
+            **marks,
+        )
         _reweigh(change, row, wanted)
         change.trail.add("fact.edited", fact=row["id"], fields=sorted(wanted.model_fields_set))
         change.project("fact", [row["id"]])
@@ -99,7 +109,7 @@ def edit_fact(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin:
         return Fact.model_validate(facts.find_fact(change.tx, row["id"]))
 
 
-def _reweigh(change: Change, row: Row, wanted: FactEdit) -> None:
+def _reweigh(change: Change, row: FactRow, wanted: FactEdit) -> None:
     if wanted.archived:
         reweigh_fact(change, [row["id"]], to=change.runtime.settings.archive_below / 2)
     elif wanted.weight == "boost":

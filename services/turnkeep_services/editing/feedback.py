@@ -23,7 +23,7 @@ _EFFECTS = {"positive": (1, 1, 1), "neutral": (1, 0.1, 0), "negative": (0.5, 0, 
 def log_feedback(runtime: Runtime, name: str, conversation: str, given: NewFeedback, origin: Origin) -> Feedback:
     with changing(runtime, ids.user_id(name), origin) as change:
         tx = change.tx
-        key = selection.select_item(tx, "conversation", conversation)["id"]
+        key = selection.select_item(tx, "conversation", conversation).id
         used, expanded = ([facts.find_fact(tx, fact)["id"] for fact in named] for named in (given.used, given.expanded))
         factor, gain, uses = _EFFECTS[given.sentiment]
         reweigh_fact(change, list({*used, *expanded}), factor=factor, gain=gain, uses=uses)

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas import ids
 from turnkeep_schemas.editing import Decision
 from turnkeep_schemas.errors import InvalidInput, NotFound
@@ -11,11 +10,12 @@ from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing import entities, facts
 from turnkeep_services.lookup import reviews
+from turnkeep_services.lookup.reviews import OpenReview
 
 DECISIONS = {"dispute": ("keep_old", "keep_new", "keep_both"), "merge": ("merge", "separate")}
 
 
-def apply_decision(change: Change, review: Row, decision: Decision, by: str) -> None:
+def apply_decision(change: Change, review: OpenReview, decision: Decision, by: str) -> None:
     if decision not in DECISIONS[review["kind"]]:
         raise InvalidInput.at(
             "decision", f"for a {review['kind']}, must be one of {', '.join(DECISIONS[review['kind']])}"
@@ -23,7 +23,7 @@ def apply_decision(change: Change, review: Row, decision: Decision, by: str) -> 
     if review["kind"] == "merge":
         entities.record_verdict(change, review["first_id"], review["second_id"], decision == "merge", by)
         return
-    old, new = (facts.find_stored_fact(change, review[side]) for side in ("first_id", "second_id"))
+    old, new = (facts.find_stored_fact(change, side) for side in (review["first_id"], review["second_id"]))
     if decision == "keep_old":
         facts.record_verdict(change, new, "retracted", old, by)
     else:

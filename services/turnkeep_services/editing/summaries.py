@@ -4,7 +4,8 @@ from datetime import timedelta
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.summaries import NewSummaryRow, SummaryInViewRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.claims import PUBLIC_TYPES
@@ -18,7 +19,7 @@ from turnkeep_services.lookup import entities, facts
 from turnkeep_services.memory.summaries import rewrite
 
 
-def _in_view(tx: Transaction, entity: UUID, channel: str) -> dict[str, Row]:
+def _in_view(tx: Transaction, entity: UUID, channel: str) -> dict[Audience, SummaryInViewRow]:
     rows = tx.rows(queries.summaries.in_view, entity=entity, channel=ids.channel_id(tx.defaults["user"], channel))
     return {row["audience"]: row for row in rows}
 
@@ -50,7 +51,7 @@ def list_public_summaries(runtime: Runtime, name: str, query: PublicQuery) -> Pa
     with runtime.db.autocommit(**scope(user)) as tx:
         channel = ids.channel_id(user, query.channel)
         rows = tx.rows(
-            queries.summaries.public, channel=channel, types=list(PUBLIC_TYPES), after=after, limit=query.limit + 1
+            queries.summaries.public_page, channel=channel, types=list(PUBLIC_TYPES), after=after, limit=query.limit + 1
         )
     return paging.make_page(PublicEntity, rows, query, "number")
 
@@ -60,15 +61,19 @@ def pin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, w
         tx, row = change.tx, entities.find_entity(change.tx, entity)
         if audience == "public" and row["base_type"] not in PUBLIC_TYPES:
             raise InvalidInput.at("audience", f"a {row['base_type']} has no public summary")
-        present = _in_view(tx, row["id"], wanted.channel).get(audience, {"text": "", "cites": []})
-        if not (text := wanted.text or present["text"]):
+        present = _in_view(tx, row["id"], wanted.channel).get(audience)
+        if not (text := wanted.text or (present and present["text"])):
             raise InvalidInput.at("text", "there is no wording to pin, so give one")
-        until = tx.now + timedelta(days=runtime.settings.pin_days)
-        place = {"entity_id": row["id"], "channel_id": change.channel(wanted.channel), "audience": audience}
-        tx.write(
-            queries.summaries.save,
-            [place | {"text": text, "cites": present["cites"], "author": "caller", "pinned_until": until}],
-        )
+        pinned: NewSummaryRow = {
+            "entity_id": row["id"],
+            "channel_id": change.channel(wanted.channel),
+            "audience": audience,
+            "text": text,
+            "cites": present["cites"] if present else [],
+            "author": "caller",
+            "pinned_until": tx.now + timedelta(days=runtime.settings.pin_days),
+        }
+        tx.write(queries.summaries.save, [pinned])
         change.trail.add("summary.pinned", entity=row["id"], audience=audience)
         change.project("entity", [row["id"]])
         return Summary.model_validate(_in_view(tx, row["id"], wanted.channel)[audience])

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Protocol
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.turns import EarlierTurnJson, TurnToExtractRow
 from turnkeep_schemas.claims import THE_USER, Claim, LlmOutcome, Reference
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_services.language import date_wording
@@ -29,18 +29,28 @@ class Utterance:
     """Its conversation and channel."""
 
     @classmethod
-    def from_row(cls, row: Row) -> "Utterance":
-        at = row["at"] if isinstance(row["at"], datetime) else datetime.fromisoformat(row["at"])
-        details = row.get("fact_details")
+    def from_row(cls, row: TurnToExtractRow) -> "Utterance":
+        details = row["fact_details"]
         return cls(
-            UUID(str(row["id"])),
-            row["content"],
-            date_wording.to_local_time(at, row["utc_offset"]),
-            row["role"],
-            row["speaker"],
-            tuple(map(cls.from_row, row.get("context", ()))),
-            None if details is None else StoredDetails.model_validate(details),
-            (row.get("conversation_id"), row.get("channel_id")),
+            id=row["id"],
+            content=row["content"],
+            at=date_wording.to_local_time(row["at"], row["utc_offset"]),
+            role=row["role"],
+            speaker=row["speaker"],
+            context=tuple(map(cls._from_earlier_turn, row["context"])),
+            details=None if details is None else StoredDetails.model_validate(details),
+            thread=(row["conversation_id"], row["channel_id"]),
+        )
+
+    @classmethod
+    def _from_earlier_turn(cls, turn: EarlierTurnJson) -> "Utterance":
+        return cls(
+            id=UUID(turn["id"]),
+            content=turn["content"],
+            at=date_wording.to_local_time(datetime.fromisoformat(turn["at"]), turn["utc_offset"]),
+            role=turn["role"],
+            speaker=turn["speaker"],
+            thread=(None, None),
         )
 
     @property

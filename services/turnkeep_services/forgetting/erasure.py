@@ -4,7 +4,7 @@ from collections import defaultdict
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.erasure import BorrowingClaimRow, ClaimIdsRow, ErasedClaimRow, TurnContentRow
 from turnkeep_services.core.change import Change
 from turnkeep_services.forgetting import blanking, residue, selection, wording
 from turnkeep_services.forgetting.blanking import Span
@@ -24,7 +24,7 @@ class Erasure:
         self._chosen = chosen
         self._revision = Revision(change)
         self._turns = set(chosen.turns)
-        self._claims: dict[UUID, Row] = {}
+        self._claims: dict[UUID, ErasedClaimRow] = {}
         self._spans: defaultdict[UUID, list[Span]] = defaultdict(list)
         self._always: defaultdict[UUID, list[Span]] = defaultdict(list)
         self.blanked: list[UUID] = []
@@ -37,27 +37,28 @@ class Erasure:
         containers = [*chosen.conversations, *chosen.channels]
         self._turns.update(tx.column(queries.conversations.turns_in, ids=containers))
         facts = chosen.facts | set(tx.column(queries.trash.facts_of_entities, ids=list(chosen.entities)))
-        self._claims = {row["id"]: row for row in tx.rows(queries.erasure.claims, turns=[], facts=list(facts))}
+        self._claims = {row["id"]: row for row in tx.rows(queries.erasure.claims_to_erase, turns=[], facts=list(facts))}
         for claim in self._claims.values():
             self._spans[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
         names = self._names()
         self._find_words(names)
         lost = self._blank()
-        self._claims |= {row["id"]: row for row in tx.rows(queries.erasure.claims, turns=list(self._turns), facts=[])}
+        self._claims |= {
+            row["id"]: row for row in tx.rows(queries.erasure.claims_to_erase, turns=list(self._turns), facts=[])
+        }
         said = [claim["object"] or claim["text"].rstrip(".") for claim in self._claims.values()]
-        self._take_borrowers(lost)
-
-        self._revision.remove_claims(self._claims)
-        change.project("entity", tx.column(queries.erasure.stamped_by, turns=list(self._turns)))
+        doomed: dict[UUID, ClaimIdsRow] = {**self._claims, **self._take_borrowers(lost)}
+        self._revision.remove_claims(doomed)
+        change.project("entity", tx.column(queries.erasure.entities_stamped_by, turns=list(self._turns)))
         tx.run(queries.erasure.forget_chosen_names, ids=list(chosen.entities))
-        gone = tx.rows(queries.erasure.turns, ids=list(self._turns))
+        gone = tx.rows(queries.erasure.delete_turns, ids=list(self._turns))
         said += [row["beginning"] for row in gone if len(row["beginning"]) >= _TELLING_CHARS]
         self._revision.restamp(self.blanked)
-        self._revision.settle()
+        self._revision.apply_changes()
         change.removed.update(turns=len(gone), turns_blanked=len(self.blanked))
         for row in gone:
             change.trail.add("turn.erased", turn=row["id"], conversation=row["conversation_id"])
-        touched = {claim["fact_id"] for claim in self._claims.values()}
+        touched = {claim["fact_id"] for claim in doomed.values() if claim["fact_id"]}
         residue.clear_residue(change, chosen, gone, touched, names, said)
 
     def _names(self) -> wording.Names:
@@ -86,10 +87,9 @@ class Erasure:
                 self._spans[turn["id"]] += blanking.sentences_with(phrases, turn["content"])
             if labels := list(filter(phrases.search, wording.strings([turn["metadata"], turn["tools"]]))):
                 digests += [identity.digest_words(turn["id"], label) for label in labels]
-                relabelled.append(
-                    {"id": turn["id"], **{part: wording.without(phrases, turn[part]) for part in ("metadata", "tools")}}
-                )
-        self._tx.write(queries.erasure.relabel, relabelled)
+                metadata, tools = wording.without(phrases, turn["metadata"]), wording.without(phrases, turn["tools"])
+                relabelled.append({"id": turn["id"], "metadata": metadata, "tools": tools})
+        self._tx.write(queries.erasure.relabel_turns, relabelled)
         self._tx.run(queries.erasure.bury, digests=digests)
         self._change.removed["metadata_blanked"] += len(relabelled)
 
@@ -97,12 +97,12 @@ class Erasure:
         """Returns the words that each turn no longer has."""
         turns = [turn for turn in self._spans if turn not in self._turns]
         kept = defaultdict(list)
-        for claim in self._tx.rows(queries.erasure.claims, turns=turns, facts=[]):
+        for claim in self._tx.rows(queries.erasure.claims_to_erase, turns=turns, facts=[]):
             if claim["id"] not in self._claims:
                 kept[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
-        rows: list[Row] = []
+        rows: list[TurnContentRow] = []
         lost = {}
-        for turn in self._tx.rows(queries.erasure.contents, ids=turns):
+        for turn in self._tx.rows(queries.erasure.turn_contents, ids=turns):
             key = turn["id"]
             content = blanking.blanked(turn["content"], self._spans[key], kept[key], self._always[key])
             if not kept[key] and (turn["direct"] or not blanking.has_words(content)):
@@ -115,18 +115,20 @@ class Erasure:
                     - search_terms.STOP_WORDS
                 )
                 self._change.trail.add("turn.blanked", turn=key)
-        self._tx.write(queries.erasure.blank, rows)
+        self._tx.write(queries.erasure.blank_turns, rows)
         self._change.requeue(row["id"] for row in rows if row["waiting"])
         self.blanked = [row["id"] for row in rows if not row["waiting"]]
         return lost
 
-    def _take_borrowers(self, lost: dict[UUID, set[str]]) -> None:
-        """A claim that took its words from what is erased goes too, and its turn is read again without them."""
+    def _take_borrowers(self, lost: dict[UUID, set[str]]) -> dict[UUID, BorrowingClaimRow]:
+        """Return the claims that took their words from what is erased. Their turns are read again without them."""
+        borrowers = {}
         sources = [*self._turns, *lost]
         again = set(self._tx.column(queries.erasure.waiting_borrowers, turns=sources))
         for claim in self._tx.rows(queries.erasure.borrowers, turns=sources):
             own = set(search_terms.split(claim["body"]))
             if any(source in self._turns or own & lost.get(source, set()) for source in claim["borrows"]):
-                self._claims.setdefault(claim["id"], claim)
+                borrowers[claim["id"]] = claim
                 again.add(claim["turn_id"])
         self._change.requeue(again - self._turns)
+        return borrowers

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import storable
 from turnkeep_schemas.errors import Conflict, InvalidInput
@@ -23,6 +24,22 @@ from turnkeep_services.recall import index
 
 MOST_AT_ONCE = 2000
 _SAMPLE = 10
+
+
+class _MatchedItem(NamedTuple):
+    kind: Kind
+    id: UUID
+    text: str
+
+
+class _MatchedText(NamedTuple):
+    """Words outside any turn. They have no trash, and an erasure finds them again by the phrase."""
+
+    kind: Literal["insight", "note", "document", "summary", "dead_letter"]
+    text: str
+
+
+_Match = _MatchedItem | _MatchedText
 
 
 def carry_out(
@@ -56,38 +73,38 @@ def delete_item(runtime: Runtime, name: str, kind: Kind, which: str | UUID, perm
         raise InvalidInput.at("permanent", "a channel has no trash, so this must be true")
 
     def choose(tx: Transaction) -> Selection:
-        return Selection().add(kind, selection.select_item(tx, kind, which)["id"])
+        return Selection().add(kind, selection.select_item(tx, kind, which).id)
 
     return Receipt(permanent=permanent, counts=carry_out(runtime, ids.user_id(name), choose, permanent, origin))
 
 
 def restore_item(runtime: Runtime, name: str, kind: Kind, which: str | UUID, origin: Origin) -> Receipt:
     with changing(runtime, ids.user_id(name), origin) as change:
-        row = selection.select_item(change.tx, kind, which)
-        row = change.tx.row(queries.editing.fact, id=row["id"]) if kind == "fact" else row
+        item = selection.select_item(change.tx, kind, which)
         # A new turn or mention takes a conversation or an entity out of the trash, but not what went in with it.
-        if not (moment := row["trashed_at"] or change.tx.value(queries.trash.left_behind, id=row["id"])):
+        if not (moment := item.trashed_at or change.tx.value(queries.trash.last_trashed_at, id=item.id)):
             raise Conflict(f"That {kind} was not put in the trash itself. If it went with something, restore that.")
-        trash.move(change, Selection().add(kind, row["id"]), moment)
+        trash.move(change, Selection().add(kind, item.id), moment)
     return Receipt(permanent=False, counts=dict(+change.removed))
 
 
 def forget(runtime: Runtime, name: str, request: ForgetRequest, origin: Origin) -> Forgotten:
     """Unconfirmed, it does all the work and rolls it back, so the counts that it shows are the true ones."""
-    matches: list[Row] = []
+    matches: list[_Match] = []
 
     def choose(tx: Transaction) -> Selection:
         chosen = Selection(phrases=[request.about] if request.about else [])
         if request.about:
-            # Notes and dead letters have no trash.
-            matches.extend(row for row in _about(tx, request.about) if request.permanent or "id" in row)
+            found = _about(tx, request.about)
+            matches.extend(match for match in found if request.permanent or isinstance(match, _MatchedItem))
         else:
             before = tx.now - timedelta(days=request.older_than_days)
-            matches.extend(tx.rows(queries.erasure.filtered, filter=request.filter, before=before, limit=MOST_AT_ONCE))
-        for row in matches:
+            rows = tx.rows(queries.erasure.matching_filter, filter=request.filter, before=before, limit=MOST_AT_ONCE)
+            matches.extend(_MatchedItem(row["kind"], row["id"], row["text"]) for row in rows)
+        for match in matches:
             # An erasure blanks the sentences of a turn, and keeps the rest; the trash can only take it whole.
-            if "id" in row and not (request.about and request.permanent and row["kind"] == "turn"):
-                chosen.add(row["kind"], row["id"])
+            if isinstance(match, _MatchedItem) and not (request.about and request.permanent and match.kind == "turn"):
+                chosen.add(match.kind, match.id)
         return chosen
 
     counts = carry_out(runtime, ids.user_id(name), choose, request.permanent, origin, not request.confirm, name)
@@ -96,12 +113,12 @@ def forget(runtime: Runtime, name: str, request: ForgetRequest, origin: Origin) 
         confirmed=request.confirm,
         counts=counts,
         matched=len(matches),
-        sample=[Item.model_validate(row) for row in matches[:_SAMPLE]],
+        sample=[Item(kind=match.kind, text=match.text) for match in matches[:_SAMPLE]],
         more=bool(request.filter) and len(matches) == MOST_AT_ONCE,
     )
 
 
-def _about(tx: Transaction, phrase: str) -> list[Row]:
+def _about(tx: Transaction, phrase: str) -> list[_Match]:
     pattern = wording.phrases([phrase])
 
     def holds(*values: object) -> bool:
@@ -120,14 +137,14 @@ def _about(tx: Transaction, phrase: str) -> list[Row]:
         for t in selection.every_turn(tx)
         if holds(t["content"], t["speaker"], t["metadata"], t["tools"], selection.given_words(t))
     ]
-    notes = [note for note in tx.rows(queries.erasure.notes) if holds(note["text"])]
+    notes = [note for note in tx.rows(queries.erasure.note_texts) if holds(note["text"])]
     letters = [
         text for row in tx.rows(queries.erasure.dead_letters) if holds(text := parsing.unescaped(row["raw"] or b""))
     ]
     return [
-        *({"kind": "entity", "id": row["id"], "text": row["name"]} for row in named),
-        *({"kind": "fact", "id": fact, "text": text} for fact, text in facts.items()),
-        *({"kind": "turn", "id": turn["id"], "text": turn["content"][:200]} for turn in turns),
-        *({"kind": note["kind"], "text": note["text"][:200]} for note in notes),
-        *({"kind": "dead_letter", "text": storable(text[:200])} for text in letters),
+        *(_MatchedItem("entity", row["id"], row["name"]) for row in named),
+        *(_MatchedItem("fact", fact, text) for fact, text in facts.items()),
+        *(_MatchedItem("turn", turn["id"], turn["content"][:200]) for turn in turns),
+        *(_MatchedText(note["kind"], note["text"][:200]) for note in notes),
+        *(_MatchedText("dead_letter", storable(text[:200])) for text in letters),
     ]

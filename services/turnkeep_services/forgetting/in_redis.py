@@ -15,7 +15,7 @@ def _or_later(change: Change) -> Iterator[None]:
     try:
         yield
     except Unavailable:
-        change.tx.run(queries.users.mark_redis, stale=True)
+        change.tx.run(queries.users.set_redis_stale, stale=True)
 
 
 def erase(change: Change, conversations: set[UUID], is_erased: Callable[[str], bool]) -> None:
@@ -52,4 +52,4 @@ def catch_up(runtime: Runtime) -> None:
         with runtime.db.transaction(user=user) as tx:
             tx.run(queries.users.lock)
             runtime.ephemeral.drop_user(user)
-            tx.run(queries.users.mark_redis, stale=False)
+            tx.run(queries.users.set_redis_stale, stale=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.erasure import ErasedTurnRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION
@@ -18,7 +18,12 @@ from turnkeep_services.patterns import strategies
 
 
 def clear_residue(
-    change: Change, chosen: Selection, turns: list[Row], facts: set[UUID], names: wording.Names, said: list[str]
+    change: Change,
+    chosen: Selection,
+    turns: list[ErasedTurnRow],
+    facts: set[UUID],
+    names: wording.Names,
+    said: list[str],
 ) -> None:
     """`facts` lost a claim. `names` are erased everywhere; `said` is what the erased facts and turns said."""
     tx = change.tx
@@ -28,13 +33,13 @@ def clear_residue(
     def is_erased(text: str) -> bool:
         return bool(names.spans(text) or phrases.search(text))
 
-    notes = tx.rows(queries.erasure.notes)
+    notes = tx.rows(queries.erasure.note_texts)
 
     def holding(kind: str) -> list[str]:
         return [note["key"] for note in notes if note["kind"] == kind and is_erased(note["text"])]
 
     doomed = list(map(UUID, holding("insight")))
-    change.removed["insights"] += tx.run(queries.erasure.insights, facts=list(facts)) + tx.run(
+    change.removed["insights"] += tx.run(queries.erasure.delete_citing_insights, facts=list(facts)) + tx.run(
         queries.erasure.delete_insights, ids=doomed
     )
     # An entity's own name is in its summary whatever was erased.
@@ -47,9 +52,9 @@ def clear_residue(
             or (UUID(note["key"]) in change.stale_summaries and quoted.search(note["text"].replace(note["name"], "")))
         )
     ]
-    change.stale_summaries.update(tx.column(queries.erasure.channel_notes, ids=list(chosen.channels)))
+    change.stale_summaries.update(tx.column(queries.erasure.delete_channel_notes, ids=list(chosen.channels)))
     dropped = tx.row(
-        queries.erasure.summaries,
+        queries.erasure.delete_summaries,
         facts=list(facts),
         entities=list(change.stale_summaries),
         renamed=[UUID(note["key"]) for note in implicated] + tx.column(queries.erasure.changed_entities),
@@ -95,15 +100,15 @@ def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased
     )
 
 
-def _containers(change: Change, chosen: Selection, turns: list[Row]) -> None:
+def _containers(change: Change, chosen: Selection, turns: list[ErasedTurnRow]) -> None:
     conversations = chosen.conversations | {row["conversation_id"] for row in turns}
     channels = chosen.channels | {row["channel_id"] for row in turns}
     change.project("turn", (row["id"] for row in turns))
     change.project("conversation", conversations)
     change.project("channel", channels)
     change.removed["conversations"] += change.tx.run(
-        queries.erasure.empty_conversations, ids=list(conversations), named=list(chosen.conversations)
+        queries.erasure.delete_empty_conversations, ids=list(conversations), named=list(chosen.conversations)
     )
     change.removed["channels"] += change.tx.run(
-        queries.erasure.empty_channels, ids=list(channels), named=list(chosen.channels)
+        queries.erasure.delete_empty_channels, ids=list(channels), named=list(chosen.channels)
     )

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from datetime import datetime
+from typing import Literal, NamedTuple
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.erasure import TurnTextRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import NotFound
@@ -32,26 +34,45 @@ class Selection:
         return self
 
 
-def select_item(tx: Transaction, kind: Kind, name: str | UUID) -> Row:
-    if isinstance(name, UUID) and kind == "document":
-        document = library.find_document(tx, name)
-        return document | {"id": document["conversation_id"]}
+class SelectedItem(NamedTuple):
+    id: UUID
+    trashed_at: datetime | None
+    """When it was itself put in the trash."""
+
+
+def select_item(tx: Transaction, kind: Kind, name: str | UUID) -> SelectedItem:
+    """Find a document, fact or entity by its id, or a turn, conversation or channel by its name."""
     if isinstance(name, UUID):
-        return facts.find_fact(tx, name) if kind == "fact" else entities.find_entity(tx, name)
-    derive = {"turn": ids.turn_id, "conversation": ids.conversation_id, "channel": ids.channel_id}[kind]
-    if not (row := tx.first(f"containers.{kind}", id=derive(tx.defaults["user"], name))):
-        raise NotFound(f"This user has no such {kind}.")
-    return row
+        return _select_by_id(tx, kind, name)
+    user = tx.defaults["user"]
+    if kind == "turn" and (turn := tx.first(queries.conversations.turn, id=ids.turn_id(user, name))):
+        return SelectedItem(turn["id"], turn["trashed_at"])
+    if kind == "conversation" and (found := tx.first(queries.conversations.by_id, id=ids.conversation_id(user, name))):
+        return SelectedItem(found["id"], found["trashed_at"])
+    if kind == "channel" and (channel := tx.first(queries.conversations.channel, id=ids.channel_id(user, name))):
+        return SelectedItem(channel["id"], None)
+    raise NotFound(f"This user has no such {kind}.")
 
 
-def every_turn(tx: Transaction) -> Iterator[Row]:
+def _select_by_id(tx: Transaction, kind: Kind, key: UUID) -> SelectedItem:
+    if kind == "document":
+        document = library.find_document(tx, key)
+        return SelectedItem(document["conversation_id"], document["trashed_at"])
+    if kind == "fact":
+        fact = tx.row(queries.editing.stored_fact, id=facts.find_fact(tx, key)["id"])
+        return SelectedItem(fact["id"], fact["trashed_at"])
+    entity = entities.find_entity(tx, key)
+    return SelectedItem(entity["id"], entity["trashed_at"])
+
+
+def every_turn(tx: Transaction) -> Iterator[TurnTextRow]:
     after = 0
     while rows := tx.rows(queries.erasure.turn_texts, after=after, limit=2000):
         yield from rows
         after = rows[-1]["number"]
 
 
-def given_words(turn: Row) -> list[str]:
+def given_words(turn: TurnTextRow) -> list[str]:
     """What a caller wrote beside the text of a fact given directly."""
     details = turn["fact_details"] or {}
     names = [link.name for reference in details.get("references", ()) for link in Reference(**reference).chain()]

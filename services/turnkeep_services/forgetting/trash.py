@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.trash import TrashedItemRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page, Paging
 from turnkeep_schemas.forgetting import Trashed
@@ -14,6 +15,13 @@ from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.memory.revision import Revision
 from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.patterns import strategies
+
+_MOVES = {
+    "conversations": queries.trash.move_conversations,
+    "turns": queries.trash.move_turns,
+    "entities": queries.trash.move_entities,
+    "facts": queries.trash.move_facts,
+}
 
 
 def move(change: Change, chosen: Selection, restoring: datetime | None = None) -> None:
@@ -26,7 +34,7 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
         "entities": chosen.entities,
         "facts": chosen.facts | set(tx.column(queries.trash.facts_of_entities, ids=list(chosen.entities))),
     }
-    moved = {kind: tx.column(f"trash.{kind}", ids=list(keys), **times) for kind, keys in wanted.items()}
+    moved = {kind: tx.column(_MOVES[kind], ids=list(keys), **times) for kind, keys in wanted.items()}
     if restoring:
         tx.run(queries.turns.revive_conversations, ids=moved["turns"])
         change.project(
@@ -45,9 +53,9 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
     change.removed.update({kind: len(keys) for kind, keys in moved.items()})
 
     revision = Revision(change)
-    revision.touch(tx.column(queries.trash.claims, turns=moved["turns"], facts=moved["facts"]))
+    revision.touch(tx.column(queries.trash.affected_claims, turns=moved["turns"], facts=moved["facts"]))
     revision.restamp(moved["turns"])
-    revision.settle()
+    revision.apply_changes()
     tx.run(queries.trash.release_pins)
     strategies.learn_strategies(change)
     rewrite.rewrite_now(change)
@@ -55,7 +63,7 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
 
 def contents(
     runtime: Runtime, tx: Transaction, limit: int | None, cursor: str | None = None, due_by: datetime | None = None
-) -> list[Row]:
+) -> list[TrashedItemRow]:
     at, key = paging.read_cursor(cursor, paging.EARLIEST, paging.FIRST_ID)
     kept = {"days": runtime.settings.trash_days, "document_days": runtime.settings.document_trash_days}
     return tx.rows(queries.trash.page, **kept, at=at, key=key, before=due_by, limit=limit)

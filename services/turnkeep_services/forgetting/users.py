@@ -1,6 +1,7 @@
 """Erasing everything that is held on a user."""
 
 from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.operations import Receipt
@@ -17,7 +18,10 @@ def erase_user(runtime: Runtime, user: str, confirm: str, origin: Origin) -> Rec
         raise InvalidInput.at("confirm", "must repeat the user's name")
     with changing(runtime, ids.user_id(user), origin, register=user) as change:
         change.close_intake()
-        counts = change.tx.row(queries.erasure.user) | change.tx.row(queries.erasure.user_containers)
+        counts: JsonObject = {
+            **change.tx.row(queries.erasure.delete_user_memory),
+            **change.tx.row(queries.erasure.delete_user_containers),
+        }
         in_redis.erase_user(change)
         change.tx.run(queries.graph.start_over)
         change.trail.add("user.erased", **counts)

@@ -9,7 +9,8 @@ from enum import Enum, auto
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_infra.postgres.database import Transaction, as_json
+from turnkeep_infra.postgres.queries.turns import NewTurnRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Reference
@@ -49,6 +50,14 @@ class Arrival:
     fact_details: StoredDetails | None = None
 
 
+class _OfferedTurn(NewTurnRow):
+    """A turn's row, with what is needed to create its channel and its conversation."""
+
+    channel: str
+    conversation: str
+    memory: bool | None
+
+
 def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) -> Accepted:
     for index, turn in enumerate(batch.turns):
         if turn.user not in (None, user):
@@ -72,7 +81,7 @@ def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, fie
     if entity.name:
         vocabulary.require_type(entity.type, f"{field}.type")
         return Reference(name=entity.name, type=entity.type, typed=entity.type != "thing")
-    if not (row := tx.first(queries.editing.entity, id=entity.id)):
+    if not (row := tx.first(queries.editing.entity_with_reference, id=entity.id)):
         raise InvalidInput.at(f"{field}.id", "this user has no such entity")
     return Reference.model_validate(row["reference"])
 
@@ -118,8 +127,8 @@ def store_turns(
     """Write the new turns and their audit rows in the caller's transaction. One result for each arrival."""
     user = tx.defaults["user"] = ids.user_id(name)
     tx.run(queries.users.share_intake)
-    known = tx.first(queries.users.get) or {}
-    erased_at = known.get("erased_at")
+    known = tx.first(queries.users.get)
+    erased_at = known["erased_at"] if known else None
     rows = [
         None if erased_at and a.published_at and a.published_at <= erased_at else _row(user, a, origin, tx.now)
         for a in arrivals
@@ -131,7 +140,7 @@ def store_turns(
     inserted: set[UUID] = set()
     off: set[UUID] = set()
     if fresh:
-        if not known.get("name"):
+        if not known or not known["name"]:
             tx.run(queries.users.register, name=name)
         off = _add_conversations(tx, fresh)
         kept = [row for row in fresh if row["conversation_id"] not in off and row["memory"] is not False]
@@ -166,11 +175,11 @@ class _Fingerprints:
     """Of stored turns and of erased ones."""
     stored: set[UUID]
 
-    def knows(self, row: Row) -> bool:
+    def knows(self, row: _OfferedTurn) -> bool:
         return row["id"] in self.stored or row["fingerprint"] in self.seen[row["id"]]
 
 
-def _fingerprints(tx: Transaction, rows: list[Row]) -> _Fingerprints:
+def _fingerprints(tx: Transaction, rows: list[_OfferedTurn]) -> _Fingerprints:
     found = _Fingerprints(defaultdict(set), set())
     for row in tx.rows(queries.turns.fingerprints, ids=[row["id"] for row in rows]):
         found.seen[row["id"]].add(row["fingerprint"])
@@ -179,7 +188,7 @@ def _fingerprints(tx: Transaction, rows: list[Row]) -> _Fingerprints:
     return found
 
 
-def _add_conversations(tx: Transaction, rows: list[Row]) -> set[UUID]:
+def _add_conversations(tx: Transaction, rows: list[_OfferedTurn]) -> set[UUID]:
     """A new one takes its first turn's choice of memory. Returns those for which it is off."""
     firsts = {row["conversation_id"]: row for row in reversed(rows)}
     tx.write(
@@ -189,13 +198,18 @@ def _add_conversations(tx: Transaction, rows: list[Row]) -> set[UUID]:
     return set(tx.column(queries.conversations.without_memory, ids=list(firsts)))
 
 
-def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> Row:
+def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> _OfferedTurn:
     turn, key = arrival.turn, ids.turn_id(user, arrival.name)
     at = turn.at or now
     return {
-        **turn.model_dump(
-            include={"conversation", "channel", "role", "speaker", "content", "seq", "outcome", "memory"}
-        ),
+        "conversation": turn.conversation,
+        "channel": turn.channel,
+        "role": turn.role,
+        "speaker": turn.speaker,
+        "content": turn.content,
+        "seq": turn.seq,
+        "outcome": turn.outcome,
+        "memory": turn.memory,
         "id": key,
         "name": arrival.name,
         "fingerprint": identity.fingerprint(key, turn.content),

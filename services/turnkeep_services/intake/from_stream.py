@@ -49,7 +49,7 @@ def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival
     try:
         with runtime.db.transaction() as tx:
             digests = [identity.digest_bytes(entry.raw) for entry, _ in pairs]
-            buried = tx.column(queries.erasure.buried, user=ids.user_id(user), digests=digests)
+            buried = tx.column(queries.erasure.buried_digests, user=ids.user_id(user), digests=digests)
             pairs = [pair for pair, digest in zip(pairs, digests, strict=True) if digest not in buried]
             results = accept.store_turns(runtime, tx, user, [arrival for _, arrival in pairs], STREAM)
             for (entry, _), result in zip(pairs, results, strict=True):
@@ -74,8 +74,9 @@ def _refuse(runtime: Runtime, tx: Transaction, entry: Entry, reason: str) -> Non
     user = ids.user_id(owner) if owner else None
     if user:
         tx.run(queries.users.share_intake, user=user)
-        erased_at = (tx.first(queries.users.get, user=user) or {}).get("erased_at")
-        buried = tx.value(queries.erasure.buried, user=user, digests=[identity.digest_bytes(entry.raw)])
+        known = tx.first(queries.users.get, user=user)
+        erased_at = known["erased_at"] if known else None
+        buried = tx.value(queries.erasure.buried_digests, user=user, digests=[identity.digest_bytes(entry.raw)])
         if buried or (erased_at and entry.published_at <= erased_at):
             return
     letter = ids.derive("dead letter", entry.id, identity.digest_bytes(entry.raw))

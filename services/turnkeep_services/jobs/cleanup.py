@@ -5,7 +5,8 @@ from datetime import timedelta
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.trash import TrashedItemRow
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import changing
 from turnkeep_services.core.runtime import Runtime
@@ -26,11 +27,11 @@ def clean_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
         idle = tx.column(
             queries.cleanup.archive_conversations, before=tx.now - timedelta(days=runtime.settings.idle_days)
         )
-        empty = tx.column(queries.erasure.empty_conversations, ids=None, named=[])
+        empty = tx.column(queries.erasure.delete_empty_conversations, ids=None, named=[])
         for conversation in idle:
             change.trail.add("conversation.archived", conversation=conversation)
         change.project("conversation", idle + empty)
-        resolve_entities(change, set(), tx.column(queries.cleanup.unsupported))
+        resolve_entities(change, set(), tx.column(queries.cleanup.unmentioned_assignments))
         change.project("entity", hollow := tx.column(queries.cleanup.delete_empty_entities))
         tx.run(queries.summaries.trim_revisions, keep=_REVISIONS_KEPT)
         counts.update(
@@ -44,7 +45,7 @@ def clean_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
 def _empty_trash(runtime: Runtime, user: UUID, dry_run: bool) -> int:
     now = runtime.clock()
 
-    def expired(tx: Transaction, limit: int | None = _BATCH) -> list[Row]:
+    def expired(tx: Transaction, limit: int | None = _BATCH) -> list[TrashedItemRow]:
         return trash.contents(runtime, tx, limit, due_by=now)
 
     def choose(tx: Transaction) -> Selection:

@@ -17,7 +17,8 @@ from uuid import UUID
 
 from turnkeep_infra.logs import describe
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_infra.postgres.database import as_json
+from turnkeep_infra.postgres.queries.jobs import JobRunRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound, Unavailable
 from turnkeep_schemas.operations import Job
@@ -84,15 +85,16 @@ def _definition(name: str) -> Definition:
 def list_jobs(runtime: Runtime) -> list[Job]:
     with runtime.db.autocommit() as tx:
         last = {row["name"]: row for row in tx.rows(queries.jobs.latest_runs)}
-    return [_job(runtime, name, last.get(name, {})) for name in JOBS]
+    return [_job(runtime, name, last.get(name)) for name in JOBS]
 
 
-def _job(runtime: Runtime, name: str, last: Row) -> Job:
+def _job(runtime: Runtime, name: str, last: JobRunRow | None) -> Job:
     every = JOBS[name].every(runtime.settings)
-    late = bool(last) and runtime.clock() - last["started_at"] > timedelta(seconds=2 * every + 60)
-    return Job.model_validate(
-        last | {"name": name, "description": JOBS[name].description, "every_seconds": every, "overdue": late}
-    )
+    described = {"name": name, "description": JOBS[name].description, "every_seconds": every}
+    if last is None:
+        return Job.model_validate({**described, "overdue": False})
+    late = runtime.clock() - last["started_at"] > timedelta(seconds=2 * every + 60)
+    return Job.model_validate({**last, **described, "overdue": late})
 
 
 def find_due_jobs(runtime: Runtime) -> list[str]:
@@ -139,7 +141,7 @@ def start_run(runtime: Runtime, name: str) -> None:
             _record(runtime, name, None, *_attempt(name, lambda: once(runtime, False)))
     with runtime.db.autocommit(name=name) as tx:
         tx.run(queries.jobs.finish)
-        left = tx.value(queries.jobs.users_left)
+        (left,) = tx.column(queries.jobs.users_left)
     for _ in range(min(_TASKS_AT_ONCE, -(-left // _USERS_A_TASK))):
         runtime.queues.send(f"{name}.users")
 
@@ -159,7 +161,7 @@ def continue_run(runtime: Runtime, name: str) -> int:
 
 def _record(runtime: Runtime, name: str, user: UUID | None, counts: Counts, error: str | None) -> None:
     with runtime.db.transaction(name=name, user=user) as tx:
-        total = Counter(tx.value(queries.jobs.result_for_update))
+        total = Counter(tx.value(queries.jobs.result_for_update) or {})
         total.update(counts)
         tx.run(queries.jobs.record, result=as_json(dict(total)), error=error)
         tx.run(queries.jobs.finish)
@@ -183,7 +185,8 @@ def run_job(runtime: Runtime, name: str, dry_run: bool = False, user: str | None
     if work := definition.for_each_user:
         for each in [ids.user_id(user)] if user else users.all_ids(runtime):
             total.update(work(runtime, each, dry_run))
-    return _job(runtime, name, {"started_at": started, "finished_at": runtime.clock(), "ok": True, "result": total})
+    run = JobRunRow(name=name, started_at=started, finished_at=runtime.clock(), ok=True, result=total, error=None)
+    return _job(runtime, name, run)
 
 
 def _when_finished(runtime: Runtime, name: str) -> Job:

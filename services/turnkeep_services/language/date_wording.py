@@ -1,9 +1,10 @@
 """Dates written back out at the precision they were said with."""
 
 import re
-from collections.abc import Mapping
 from datetime import datetime, timedelta, timezone
-from typing import Any
+from typing import TypedDict
+
+from turnkeep_schemas.claims import Precision
 
 _SEASONS = ("winter", "spring", "summer", "autumn")
 _RELATIVE = re.compile(
@@ -11,6 +12,15 @@ _RELATIVE = re.compile(
     re.IGNORECASE,
 )
 _DAYS = {"week": 7, "month": 31, "season": 92, "year": 366, "decade": 3653}
+
+
+class DatedText(TypedDict):
+    """A fact's words and when they were said to be true. Any row that has these columns will do."""
+
+    text: str
+    occurred_at: datetime
+    precision: Precision | None
+    utc_offset: int
 
 
 def period_length(precision: str | None) -> timedelta:
@@ -34,9 +44,9 @@ def write_date(moment: datetime, precision: str | None) -> str:
     }.get(precision or "day", day)
 
 
-def with_date(fact: Mapping[str, Any]) -> str:
+def with_date(fact: DatedText) -> str:
     """The fact's text, with the date that "yesterday" stood for when it was said."""
-    text: str = fact["text"]
+    text = fact["text"]
     if fact["precision"] and _RELATIVE.search(text):
         day = write_date(to_local_time(fact["occurred_at"], fact["utc_offset"]), fact["precision"])
         return f"{text.rstrip('.!')} ({day})"

@@ -4,17 +4,19 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
+from turnkeep_infra.postgres.queries.overview import FactOutlineRow
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 
 
-def load_outlines(tx: Transaction, channel: str, entity: UUID | None = None) -> list[Row]:
+def load_outlines(tx: Transaction, channel: str, entity: UUID | None = None) -> list[FactOutlineRow]:
     """Ids, weights and domains only."""
     return tx.rows(queries.overview.facts, channels=channels.ids_seen_from(tx, channel), entity=entity)
 
 
-def load_in_full(tx: Transaction, chosen: Iterable[Row], channel: str) -> list[Row]:
+def load_in_full(tx: Transaction, chosen: Iterable[FactOutlineRow], channel: str) -> list[WeighedFactRow]:
     """In the same order, without global facts that one of the channel's own outranks."""
     found = facts.by_ids(tx, order := [row["id"] for row in chosen])
     beaten = find_outranked_in_view(tx.defaults["user"], channel, list(found.values()))

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.entities import ListedEntityRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page
 from turnkeep_schemas.entities import Entity, EntityQuery
@@ -24,7 +25,7 @@ def list_entities(runtime: Runtime, name: str, query: EntityQuery) -> Page[Entit
     return paging.make_page(Entity, rows, query, "number")
 
 
-def by_ids(tx: Transaction, entities: Iterable[UUID], channel: str = GLOBAL_CHANNEL) -> dict[UUID, Row]:
+def by_ids(tx: Transaction, entities: Iterable[UUID], channel: str = GLOBAL_CHANNEL) -> dict[UUID, ListedEntityRow]:
     view = ids.channel_id(tx.defaults["user"], channel)
     rows = tx.rows(
         queries.entities.page, ids=list(entities), type=None, trashed=None, channel=view, after=0, limit=None
@@ -32,7 +33,7 @@ def by_ids(tx: Transaction, entities: Iterable[UUID], channel: str = GLOBAL_CHAN
     return {row["id"]: row for row in rows}
 
 
-def find_entity(tx: Transaction, entity: UUID, channel: str = GLOBAL_CHANNEL) -> Row:
+def find_entity(tx: Transaction, entity: UUID, channel: str = GLOBAL_CHANNEL) -> ListedEntityRow:
     """The id of an entity that was merged away finds the one that took it in."""
     for row in by_ids(tx, tx.column(queries.entities.successor, id=entity), channel).values():
         return row

@@ -1,10 +1,13 @@
 """A user's facts."""
 
 from collections.abc import Iterable
+from datetime import datetime
+from typing import TypedDict, TypeVar
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import NotFound
@@ -13,6 +16,16 @@ from turnkeep_services.core import paging
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_wording
 from turnkeep_services.lookup import channels
+
+
+class _FactDates(TypedDict):
+    occurred_at: datetime
+    utc_offset: int
+    ended_at: datetime | None
+    ended_utc_offset: int | None
+
+
+Dated = TypeVar("Dated", bound=_FactDates)
 
 
 def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
@@ -33,21 +46,20 @@ def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
     return paging.make_page(Fact, [in_local_time(row) for row in rows], query, "number")
 
 
-def in_local_time(row: Row) -> Row:
-    """Each date in the time zone of whoever said it."""
-    offset = row["utc_offset"] if row["ended_utc_offset"] is None else row["ended_utc_offset"]
-    ended_at = row["ended_at"] and date_wording.to_local_time(row["ended_at"], offset)
-    return row | {
-        "occurred_at": date_wording.to_local_time(row["occurred_at"], row["utc_offset"]),
-        "ended_at": ended_at,
-    }
+def in_local_time(row: Dated) -> Dated:
+    """Put each of the row's dates in the time zone of whoever said it, and return the row."""
+    row["occurred_at"] = date_wording.to_local_time(row["occurred_at"], row["utc_offset"])
+    if ended_at := row["ended_at"]:
+        offset = row["utc_offset"] if row["ended_utc_offset"] is None else row["ended_utc_offset"]
+        row["ended_at"] = date_wording.to_local_time(ended_at, offset)
+    return row
 
 
-def by_ids(tx: Transaction, facts: Iterable[UUID]) -> dict[UUID, Row]:
+def by_ids(tx: Transaction, facts: Iterable[UUID]) -> dict[UUID, WeighedFactRow]:
     return {row["id"]: in_local_time(row) for row in tx.rows(queries.facts.by_ids, ids=list(facts))}
 
 
-def find_fact(tx: Transaction, fact: UUID) -> Row:
+def find_fact(tx: Transaction, fact: UUID) -> WeighedFactRow:
     for row in by_ids(tx, tx.column(queries.facts.successor, id=fact)).values():
         return row
     raise NotFound("This user has no such fact.")

@@ -3,7 +3,10 @@
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.editing import ReviewRow
+from turnkeep_infra.postgres.queries.entities import ListedEntityRow
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.editing import Review, ReviewQuery
@@ -11,6 +14,13 @@ from turnkeep_services.core import paging
 from turnkeep_services.core.change import scope
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup import entities, facts
+
+
+class OpenReview(ReviewRow):
+    """A review with its two sides: facts for a dispute, entities for a merge."""
+
+    facts: list[WeighedFactRow]
+    entities: list[ListedEntityRow]
 
 
 def load_reviews(
@@ -21,15 +31,20 @@ def load_reviews(
     only: UUID | None = None,
     after: UUID = paging.FIRST_ID,
     unjudged: bool = False,
-) -> list[Row]:
+) -> list[OpenReview]:
     rows = tx.rows(queries.editing.reviews, after=after, id=only, kind=kind, unjudged=unjudged, limit=limit)
+    if not rows:
+        return []
     parties = [party for row in rows for party in (row["first_id"], row["second_id"])]
-    found = facts.by_ids(tx, parties) | entities.by_ids(tx, parties) if rows else {}
-    return [
-        row | {"facts" if row["kind"] == "dispute" else "entities": [found[row["first_id"]], found[row["second_id"]]]}
-        for row in rows
-        if row["first_id"] in found and row["second_id"] in found
-    ]
+    known_facts, known_entities = facts.by_ids(tx, parties), entities.by_ids(tx, parties)
+    found: list[OpenReview] = []
+    for row in rows:
+        first, second = row["first_id"], row["second_id"]
+        if first in known_facts and second in known_facts:
+            found.append({**row, "facts": [known_facts[first], known_facts[second]], "entities": []})
+        elif first in known_entities and second in known_entities:
+            found.append({**row, "facts": [], "entities": [known_entities[first], known_entities[second]]})
+    return found
 
 
 def reviews_of_kind(tx: Transaction, kind: str) -> list[Review]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.rows import TurnDetailsRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import NotFound
@@ -40,10 +41,10 @@ def get_turn(runtime: Runtime, name: str, turn: str) -> StoredTurn:
     raise NotFound("This user has no such turn, or it is in the trash.")
 
 
-def by_ids(tx: Transaction, turns: Iterable[UUID]) -> list[Row]:
+def by_ids(tx: Transaction, turns: Iterable[UUID]) -> list[TurnDetailsRow]:
     """In the order they were said, without those in the trash."""
     return [_in_local_time(row) for row in tx.rows(queries.turns.by_ids, ids=list(turns))]
 
 
-def _in_local_time(row: Row) -> Row:
+def _in_local_time(row: TurnDetailsRow) -> TurnDetailsRow:
     return row | {"at": date_wording.to_local_time(row["at"], row["utc_offset"])}

@@ -3,7 +3,8 @@
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_infra.postgres.database import as_json
+from turnkeep_infra.postgres.rows import FactRow
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
@@ -12,7 +13,7 @@ from turnkeep_services.memory.revision import Revision
 _BATCH = 200
 
 
-def move(change: Change, facts: list[Row], channel: UUID | None) -> None:
+def move(change: Change, facts: list[FactRow], channel: UUID | None) -> None:
     """To a channel, or with None, back to where each claim was made."""
     revision = Revision(change)
     for fact in facts:
@@ -28,7 +29,7 @@ def move(change: Change, facts: list[Row], channel: UUID | None) -> None:
                 judge="promotion",
             )
         change.tx.run(queries.promotion.move_claims, id=fact["id"], channel=channel)
-    revision.settle()
+    revision.apply_changes()
 
 
 def promote(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
@@ -40,7 +41,9 @@ def promote(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
             promoted += len(due)
             for fact in [] if dry_run else due:
                 change.tx.run(
-                    queries.editing.label, id=fact["id"], labels=as_json({"confidence": settings.promotion_confidence})
+                    queries.editing.label_fact,
+                    id=fact["id"],
+                    labels=as_json({"confidence": settings.promotion_confidence}),
                 )
                 often = fact["recall_count"] >= settings.promotion_recalls
                 change.trail.add(

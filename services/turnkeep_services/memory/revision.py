@@ -1,13 +1,14 @@
 """Revising a user's claims, and deriving again whatever rests on them.
 
-Every insert, erasure, merge, split and verdict goes this way: note what is touched, then `settle`.
+Every insert, erasure, merge, split and verdict goes this way: note what is touched, then `apply_changes`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from uuid import UUID, uuid4
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_infra.postgres.database import as_json
+from turnkeep_infra.postgres.queries.claims import ClaimOfTurnRow, NewClaimRow
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory.contradiction import derive
@@ -109,7 +110,7 @@ class Revision:
         self._tx.write(queries.claims.add_mentions, mentions)
         self._claims.update(claims)
 
-    def settle(self) -> list[UUID]:
+    def apply_changes(self) -> list[UUID]:
         """Resolve entities, then settle contradictions. Returns the ids of the facts that are new."""
         unmentioned = self._tx.column(queries.entities.unmentioned, ids=list(self._loosened)) if self._loosened else []
         moved = resolve.resolve_entities(self._change, self._assignments, unmentioned)
@@ -125,13 +126,13 @@ class Revision:
                 self._tx.run(queries.claims.send_home, ids=contested)
             self.touch(set(self._claims))
         if self._turns:
-            self._change.project("turn", self._tx.column(queries.turns.stamp, ids=list(self._turns)))
+            self._change.project("turn", self._tx.column(queries.turns.set_version, ids=list(self._turns)))
         if new := derive.derive_facts(self._change, self._slots, self._facts, self._reworded):
             self._tx.run(queries.facts.share_privacy, ids=new)
         return new
 
 
-def _claim_row(claim_id: UUID, turn: UUID, claim: Claim, owner: UUID) -> Row:
+def _claim_row(claim_id: UUID, turn: UUID, claim: Claim, owner: UUID) -> NewClaimRow:
     return {
         "id": claim_id,
         "turn_id": turn,
@@ -148,7 +149,7 @@ def _claim_row(claim_id: UUID, turn: UUID, claim: Claim, owner: UUID) -> Row:
     }
 
 
-def _match_spans(claims: Sequence[Claim], earlier: list[Row]) -> list[UUID]:
+def _match_spans(claims: Sequence[Claim], earlier: list[ClaimOfTurnRow]) -> list[UUID]:
     pairs = []
     for index, claim in enumerate(claims):
         for row in earlier:

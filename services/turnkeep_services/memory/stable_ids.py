@@ -15,7 +15,7 @@ class Lineage:
 
 
 def inherit_ids(
-    groups: Sequence[Sequence[UUID]], anchors: Mapping[UUID, UUID], previous: Mapping[UUID, UUID | None]
+    groups: Sequence[Sequence[UUID]], anchors: Mapping[UUID, UUID | None], previous: Mapping[UUID, UUID | None]
 ) -> Lineage:
     """`anchors` gives each known id's founding member, senior ids first; `previous` gives each member's id.
 

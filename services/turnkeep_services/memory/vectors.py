@@ -4,7 +4,8 @@ import time
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_infra.postgres.database import as_json
+from turnkeep_infra.postgres.queries.embeddings import NewEmbeddingRow, UnembeddedTextRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import Reembedded
 from turnkeep_services.core.audit import WORKER
@@ -18,12 +19,14 @@ _CALL_SECONDS = 10
 _JOB_SECONDS = 45
 
 
-def find_missing(runtime: Runtime, user: UUID, turns: list[UUID] | None = None, limit: int | None = BATCH) -> list[Row]:
+def find_missing(
+    runtime: Runtime, user: UUID, turns: list[UUID] | None = None, limit: int | None = BATCH
+) -> list[UnembeddedTextRow]:
     with runtime.db.autocommit(user=user) as tx:
         return tx.rows(queries.embeddings.missing, model=runtime.settings.vector_space, ids=turns, limit=limit)
 
 
-def embed_missing(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
+def embed_missing(runtime: Runtime, user: UUID, rows: list[UnembeddedTextRow]) -> int:
     """Embed what `missing` returned. Text that was erased meanwhile gets no vector. Returns how many did."""
     if not rows:
         return 0
@@ -37,30 +40,28 @@ def embed_missing(runtime: Runtime, user: UUID, rows: list[Row]) -> int:
     # Postgres and Python disagree on what is blank. A zero vector keeps such a turn from being missing for good.
     vectors = {key: [next(made) for _ in own] or [0 * runtime.embedder.query("")] for key, own in texts.items()}
     with changing(runtime, user, WORKER) as change:
-        unchanged = change.tx.column(queries.embeddings.unchanged, rows=as_json(rows))
+        unchanged = change.tx.column(queries.embeddings.unchanged_texts, rows=as_json(rows))
         for query, insight in ((queries.turns.add_embeddings, False), (queries.embeddings.set_insights, True)):
-            change.tx.write_vectors(
-                query,
-                [
-                    {
-                        "item": row["id"],
-                        "turn": row["turn_id"],
-                        "model": runtime.settings.vector_space,
-                        "chunk": chunk,
-                        "vector": vector,
-                    }
-                    for row in rows
-                    if row["id"] in unchanged and (row["kind"] == "insight") == insight
-                    for chunk, vector in enumerate(vectors[row["id"]])
-                ],
-            )
-        change.tx.run(queries.embeddings.announce, ids=unchanged)
+            embeddings: list[NewEmbeddingRow] = [
+                {
+                    "item": row["id"],
+                    "turn": row["turn_id"],
+                    "model": runtime.settings.vector_space,
+                    "chunk": chunk,
+                    "vector": vector,
+                }
+                for row in rows
+                if row["id"] in unchanged and (row["kind"] == "insight") == insight
+                for chunk, vector in enumerate(vectors[row["id"]])
+            ]
+            change.tx.write_vectors(query, embeddings)
+        change.tx.run(queries.embeddings.raise_versions, ids=unchanged)
     return len(unchanged)
 
 
 def _behind(runtime: Runtime, user: UUID | None) -> dict[UUID, int]:
     with runtime.db.autocommit(user=user, model=runtime.settings.vector_space) as tx:
-        return {row["user_id"]: row["count"] for row in tx.rows(queries.embeddings.behind)}
+        return {row["user_id"]: row["count"] for row in tx.rows(queries.embeddings.count_missing)}
 
 
 def _advance(runtime: Runtime, user: UUID, deadline: float) -> int:
@@ -105,5 +106,5 @@ def after_import(runtime: Runtime, user: UUID) -> int:
         runtime.queues.wake("extract", user)
     else:
         with runtime.db.autocommit(user=user) as tx:
-            tx.run(queries.embeddings.caught_up, version=owner["version"])
+            tx.run(queries.embeddings.mark_caught_up, version=owner["version"])
     return len(rows)

@@ -1,10 +1,11 @@
 """Weights: the daily pass that archives what has faded, and changing a weight on request."""
 
 from collections import Counter
+from collections.abc import Sequence
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.weights import ReweighedFactRow
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
@@ -12,7 +13,7 @@ from turnkeep_services.core.runtime import Runtime
 _BATCH = 1000
 
 
-def _follow(change: Change, rows: list[Row]) -> None:
+def _follow(change: Change, rows: Sequence[ReweighedFactRow]) -> None:
     change.project("fact", (row["id"] for row in rows))
     change.stale_summaries.update(entity for row in rows for entity in row["entity_ids"])
 

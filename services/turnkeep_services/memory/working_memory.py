@@ -8,25 +8,40 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import NotRequired, TypedDict
 from uuid import UUID
 
 from turnkeep_infra.models.embedders import pack
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.json_values import JsonObject
+from turnkeep_infra.postgres.queries.recall import UserStateRow
+from turnkeep_infra.postgres.rows import ConversationRow, UserRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, NotFound, TooLarge, TurnkeepError, Unavailable
 from turnkeep_schemas.turns import StoredTurn, Turn
-from turnkeep_schemas.working import MAX_SCRATCH_ENTRIES, WORKING_TURNS, NewScratch, Scratch, WorkingMemory
+from turnkeep_schemas.working import MAX_SCRATCH_ENTRIES, WORKING_TURNS, NewScratch, Scratch, ScratchKind, WorkingMemory
 from turnkeep_services.core.audit import Origin, Trail
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import passages
 from turnkeep_services.lookup import turns
 
 
+class ScratchEntry(TypedDict):
+    """As it is read from Redis. It has no vector if the embedder was away when it was set."""
+
+    id: str
+    text: str
+    kind: ScratchKind
+    at: str
+    vector: NotRequired[str]
+    model: NotRequired[str]
+
+
 @dataclass(frozen=True)
 class Held:
     turns: list[UUID] = field(default_factory=list)
-    scratch: list[Row] = field(default_factory=list)
+    scratch: list[ScratchEntry] = field(default_factory=list)
 
 
 def note_turns(runtime: Runtime, user: UUID, new: Mapping[str, Turn]) -> None:
@@ -43,15 +58,16 @@ def note_turns(runtime: Runtime, user: UUID, new: Mapping[str, Turn]) -> None:
         runtime.ephemeral.add_turns(user, times, WORKING_TURNS, runtime.settings.working_memory_seconds)
 
 
-def load_held(runtime: Runtime, owner: Row, conversation: Row | None) -> Held:
+def load_held(runtime: Runtime, owner: UserRow | UserStateRow, conversation: ConversationRow | None) -> Held:
     if not conversation or conversation["trashed_at"] or owner["redis_stale"]:
         return Held()
     entries = runtime.ephemeral.entries(owner["id"], "scratch", conversation["id"])
-    scratch = sorted(({"id": name, **entry} for name, entry in entries.items()), key=lambda entry: entry["at"])
+    scratch: list[ScratchEntry] = [entry | {"id": name} for name, entry in entries.items()]
+    scratch.sort(key=lambda entry: entry["at"])
     return Held(runtime.ephemeral.turns(owner["id"], conversation["id"]), scratch)
 
 
-def find_conversation(tx: Transaction, name: str | None) -> Row | None:
+def find_conversation(tx: Transaction, name: str | None) -> ConversationRow | None:
     return tx.first(queries.conversations.by_id, id=ids.conversation_id(tx.defaults["user"], name)) if name else None
 
 
@@ -71,17 +87,17 @@ def get_working_memory(runtime: Runtime, name: str, conversation: str) -> Workin
 def set_scratch(runtime: Runtime, name: str, conversation: str, key: str, new: NewScratch, origin: Origin) -> Scratch:
     user = ids.user_id(name)
     place = ids.conversation_id(user, conversation)
-    entry: Row = {**new.model_dump(), "at": runtime.clock()}
+    entry: JsonObject = {**new.model_dump(), "at": runtime.clock()}
     # Without a vector it is still found by its words.
     with suppress(TurnkeepError):
         (vector,) = runtime.embedder.passages(passages.split_into_chunks(f"{key}: {new.text}")[:1])
         entry |= {"vector": pack(vector), "model": runtime.settings.vector_space}
     with runtime.db.transaction(user=user) as tx:
         tx.run(queries.users.share_intake)
-        owner = tx.first(queries.users.get) or {}
-        if owner.get("redis_stale"):
+        owner = tx.first(queries.users.get)
+        if owner and owner["redis_stale"]:
             raise Unavailable("Working memory is being cleared after an erasure.")
-        if not owner.get("name"):
+        if not owner or not owner["name"]:
             tx.run(queries.users.register, name=name)
         if not (row := find_conversation(tx, conversation)):
             tx.run(queries.conversations.set_memory, id=place, name=conversation, memory=True)

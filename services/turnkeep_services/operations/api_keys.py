@@ -52,7 +52,8 @@ def describe_caller(runtime: Runtime, grant: Grant) -> Caller:
     user, flower = None, urlsplit(runtime.settings.flower_url or "")
     if grant.user_id:
         with runtime.db.autocommit(user=grant.user_id) as tx:
-            user = (tx.first(queries.users.get) or {}).get("name")
+            if known := tx.first(queries.users.get):
+                user = known["name"]
     shown = (
         flower._replace(netloc=flower.netloc.rpartition("@")[2]).geturl()
         if grant.scope == "admin" and not grant.user_id

@@ -30,7 +30,7 @@ def restore(settings: Settings, file: Path, report: installs.Report) -> None:
     runtime = Runtime(stack.settings())
     try:
         with runtime.db.autocommit() as tx:
-            tx.run(queries.users.mark_all_redis)
+            tx.run(queries.users.mark_all_redis_stale)
         project.rebuild(runtime, None, Origin("cli", "restore"))
     finally:
         runtime.close()

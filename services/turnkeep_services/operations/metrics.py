@@ -64,8 +64,8 @@ class _Figures(Collector):
             for row in tx.rows(queries.llm.totals):
                 calls.add_metric([row["purpose"]], row["calls"])
                 failures.add_metric([row["purpose"]], row["failures"])
-                for kind in ("prompt", "completion"):
-                    tokens.add_metric([row["purpose"], kind], row[kind])
+                tokens.add_metric([row["purpose"], "prompt"], row["prompt"])
+                tokens.add_metric([row["purpose"], "completion"], row["completion"])
         yield from (tokens, calls, failures)
 
 

@@ -10,7 +10,8 @@ from uuid import UUID
 import numpy as np
 
 from turnkeep_infra.models.embedders import Vector
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.json_values import ToolUseJson
+from turnkeep_infra.postgres.queries.patterns import ToolTurnRow
 from turnkeep_services.language import search_terms
 
 _SAME_KIND_OF_TASK = 0.45
@@ -26,7 +27,7 @@ class Episode:
     vector: Vector
     words: frozenset[str]
     at: datetime
-    calls: list[Row] = field(default_factory=list)
+    calls: list[ToolUseJson] = field(default_factory=list)
     turns: list[UUID] = field(default_factory=list)
     outcome: str | None = None
 
@@ -41,21 +42,21 @@ class Episode:
         return self.outcome == "success" if self.outcome else self.calls[-1].get("ok")
 
 
-def episodes(turns: Iterable[Row]) -> list[Episode]:
+def episodes(turns: Iterable[ToolTurnRow]) -> list[Episode]:
     """`turns` are in order, each with the request that it follows."""
     found: list[Episode] = []
     latest: dict[tuple[UUID, UUID], Episode] = {}
     for turn in turns:
         thread = (turn["conversation_id"], turn["channel_id"])
         episode = latest.get(thread)
-        calls = [dict(tool) for tool in turn["tools"] if tool.get("name")]
+        calls = [tool.copy() for tool in turn["tools"] if tool.get("name")]
         # "That worked, thanks" is no new task: an outcome without calls belongs to the calls before it.
         if calls and (not episode or episode.outcome or episode.task != turn["task_id"]):
-            if turn["vector"] is None:
+            if turn["task_id"] is None or turn["task"] is None or turn["vector"] is None:
                 latest.pop(thread, None)
                 continue
             episode = latest[thread] = Episode(
-                turn["task_id"], turn["channel_id"], turn["vector"], task_words(turn["task"]), turn["at"]
+                turn["task_id"], turn["channel_id"], turn["vector"].to_numpy(), task_words(turn["task"]), turn["at"]
             )
             found.append(episode)
         if not episode:

@@ -7,7 +7,8 @@ import numpy as np
 
 from turnkeep_infra.models.embedders import unit
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.patterns import InsightRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import InvalidInput, NotFound
@@ -44,7 +45,7 @@ def learn_insights(change: Change) -> int:
     return changed + tx.run(queries.patterns.drop_themes, kept=kept)
 
 
-def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, Row]:
+def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, InsightRow]:
     return {
         row["id"]: row for row in tx.rows(queries.patterns.insights, ids=list(wanted), seen=None, after=0, limit=None)
     }

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_infra.postgres.database import Transaction, as_json
+from turnkeep_infra.postgres.queries.patterns import NewStrategyRow, StrategyRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.errors import InvalidInput
@@ -23,9 +24,8 @@ _LATEST_TURNS = 10_000
 def learn_strategies(change: Change) -> int:
     """Count everything again from the turns, so that a second run adds nothing. Returns how many changed."""
     turns = change.tx.rows(queries.patterns.tool_turns, model=change.runtime.settings.vector_space, limit=_LATEST_TURNS)
-    turns = [turn | {"vector": turn["vector"] and turn["vector"].to_numpy()} for turn in reversed(turns)]
-    rows = []
-    for group in episodes.by_kind_of_task(episodes.episodes(turns)):
+    rows: list[NewStrategyRow] = []
+    for group in episodes.by_kind_of_task(episodes.episodes(reversed(turns))):
         for tools in dict.fromkeys(episode.tools for episode in group):
             alike = [episode for episode in group if episode.tools == tools]
             successes = sum(bool(episode.succeeded) for episode in alike)
@@ -41,7 +41,7 @@ def learn_strategies(change: Change) -> int:
                     "last_at": alike[-1].at,
                 }
             )
-    changed: int = change.tx.value(queries.patterns.set_strategies, rows=as_json(rows))
+    (changed,) = change.tx.column(queries.patterns.set_strategies, rows=as_json(rows))
     return changed
 
 
@@ -69,12 +69,12 @@ def report_outcome(runtime: Runtime, name: str, outcome: NewOutcome, origin: Ori
     return accept.accept_batch(runtime, name, TurnBatch(turns=[turn]), origin)
 
 
-def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, Row]:
+def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, StrategyRow]:
     rows = tx.rows(queries.patterns.strategies, ids=list(wanted), after=paging.FIRST_ID, limit=None)
     return {row["id"]: row for row in rows}
 
 
-def wording(row: Row) -> str:
+def wording(row: StrategyRow) -> str:
     tries = row["successes"] + row["failures"]
     return f"For a task like “{row['task']}”: {' → '.join(row['tools'])} worked {row['successes']} of {tries} times."
 

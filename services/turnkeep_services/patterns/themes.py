@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.patterns import ThemeFactRow
 from turnkeep_services.language import date_wording, wordlists
 
 _VAGUE = wordlists.words("worth", "vague") | wordlists.words("worth", "moods")
@@ -17,7 +17,7 @@ _SAME_THEME = 0.7
 class Theme:
     channel: UUID
     label: str
-    facts: list[Row]
+    facts: list[ThemeFactRow]
     conversations: int
 
     @property
@@ -31,9 +31,9 @@ class Theme:
         return f"“{self.label}” keeps coming up: {spread}, {when}. The latest: {latest}"
 
 
-def themes(facts: Sequence[Row], least: int) -> list[Theme]:
+def themes(facts: Sequence[ThemeFactRow], least: int) -> list[Theme]:
     """A name or a topic in at least so many facts and conversations. Of two that share most facts, the larger."""
-    groups: defaultdict[tuple[UUID, str], list[Row]] = defaultdict(list)
+    groups: defaultdict[tuple[UUID, str], list[ThemeFactRow]] = defaultdict(list)
     for fact in facts:
         topic = fact["topic"] if fact["topic"].isalpha() and fact["topic"] not in _VAGUE else ""
         named = any(topic in name.casefold() for name in fact["names"])

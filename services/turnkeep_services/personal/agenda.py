@@ -5,7 +5,8 @@ from typing import Literal
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_infra.postgres.database import Transaction, as_json
+from turnkeep_infra.postgres.queries.intentions import SaidFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, Page
 from turnkeep_schemas.errors import NotFound
@@ -28,11 +29,11 @@ UNFINISHED = ("open", "reopened", "active", "blocked")
 _place = itemgetter("due_at", "number")
 
 
-def load_said(tx: Transaction, channel: str) -> list[Row]:
-    return tx.rows(queries.intentions.said, channels=channels.ids_seen_from(tx, channel))
+def load_said(tx: Transaction, channel: str) -> list[SaidFactRow]:
+    return tx.rows(queries.intentions.facts_as_said, channels=channels.ids_seen_from(tx, channel))
 
 
-def tracked(tx: Transaction, channel: str) -> list[Row]:
+def tracked(tx: Transaction, channel: str) -> list[intentions.TrackedFact]:
     return sorted(intentions.tracked(load_said(tx, channel), channel), key=lambda row: row["number"])
 
 
@@ -65,8 +66,8 @@ def _one(tx: Transaction, kind: Kind, fact: UUID) -> Intention:
     raise NotFound(f"This user has no such {kind}.")
 
 
-def _label(change: Change, fact: UUID, labels: Row) -> None:
-    change.tx.run(queries.editing.label, id=fact, labels=as_json(labels))
+def _label(change: Change, fact: UUID, labels: dict[str, object]) -> None:
+    change.tx.run(queries.editing.label_fact, id=fact, labels=as_json(labels))
     change.trail.add("fact.edited", fact=fact, fields=sorted(labels))
 
 
@@ -76,7 +77,7 @@ def add_intention(runtime: Runtime, name: str, kind: Kind, new: NewIntention, or
         # The same words with another date are another task.
         attribute = f"{kind} due {new.due_at.timestamp():.0f}" if new.due_at else kind
         fact = declare_fact(change, turn, StoredDetails(kind=kind, attribute=attribute))
-        _label(change, fact, {"kind": kind} | ({"due_at": new.due_at} if new.due_at else {}))
+        _label(change, fact, {"kind": kind, "due_at": new.due_at} if new.due_at else {"kind": kind})
         return _one(change.tx, kind, fact)
 
 
@@ -86,7 +87,7 @@ def edit_intention(
     """What is set by hand stands until a later turn says otherwise."""
     with changing(runtime, ids.user_id(name), origin) as change:
         before = _one(change.tx, kind, facts.find_fact(change.tx, key)["id"])
-        labels: Row = {"due_at": wanted.due_at or "never"} if "due_at" in wanted.model_fields_set else {}
+        labels: dict[str, object] = {"due_at": wanted.due_at or "never"} if "due_at" in wanted.model_fields_set else {}
         if status := wanted.status:
             reopened = status == "open" and before.status != "open"
             labels |= {"progress": "reopened" if reopened else status, "progress_at": change.tx.now}

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from uuid import UUID
 
 from dateutil.relativedelta import relativedelta
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.intentions import SaidFactRow
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.steering import Labels
 from turnkeep_services.language import date_parsing, date_wording, search_terms, wordlists
@@ -38,10 +39,19 @@ _PERIODS = {
 }
 
 
-def kind_of(fact: Row) -> str | None:
+class TrackedFact(SaidFactRow):
+    """A goal or a task, with what became of it."""
+
+    status: str
+    because: UUID | None
+    """The later fact that gave it this status."""
+    due_at: datetime | None
+
+
+def kind_of(fact: SaidFactRow) -> str | None:
     """By the kind that it was given, or else by its wording."""
     if fact["kind"] in _STATUS:
-        return str(fact["kind"])
+        return fact["kind"]
     if fact["negated"] or fact["tense"] == "past" or "kind" in fact["labels"]:
         return None
     if _WORDING["task"].search(fact["text"]) or (fact["precision"] and _WORDING["dated_task"].search(fact["text"])):
@@ -49,7 +59,7 @@ def kind_of(fact: Row) -> str | None:
     return "goal" if _WORDING["goal"].search(fact["text"]) else None
 
 
-def _due(fact: Row, when: date_parsing.When | None, labels: Labels) -> datetime | None:
+def _due(fact: SaidFactRow, when: date_parsing.When | None, labels: Labels) -> datetime | None:
     """On the day that is named, or on the last day of a longer period."""
     if labels.due_at:
         return None if isinstance(labels.due_at, str) else labels.due_at
@@ -66,7 +76,7 @@ def _core(text: str, when: date_parsing.When | None) -> list[str]:
     return [stem for stem in search_terms.text_terms(date_parsing.CLOCK.sub("", text)) if stem not in _EMPTY]
 
 
-def _tells_of(core: set[str], with_its_verb: bool, later: Row, cue: str, found: re.Match[str]) -> bool:
+def _tells_of(core: set[str], with_its_verb: bool, later: SaidFactRow, cue: str, found: re.Match[str]) -> bool:
     """Whether the cue is said of the thing to be done: "Anna finished her thesis" ends no call to Anna."""
     before, after = later["text"][: found.start()], later["text"][found.end() :]
     subject, rest = ([stem for stem in search_terms.text_terms(part) if stem not in _EMPTY] for part in (before, after))
@@ -75,7 +85,7 @@ def _tells_of(core: set[str], with_its_verb: bool, later: Row, cue: str, found: 
     return bool(later["about_its_speaker"]) and (cue != "finished" or with_its_verb or core.issuperset(rest[:1]))
 
 
-def _news(core: list[str], has_verb: bool, later: Row, its_words: set[str]) -> str | None:
+def _news(core: list[str], has_verb: bool, later: SaidFactRow, its_words: set[str]) -> str | None:
     verb, about = (core[0], set(core[1:] or core)) if has_verb else (None, set(core))
     if not about <= its_words or kind_of(later):
         return None
@@ -88,11 +98,11 @@ def _news(core: list[str], has_verb: bool, later: Row, its_words: set[str]) -> s
     return "finished" if later["tense"] == "past" and later["about_its_speaker"] and verb in its_words else None
 
 
-def tracked(facts: Sequence[Row], view: str) -> list[Row]:
+def tracked(facts: Sequence[SaidFactRow], view: str) -> list[TrackedFact]:
     """`facts` are in the order in which they were last said. News from another channel counts only in its `view`."""
     # The relation holds the verb as the dictionary has it: "send" for "sent".
     stems = [set(search_terms.text_terms(f"{fact['text']} {fact['relation']}")) for fact in facts]
-    found = []
+    found: list[TrackedFact] = []
     for place, fact in enumerate(facts):
         if not (kind := kind_of(fact)):
             continue
@@ -120,5 +130,5 @@ def tracked(facts: Sequence[Row], view: str) -> list[Row]:
             said_again = labels.progress == "done" and fact["accepted_at"] > labels.progress_at
             if not learned_at or learned_at <= labels.progress_at:
                 status, because = "reopened" if said_again else str(labels.progress), None
-        found.append(fact | {"kind": kind, "status": status, "because": because, "due_at": _due(fact, when, labels)})
+        found.append({**fact, "kind": kind, "status": status, "because": because, "due_at": _due(fact, when, labels)})
     return found

@@ -3,7 +3,8 @@
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.rows import NoteRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.steering import Note, NoteKind
 from turnkeep_services.core.audit import Origin
@@ -25,20 +26,20 @@ def list_notes(runtime: Runtime, name: str) -> list[Note]:
 
 def save_note(
     change: Change, kind: str, name: str, text: str | None, entity: UUID | None = None, not_applicable: bool = False
-) -> Row:
+) -> NoteRow:
     change.trail.add("note.set" if text or not_applicable else "note.cleared", entity=entity, kind=kind)
     return change.tx.row(
         queries.notes.save, kind=kind, name=name, entity=entity, text=text, not_applicable=not_applicable
     )
 
 
-def set_note(runtime: Runtime, name: str, kind: NoteKind, text: str | None, origin: Origin) -> Row:
+def set_note(runtime: Runtime, name: str, kind: NoteKind, text: str | None, origin: Origin) -> NoteRow:
     """None takes it away."""
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         return save_note(change, kind, "", text)
 
 
-def set_reading(runtime: Runtime, name: str, entity: UUID, text: str | None, origin: Origin) -> Row:
+def set_reading(runtime: Runtime, name: str, entity: UUID, text: str | None, origin: Origin) -> NoteRow:
     with changing(runtime, ids.user_id(name), origin) as change:
         key = entities.find_entity(change.tx, entity)["id"]
         change.tx.run(queries.notes.drop_readings, entity=key)

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.intentions import SaidFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import NotFound
@@ -22,7 +24,7 @@ _FIELDS = {
 }
 
 
-def _is_a_habit(fact: Row) -> bool:
+def _is_a_habit(fact: SaidFactRow) -> bool:
     standing = fact["validity"] != "ended" and not fact["archived"]
     return standing and fact["about_the_user"] and fact["tense"] == "current" and fact["kind"] not in ("task", "goal")
 
@@ -33,13 +35,14 @@ def _fields(tx: Transaction, channel: str) -> list[StyleField]:
     habits = [fact for fact in reversed(agenda.load_said(tx, channel)) if _is_a_habit(fact)]
     found = []
     for name, (area, question, said) in _FIELDS.items():
-        note = by_hand.get(name, {})
-        fields: Row = {"status": "asked" if note.get("asked") else "unknown", "value": None, "fact": None}
-        if note.get("text") or note.get("not_applicable"):
-            fields |= {"status": "set" if note["text"] else "not_applicable", "value": note["text"]}
+        note = by_hand.get(name)
+        field = partial(StyleField, name=name, area=area, question=question)
+        if note and (note["text"] or note["not_applicable"]):
+            found.append(field(status="set" if note["text"] else "not_applicable", value=note["text"], fact=None))
         elif fact := next((fact for fact in habits if said.search(fact["text"])), None):
-            fields = {"status": "learned", "value": fact["text"], "fact": fact["id"]}
-        found.append(StyleField(name=name, area=area, question=question, **fields))
+            found.append(field(status="learned", value=fact["text"], fact=fact["id"]))
+        else:
+            found.append(field(status="asked" if note and note["asked"] else "unknown", value=None, fact=None))
     return found
 
 

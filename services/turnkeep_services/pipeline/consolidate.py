@@ -5,7 +5,7 @@ from uuid import UUID
 
 from turnkeep_infra.models.embedders import unpack
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.embeddings import NewEmbeddingRow
 from turnkeep_schemas.claims import Extraction
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
@@ -35,7 +35,7 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
     with changing(runtime, lease.user, WORKER) as change:
         tx = change.tx
         # Deleting the work row is what makes a second run of the same task find nothing.
-        taken = sorted(tx.rows(queries.work.finish, **lease.rows), key=lambda row: row["ticket"])
+        taken = sorted(tx.rows(queries.work.finish, **lease.parameters), key=lambda row: row["ticket"])
         extractions = _still_valid(change, {r["turn_id"]: Extraction.model_validate(r["extraction"]) for r in taken})
         if not extractions:
             return
@@ -48,7 +48,7 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
             queries.llm.mark_turns,
             [{"id": turn, "outcome": found.llm} for turn, found in extractions.items() if found.llm],
         )
-        links.link_nearest(change, revision.settle())
+        links.link_nearest(change, revision.apply_changes())
         for turn, found in extractions.items():
             change.trail.add("turn.consolidated", level="verbose", turn=turn, claims=len(found.claims))
 
@@ -68,8 +68,8 @@ def _still_valid(change: Change, extractions: dict[UUID, Extraction]) -> dict[UU
     return {turn: found for turn, found in extractions.items() if turn not in stale}
 
 
-def _embeddings(extractions: dict[UUID, Extraction], claim_ids: dict[UUID, list[UUID]]) -> list[Row]:
-    rows = []
+def _embeddings(extractions: dict[UUID, Extraction], claim_ids: dict[UUID, list[UUID]]) -> list[NewEmbeddingRow]:
+    rows: list[NewEmbeddingRow] = []
     for turn, found in extractions.items():
         items = [(turn, chunk, vector) for chunk, vector in enumerate(found.turn_vectors)]
         items += [(claim, 0, vector) for claim, vector in zip(claim_ids[turn], found.claim_vectors, strict=True)]

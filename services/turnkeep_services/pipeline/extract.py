@@ -6,7 +6,7 @@ from uuid import UUID
 
 from turnkeep_infra.models.embedders import pack
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.turns import TurnToExtractRow
 from turnkeep_schemas.claims import Extraction
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.documents import sections
@@ -39,14 +39,16 @@ def _is_gathering(runtime: Runtime, user: UUID) -> bool:
         return bool(tx.value(queries.work.is_gathering, enough=_GATHERED_TURNS))
 
 
-def _as_prose(row: Row) -> Row:
-    return row | {"content": sections.as_prose(row["content"]), "context": list(map(_as_prose, row.get("context", ())))}
+def _as_prose(row: TurnToExtractRow) -> TurnToExtractRow:
+    context = [earlier | {"content": sections.as_prose(earlier["content"])} for earlier in row["context"]]
+    return row | {"content": sections.as_prose(row["content"]), "context": context}
 
 
 def _extract(runtime: Runtime, lease: leases.Lease) -> None:
     with runtime.db.autocommit() as tx:
         rows = tx.rows(queries.turns.to_extract, ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
-    contents = {UUID(str(other["id"])): other["content"] for row in rows for other in (row, *row["context"])}
+    contents = {row["id"]: row["content"] for row in rows}
+    contents |= {UUID(earlier["id"]): earlier["content"] for row in rows for earlier in row["context"]}
     turns = [Utterance.from_row(_as_prose(row) if row["is_section"] else row) for row in rows]
     readings = choose_extractor(runtime, before_waiting=partial(leases.extend_lease, runtime, lease)).extract(turns)
     results = []

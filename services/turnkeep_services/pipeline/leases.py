@@ -9,7 +9,8 @@ from uuid import UUID, uuid4
 
 from turnkeep_infra.logs import describe
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Parameters, Transaction
+from turnkeep_infra.postgres.queries.work import DueTurnRow
 from turnkeep_schemas.errors import SetupError, Unavailable
 from turnkeep_services.core import dead_letters
 from turnkeep_services.core.runtime import Runtime
@@ -40,12 +41,12 @@ class Lease:
         return replace(self, tickets={turn: self.tickets[turn] for turn in turns})
 
     @property
-    def logged(self) -> Row:
+    def logged(self) -> dict[str, object]:
         turns = [self.names[turn] for turn in self.tickets]
         return {"fields": {"stage": self.stage, "user": self.user, "turns": turns, "attempt": self.attempt}}
 
     @property
-    def rows(self) -> Row:
+    def parameters(self) -> Parameters:
         """The query parameters that pick its turns, as long as they have not moved on."""
         return {"turns": list(self.tickets), "tickets": list(self.tickets.values()), "stage": _WAITING_AS[self.stage]}
 
@@ -65,7 +66,7 @@ def take_lease(runtime: Runtime, user: UUID, stage: TurnStage, limit: int) -> Le
                 size = sum(row["size"] for row in batch)
                 tx.run(
                     queries.work.lease,
-                    **lease.rows,
+                    **lease.parameters,
                     attempt=lease.attempt,
                     seconds=_LEASE_SECONDS + size / _BYTES_A_SECOND,
                 )
@@ -73,7 +74,7 @@ def take_lease(runtime: Runtime, user: UUID, stage: TurnStage, limit: int) -> Le
             _give_up(runtime, tx, lease, "its worker died or timed out on every attempt")
 
 
-def _batch(due: list[Row]) -> list[Row]:
+def _batch(due: list[DueTurnRow]) -> list[DueTurnRow]:
     """A turn that has failed before goes alone, so that it cannot take others down with it."""
     batch, size = due[:1], due[0]["size"]
     for row in due[1:]:
@@ -86,7 +87,7 @@ def _batch(due: list[Row]) -> list[Row]:
 
 def extend_lease(runtime: Runtime, lease: Lease, seconds: float) -> None:
     with runtime.db.autocommit() as tx:
-        tx.run(queries.work.lease, **lease.rows, attempt=lease.attempt, seconds=_LEASE_SECONDS + seconds)
+        tx.run(queries.work.lease, **lease.parameters, attempt=lease.attempt, seconds=_LEASE_SECONDS + seconds)
 
 
 def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
@@ -97,12 +98,14 @@ def _fail(runtime: Runtime, lease: Lease, error: Exception) -> None:
             _give_up(runtime, tx, lease, describe(error))
         else:
             seconds = runtime.settings.retry_seconds * 2 ** (lease.attempt - 1)
-            tx.run(queries.work.release, **lease.rows, attempt=lease.attempt, error=describe(error), seconds=seconds)
+            tx.run(
+                queries.work.release, **lease.parameters, attempt=lease.attempt, error=describe(error), seconds=seconds
+            )
 
 
 def _give_up(runtime: Runtime, tx: Transaction, lease: Lease, reason: str) -> None:
     log.error("a turn was given up", extra=lease.logged)
-    for turn in tx.column(queries.work.give_up, **lease.rows, error=reason):
+    for turn in tx.column(queries.work.give_up, **lease.parameters, error=reason):
         dead_letters.add_letter(runtime, tx, uuid4(), lease.user, turn, lease.stage, reason)
 
 
@@ -114,7 +117,7 @@ def run_leased(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) ->
     except (Unavailable, SetupError):
         # An outage is not the turns' fault, and costs them no attempt.
         with suppress(Unavailable), runtime.db.autocommit() as tx:
-            tx.run(queries.work.release, **lease.rows, attempt=lease.attempt - 1, error=None, seconds=0)
+            tx.run(queries.work.release, **lease.parameters, attempt=lease.attempt - 1, error=None, seconds=0)
         raise
     except Exception as error:
         if len(lease.tickets) == 1:

@@ -9,7 +9,6 @@ from pydantic import BaseModel
 
 from turnkeep_infra.models.llm import LlmAway, LlmError
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
 from turnkeep_schemas.editing import Decision
 from turnkeep_services.core import prompts
 from turnkeep_services.core.audit import WORKER
@@ -17,6 +16,7 @@ from turnkeep_services.core.change import changing, scope
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing import reviews as settling
 from turnkeep_services.lookup import reviews
+from turnkeep_services.lookup.reviews import OpenReview
 
 _BATCH = 10
 
@@ -32,11 +32,14 @@ class Rulings(BaseModel):
     rulings: list[Ruling]
 
 
-def _case(review: Row) -> dict[str, object]:
+def _case(review: OpenReview) -> dict[str, object]:
     if review["kind"] == "merge":
         return {
             "kind": "merge",
-            "entities": [{name: e[name] for name in ("name", "type", "roles", "summary")} for e in review["entities"]],
+            "entities": [
+                {"name": e["name"], "type": e["type"], "roles": e["roles"], "summary": e["summary"]}
+                for e in review["entities"]
+            ],
         }
     old, new = (
         {"about": f["subject"], "text": f["text"], "since": f["valid_from"].date().isoformat()} for f in review["facts"]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from uuid import UUID, uuid4
 
 from turnkeep_infra.logs import describe
+from turnkeep_infra.postgres.statements import Column
 from turnkeep_schemas.errors import SetupError, Unavailable
 from turnkeep_services.core import dead_letters
 from turnkeep_services.core.runtime import Runtime
@@ -13,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def work_past_poison(
-    runtime: Runtime, user: UUID, stage: str, batch: int, work: Callable[[int], int], drop_first: str
+    runtime: Runtime, user: UUID, stage: str, batch: int, work: Callable[[int], int], drop_first: Column[UUID]
 ) -> int:
     """Run `work` on smaller and smaller batches until one goes through.
 

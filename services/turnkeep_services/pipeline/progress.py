@@ -84,5 +84,5 @@ def state_of_turns(runtime: Runtime, user: str, turns: Sequence[str]) -> State:
     """`done` once the turns' facts and summaries are written."""
     owner = ids.user_id(user)
     with runtime.db.autocommit(user=owner) as tx:
-        row = tx.row(queries.work.settled, ids=[ids.turn_id(owner, turn) for turn in turns])
+        row = tx.row(queries.work.state_of_turns, ids=[ids.turn_id(owner, turn) for turn in turns])
     return "pending" if not row["done"] else "failed" if row["failed"] else "done"

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.dead_letters import DeadLetterRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, InvalidInput
 from turnkeep_schemas.operations import Replayed
@@ -25,20 +25,25 @@ def replay(runtime: Runtime, user: str | None, key: UUID, corrected: Turn | None
         return _accept_again(runtime, user, letter, corrected, origin)
     if corrected:
         raise InvalidInput.at("turn", "only an entry that was refused at intake can be corrected")
+    owner = letter["user_id"]
+    assert owner, "only an entry that was refused at intake can lack a user"
     if letter["stage"] == "project":
-        project.rebuild(runtime, letter["user_id"], origin)
-    with changing(runtime, letter["user_id"], origin) as change:
+        project.rebuild(runtime, owner, origin)
+    with changing(runtime, owner, origin) as change:
         dead_letters.close_letter(runtime, change.tx, letter, _ACTION, origin)
         if letter["turn_id"]:
             change.requeue([letter["turn_id"]])
-        elif letter["stage"] == "summarize":
+        elif letter["stage"] == "summarize" and letter["item"]:
             change.stale_summaries.add(letter["item"])
     return Replayed(user=change.user_name, turn=letter["turn"])
 
 
-def _accept_again(runtime: Runtime, only: str | None, letter: Row, corrected: Turn | None, origin: Origin) -> Replayed:
-    turn = corrected or parsing.to_turn(parsing.parse_json(letter["raw"]))
-    if not (user := turn.user or only or parsing.guess_field(letter["raw"], "user")):
+def _accept_again(
+    runtime: Runtime, only: str | None, letter: DeadLetterRow, corrected: Turn | None, origin: Origin
+) -> Replayed:
+    raw = letter["raw"] or b""
+    turn = corrected or parsing.to_turn(parsing.parse_json(raw))
+    if not (user := turn.user or only or parsing.guess_field(raw, "user")):
         raise InvalidInput.at("user", "Field required")
     if only and user != only:
         raise InvalidInput.at("turn.user", "names another user than the route does")

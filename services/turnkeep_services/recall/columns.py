@@ -4,12 +4,13 @@ from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.recall import IndexedItemRow
 
 Mask = NDArray[np.bool_]
 
@@ -33,9 +34,14 @@ class Table:
         self.facts_about: defaultdict[UUID, set[int]] = defaultdict(set)
         self._entities: dict[int, list[UUID]] = {}
 
-    def put(self, at: int, row: Row, position: dict[UUID, int]) -> None:
-        fields: dict[str, float] = {n: codes.setdefault(row.get(n), len(codes)) for n, codes in self.codes.items()}
-        fields |= {name: seconds(row.get(name)) for name in _TIMES} | {name: row.get(name) or 0 for name in _NUMBERS}
+    def put(self, at: int, row: IndexedItemRow, measures: dict[str, float], position: dict[UUID, int]) -> None:
+        """Set an item's columns from its row, and from the `measures` that the index took of it."""
+        # Read by the columns' names. Each kind of item has only some of them.
+        given: dict[str, Any] = {**row, **measures}
+        fields: dict[str, float] = {n: codes.setdefault(given.get(n), len(codes)) for n, codes in self.codes.items()}
+        fields |= {name: seconds(given.get(name)) for name in _TIMES} | {
+            name: given.get(name) or 0 for name in _NUMBERS
+        }
         for name, value in fields.items():
             self.values[name][at : at + 1] = array("d", [value])
         if row["kind"] != "fact":

@@ -18,7 +18,9 @@ from numpy.typing import NDArray
 
 from turnkeep_infra.models.embedders import Vector
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.recall import IndexedEntityRow, IndexedItemRow, UserStateRow
+from turnkeep_infra.postgres.statements import Query
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_parsing, search_terms, wordlists
 from turnkeep_services.recall.columns import Columns, Mask, Table
@@ -28,7 +30,12 @@ from turnkeep_services.recall.naming import Names
 Scores = NDArray[np.floating[Any]]
 
 _K1, _B = 1.2, 0.6
-_KINDS = {"turn": "turns", "fact": "facts", "strategy": "strategies", "insight": "insights"}
+_ITEMS_SINCE: tuple[Query[IndexedItemRow], ...] = (
+    queries.recall.turns_since,
+    queries.recall.facts_since,
+    queries.recall.strategies_since,
+    queries.recall.insights_since,
+)
 _ASKED_WITH = wordlists.load("search")["attributes"]
 # About 2.5 KB an item.
 _MOST_ITEMS = 100_000
@@ -61,7 +68,7 @@ class Index:
         self.walks: Walks = {}
         self._table = Table()
         self.position: dict[UUID, int] = {}
-        self.entities: dict[UUID, Row] = {}
+        self.entities: dict[UUID, IndexedEntityRow] = {}
         self._postings: dict[str, tuple[array[int], array[int]]] = {}
         self._vectors = np.zeros((0, 0), np.float32)
         self._owners: array[int] = array("i")
@@ -84,25 +91,25 @@ class Index:
         stated = {(turn, self.items[at].gist) for at in places for turn in self._table.sources.get(at, ())}
         return [at for at in places if (at, self.items[at].gist) not in stated]
 
-    def refresh(self, tx: Transaction, user: Row, model: str, working: list[UUID]) -> None:
+    def refresh(self, tx: Transaction, user: UserStateRow, model: str, working: list[UUID]) -> None:
         """Turns that are still in the pipeline come in too, without vectors: the latest few, and `working`."""
         if model != self.model or not user["purged_version"] <= self.version <= user["version"]:
             self._clear(model)
         if self.version != user["version"]:
-            for kind, plural in _KINDS.items():
-                for row in tx.rows(f"recall.{plural}_since", since=self.version, model=model):
-                    self._put({"kind": kind} | row)
-            for row in tx.rows(queries.recall.entities_since, since=self.version):
-                self.entities[row["id"]] = row
+            for query in _ITEMS_SINCE:
+                for row in tx.rows(query, since=self.version, model=model):
+                    self._put(row)
+            for entity in tx.rows(queries.recall.entities_since, since=self.version):
+                self.entities[entity["id"]] = entity
                 self.walks = {}
                 vars(self).pop("names", None)
             self.channels = tx.column(queries.recall.channels)
             self.version = user["version"]
         if unseen := [turn for turn in (*user["waiting"], *working) if turn not in self.position]:
             for row in tx.rows(queries.recall.waiting_turns, ids=unseen):
-                self._put(row | {"waiting": True, "vectors": []})
+                self._put(row, waiting=True)
 
-    def _put(self, row: Row) -> None:
+    def _put(self, row: IndexedItemRow, waiting: bool = False) -> None:
         vars(self).pop("columns", None)
         if row["kind"] == "fact":
             self.walks = {}
@@ -118,21 +125,20 @@ class Index:
             for sent in vectors:
                 # pgvector's binary form: a four-byte header, then big-endian floats.
                 self._add_vector(at, np.frombuffer(sent, ">f4", offset=4))
-        told = {
+        measures: dict[str, float] = {
+            "waiting": waiting,
             "length": self.items[at].length,
             "asks": "?" in text[-200:],
             "tells_time": date_parsing.may_name_a_time(text),
         }
-        self._table.put(at, row | told, self.position)
+        self._table.put(at, row, measures, self.position)
 
-    def _add_text(self, row: Row, text: str) -> int:
+    def _add_text(self, row: IndexedItemRow, text: str) -> int:
         at = self.position[row["id"]] = len(self.items)
         terms = search_terms.text_terms(text)
-        asked_with = (
-            search_terms.text_terms(f"{_ASKED_WITH.get(row['attribute'], '')} {row['topic']}")
-            if row.get("attribute")
-            else []
-        )
+        asked_with = []
+        if row["kind"] == "fact" and row["attribute"]:
+            asked_with = search_terms.text_terms(f"{_ASKED_WITH.get(row['attribute'], '')} {row['topic']}")
         self.items.append(Item(row["id"], row["kind"], hash(text), hash(text.casefold().rstrip(".! ")), len(terms), 0))
         for term, count in (Counter(terms) | Counter(set(asked_with))).items():
             places, counts = self._postings.setdefault(term, (array("i"), array("i")))

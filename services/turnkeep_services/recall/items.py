@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.recall import PastBeliefRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
@@ -18,6 +20,9 @@ from turnkeep_services.patterns import insights, strategies
 _WEIGHT, _TENSE = 0.2, 0.1
 _MOST_LINKED = 3
 
+ItemFields = dict[str, Any]
+"""What a `RecallItem` is made from. Each kind of item gives other fields, and the model checks them."""
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -25,7 +30,7 @@ class Hit:
     kind: str
     parts: dict[str, float]
     outdated: bool = False
-    believed: Row | None = None
+    believed: PastBeliefRow | None = None
     """For `known_at`: the fact's state then, if it has changed since."""
     tense: str = "current"
     """The one that the question asks for."""
@@ -34,7 +39,7 @@ class Hit:
 @dataclass(frozen=True)
 class Found:
     hit: Hit
-    fields: Row
+    fields: ItemFields
     parts: dict[str, float]
 
     @property
@@ -67,7 +72,7 @@ def confirm_hits(
     return found
 
 
-def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
+def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
     rows = [facts.in_local_time(row) for row in tx.rows(queries.recall.facts, ids=list(hits), rivals=in_a_channel)]
     beaten = find_outranked_in_view(tx.defaults["user"], request.channel, rows)
@@ -81,8 +86,8 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
         )
         yield (
             hit,
-            row
-            | {
+            {
+                **row,
                 "turns": list(dict.fromkeys(source["turn"] for source in row["sources"])),
                 "status": "superseded" if hit.outdated else standing,
                 "at": row["occurred_at"],
@@ -93,38 +98,34 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
         )
 
 
-def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, Row]]:
+def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     for row in tx.rows(queries.recall.turns, ids=list(hits)):
         hit = hits[row["key"]]
         status = "superseded" if hit.outdated else None
-        if row["document"] and row["speaker"] == "user":
-            row["speaker"] = None
-        yield (
-            hit,
-            row
-            | {"turns": [row["id"]], "status": status, "at": date_wording.to_local_time(row["at"], row["utc_offset"])},
-        )
+        speaker = None if row["document"] and row["speaker"] == "user" else row["speaker"]
+        at = date_wording.to_local_time(row["at"], row["utc_offset"])
+        yield hit, {**row, "turns": [row["id"]], "status": status, "speaker": speaker, "at": at}
 
 
-def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, Row]]:
+def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     channel = ids.channel_id(tx.defaults["user"], channels.summary_channel(request.channel))
     for row in tx.rows(queries.recall.entities, ids=list(hits), channel=channel):
-        yield hits[row["id"]], row | {"turns": []}
+        yield hits[row["id"]], {**row, "turns": []}
 
 
-def _strategies(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, Row]]:
+def _strategies(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     for key, row in strategies.by_ids(tx, hits).items():
         # Laplace's estimate, so that nine of ten counts for more than one of one.
         merit = (row["successes"] + 1) / (row["successes"] + row["failures"] + 2)
         yield (
             hits[key],
-            row | {"text": strategies.wording(row), "at": row["last_at"], "parts": {"success": 2 * merit - 1}},
+            {**row, "text": strategies.wording(row), "at": row["last_at"], "parts": {"success": 2 * merit - 1}},
         )
 
 
-def _insights(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, Row]]:
+def _insights(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     for key, row in insights.by_ids(tx, hits).items():
-        yield hits[key], row | {"turns": [], "at": row["created_at"]}
+        yield hits[key], {**row, "turns": [], "at": row["created_at"]}
 
 
 _LOADERS = {

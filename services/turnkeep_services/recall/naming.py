@@ -6,7 +6,7 @@ from uuid import UUID
 
 from rapidfuzz import fuzz, process
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.recall import IndexedEntityRow
 from turnkeep_services.language import roles, search_terms
 
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|me|my|myself|we|our)\b")
@@ -17,7 +17,7 @@ _MOST_NAMED = 8
 class Names:
     """The names of a user's entities, ready to be looked for in a question."""
 
-    def __init__(self, entities: dict[UUID, Row]) -> None:
+    def __init__(self, entities: dict[UUID, IndexedEntityRow]) -> None:
         self.user = next((key for key, row in entities.items() if row["is_user"] and not row["hidden"]), None)
         self._whole: dict[str, set[UUID]] = {}
         self._partial: dict[str, set[UUID]] = {}

@@ -6,8 +6,8 @@ from uuid import uuid4
 import numpy as np
 
 from turnkeep_infra.models.embedders import unpack
-from turnkeep_infra.postgres.database import Row
 from turnkeep_services.language import search_terms
+from turnkeep_services.memory.working_memory import ScratchEntry
 from turnkeep_services.recall.items import Found, Hit
 from turnkeep_services.recall.matching import LEAST_SIMILARITY, LEAST_VECTOR_SPREAD, Probe
 
@@ -15,7 +15,7 @@ from turnkeep_services.recall.matching import LEAST_SIMILARITY, LEAST_VECTOR_SPR
 _KEYWORDS, _VECTOR, _WORKING = 2.0, 0.5, 0.5
 
 
-def search(entries: list[Row], probe: Probe, model: str) -> list[Found]:
+def search(entries: list[ScratchEntry], probe: Probe, model: str) -> list[Found]:
     found = []
     for entry in entries:
         shared = len(set(probe.terms) & set(search_terms.text_terms(f"{entry['id']} {entry['kind']} {entry['text']}")))

@@ -108,7 +108,7 @@ class _Search:
     def _load(self, tx: Transaction) -> bool:
         """Returns whether there is a memory to search."""
         owner, conversation = (
-            tx.first(queries.recall.user, limit=WORKING_TURNS),
+            tx.first(queries.recall.user_state, limit=WORKING_TURNS),
             working_memory.find_conversation(tx, self._request.conversation),
         )
         if not owner or (conversation and not conversation["memory"]):

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.recall import PastBeliefRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_services.lookup import channels
@@ -27,7 +28,7 @@ class View:
     outdated: Mask
     """Those, and the turns that they came from."""
     successor: NDArray[np.intp]
-    believed: dict[UUID, Row]
+    believed: dict[UUID, PastBeliefRow]
     """For `known_at`: the earlier state of each fact that has changed since."""
     position: dict[UUID, int]
 
@@ -60,7 +61,7 @@ def make_view(tx: Transaction, index: Index, request: RecallRequest, only: str |
         if (at := index.position.get(fact)) is not None:
             ended[at], retracted[at] = row["validity"] == "ended", row["validity"] == "retracted"
             valid_from[at], ended_at[at] = seconds(row["valid_from"]), seconds(row["ended_at"])
-            successor[at] = index.position.get(row["superseded_by"], -1)
+            successor[at] = index.position.get(row["superseded_by"], -1) if row["superseded_by"] else -1
 
     visible = scope & ~retracted & _between(c.at, request.when_from, request.when_to)
     visible &= _between(c.learned_at, request.learned_from, request.learned_to) & (

@@ -1,10 +1,12 @@
 """The queries in analysis.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.statements import Column, Query, load_sql
+from turnkeep_schemas.facts import Validity
 
 
 class EntityInViewRow(TypedDict):
@@ -22,10 +24,10 @@ class EntityInViewRow(TypedDict):
 
 class StandingClaimRow(TypedDict):
     id: UUID
-    body: Any
+    body: JsonObject
     owner_id: UUID | None
     entity_ids: list[UUID]
-    validity: str
+    validity: Validity
     superseded_by: UUID | None
     confidence: float
     ended_at: datetime | None
@@ -37,7 +39,7 @@ class ClosestPairRow(TypedDict):
     similarity: float
 
 
-class LinkRow(TypedDict):
+class LinkedPairRow(TypedDict):
     fact_id: UUID
     other_id: UUID
 
@@ -47,6 +49,6 @@ _SQL = load_sql(__file__)
 entities = Query[EntityInViewRow](_SQL["entities"])
 facts_of_entity = Column[UUID](_SQL["facts_of_entity"])
 claims = Query[StandingClaimRow](_SQL["claims"])
-closest = Query[ClosestPairRow](_SQL["closest"])
-changes = Column[UUID](_SQL["changes"])
-links = Query[LinkRow](_SQL["links"])
+closest_pair = Query[ClosestPairRow](_SQL["closest_pair"])
+changed_facts = Column[UUID](_SQL["changed_facts"])
+links = Query[LinkedPairRow](_SQL["links"])

@@ -34,7 +34,7 @@ WHERE f.id = ANY(ARRAY(
   AND (%(channels)s::uuid[] IS NULL OR f.channel_id = ANY(%(channels)s))
 ORDER BY f.number;
 
--- name: closest
+-- name: closest_pair
 WITH vectors AS MATERIALIZED (
     SELECT f.id, e.vector FROM facts f JOIN embeddings e ON e.item_id = f.claim_id AND e.model = %(model)s
     WHERE f.id = ANY(%(a)s::uuid[] || %(b)s::uuid[])
@@ -42,7 +42,7 @@ WITH vectors AS MATERIALIZED (
 SELECT a.id AS a, b.id AS b, -(a.vector <#> b.vector) AS similarity FROM vectors a, vectors b
 WHERE a.id = ANY(%(a)s) AND b.id = ANY(%(b)s) ORDER BY 3 DESC, 1, 2 LIMIT 1;
 
--- name: changes
+-- name: changed_facts
 SELECT id FROM facts
 WHERE user_id = %(user)s AND merged_into IS NULL AND NOT hidden AND known_from >= %(since)s
   AND (%(channels)s::uuid[] IS NULL OR channel_id = ANY(%(channels)s))

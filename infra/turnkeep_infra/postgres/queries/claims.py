@@ -1,9 +1,10 @@
 """The queries in claims.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 
 
@@ -14,7 +15,7 @@ class ClaimOfTurnRow(TypedDict):
     span_start: int
     span_end: int
     attribute: str
-    body: Any
+    body: JsonObject
 
 
 class MentioningClaimRow(TypedDict):
@@ -43,16 +44,33 @@ class ClaimInSlotRow(TypedDict):
     number: int
     conversation_id: UUID
     trashed: bool
-    entities: Any
+    entities: dict[str, list[Any]]
+    """For each assignment that it mentions, a pair: the entity's id, and whether the mention is direct."""
 
 
-class VerdictRow(TypedDict):
-    verdict: str
+class FactVerdictRow(TypedDict):
+    verdict: Literal["ended", "retracted", "compatible"]
     claim_id: UUID
     other_id: UUID | None
     ended_at: datetime | None
     judge: str
     other_fact: UUID | None
+
+
+class NewClaimRow(TypedDict):
+    """What `save` writes."""
+
+    id: UUID
+    turn_id: UUID
+    body: JsonObject
+    span_start: int
+    span_end: int
+    attribute: str
+    topic: str
+    terms: list[str]
+    ending_terms: list[str] | None
+    borrows: list[UUID] | None
+    owner_assignment: UUID
 
 
 _SQL = load_sql(__file__)
@@ -66,7 +84,7 @@ mentioning = Query[MentioningClaimRow](_SQL["mentioning"])
 set_owners = Command(_SQL["set_owners"])
 slots_touched = Query[TouchedSlotRow](_SQL["slots_touched"])
 in_slots = Query[ClaimInSlotRow](_SQL["in_slots"])
-verdicts = Query[VerdictRow](_SQL["verdicts"])
+verdicts = Query[FactVerdictRow](_SQL["verdicts"])
 attach = Command(_SQL["attach"])
 promoted_and_contested = Column[UUID](_SQL["promoted_and_contested"])
 send_home = Command(_SQL["send_home"])

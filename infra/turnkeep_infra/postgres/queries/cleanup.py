@@ -7,5 +7,5 @@ from turnkeep_infra.postgres.statements import Column, load_sql
 _SQL = load_sql(__file__)
 
 archive_conversations = Column[UUID](_SQL["archive_conversations"])
-unsupported = Column[UUID](_SQL["unsupported"])
+unmentioned_assignments = Column[UUID](_SQL["unmentioned_assignments"])
 delete_empty_entities = Column[UUID](_SQL["delete_empty_entities"])

@@ -5,7 +5,7 @@ WHERE user_id = %(user)s AND archived_at IS NULL AND trashed_at IS NULL AND crea
   AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = v.id)
 RETURNING id;
 
--- name: unsupported
+-- name: unmentioned_assignments
 SELECT id FROM assignments a WHERE user_id = %(user)s AND NOT EXISTS (SELECT FROM mentions WHERE assignment_id = a.id);
 
 -- name: delete_empty_entities

@@ -1,6 +1,6 @@
 """The queries in concepts.sql, and what each returns."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
 from pgvector import Vector
@@ -8,8 +8,8 @@ from pgvector import Vector
 from turnkeep_infra.postgres.statements import Command, Query, load_sql
 
 
-class CandidateRow(TypedDict):
-    kind: str
+class ClusterCandidateRow(TypedDict):
+    kind: Literal["fact", "section"]
     key: UUID
     id: str
     text: str
@@ -18,7 +18,7 @@ class CandidateRow(TypedDict):
     vector: Vector
 
 
-class MemberRow(TypedDict):
+class ConceptMemberRow(TypedDict):
     name: str
     fact_id: UUID | None
     turn_id: UUID | None
@@ -26,6 +26,6 @@ class MemberRow(TypedDict):
 
 _SQL = load_sql(__file__)
 
-without_concept = Query[CandidateRow](_SQL["without_concept"])
-members = Query[MemberRow](_SQL["members"])
+without_concept = Query[ClusterCandidateRow](_SQL["without_concept"])
+members = Query[ConceptMemberRow](_SQL["members"])
 add_members = Command(_SQL["add_members"])

@@ -7,7 +7,7 @@ from uuid import UUID
 from turnkeep_infra.postgres.statements import Command, Query, load_sql
 
 
-class LetterRow(TypedDict):
+class DeadLetterRow(TypedDict):
     id: UUID
     number: int
     user_id: UUID | None
@@ -17,11 +17,11 @@ class LetterRow(TypedDict):
     reason: str
     raw: bytes | None
     created_at: datetime
-    user: str
+    user: str | None
     turn: str | None
 
 
-class LetterOfTurnRow(TypedDict):
+class DeadLetterOfTurnRow(TypedDict):
     id: UUID
     reason: str
 
@@ -29,6 +29,6 @@ class LetterOfTurnRow(TypedDict):
 _SQL = load_sql(__file__)
 
 add = Command(_SQL["add"])
-page = Query[LetterRow](_SQL["page"])
+page = Query[DeadLetterRow](_SQL["page"])
 delete = Command(_SQL["delete"])
-of_turn = Query[LetterOfTurnRow](_SQL["of_turn"])
+of_turn = Query[DeadLetterOfTurnRow](_SQL["of_turn"])

@@ -28,14 +28,14 @@ VALUES (
 )
 ON CONFLICT DO NOTHING;
 
--- name: begin
+-- name: begin_version
 UPDATE documents SET status = 'processing', error = NULL, incoming = %(incoming)s, started_at = NULL, updated_at = %(now)s
 WHERE conversation_id = %(key)s;
 
 -- name: rename
 UPDATE documents SET name = %(name)s, updated_at = %(now)s WHERE conversation_id = %(key)s;
 
--- name: processing
+-- name: incoming_versions
 SELECT d.conversation_id, d.id, d.incoming, d.started_at, w.*
 FROM documents d, LATERAL (
     SELECT count(*) AS unfinished, count(*) FILTER (WHERE stage = 'accepted' AND attempted_at IS NULL) AS untouched,
@@ -47,7 +47,7 @@ WHERE d.user_id = %(user)s AND d.status = 'processing';
 -- name: mark_started
 UPDATE documents SET started_at = %(now)s WHERE conversation_id = %(key)s AND started_at IS NULL;
 
--- name: finish
+-- name: finish_version
 UPDATE documents
 SET status = %(status)s, error = %(error)s, incoming = '{}', started_at = NULL, size = CASE
     WHEN %(status)s = 'ready' AND updated_at > created_at AND media_type LIKE 'text/%%'

@@ -1,38 +1,39 @@
 """The queries in editing.sql, and what each returns."""
 
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.rows import EntityRow, FactRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 
 
 class EntityWithReferenceRow(EntityRow):
-    reference: Any
+    reference: JsonObject | None
 
 
-class AssignmentRow(TypedDict):
+class EntityReferenceRow(TypedDict):
     id: UUID
-    reference: Any
+    reference: JsonObject
 
 
 class MergedEntityRow(TypedDict):
     id: UUID
-    anchor_id: UUID | None
+    anchor_id: UUID
 
 
 class ReviewRow(TypedDict):
     id: UUID
-    kind: str
+    kind: Literal["dispute", "merge"]
     first_id: UUID
     second_id: UUID
     reason: str
     judged: bool
 
 
-class LinkRow(TypedDict):
+class LinkedFactRow(TypedDict):
     id: UUID
-    origin: str
+    origin: Literal["nearest", "manual"]
     similarity: float | None
 
 
@@ -43,35 +44,35 @@ class NumberedIdRow(TypedDict):
 
 class PastMergeRow(TypedDict):
     id: UUID
-    into: UUID | None
+    into: UUID
     into_name: str
     chosen_name: str | None
-    reference: Any
+    reference: JsonObject
 
 
 _SQL = load_sql(__file__)
 
-entity = Query[EntityWithReferenceRow](_SQL["entity"])
-assignments_of = Query[AssignmentRow](_SQL["assignments_of"])
+entity_with_reference = Query[EntityWithReferenceRow](_SQL["entity_with_reference"])
+assignments_of = Query[EntityReferenceRow](_SQL["assignments_of"])
 all_assignments = Column[UUID](_SQL["all_assignments"])
 drop_entity_verdicts = Command(_SQL["drop_entity_verdicts"])
 add_entity_verdicts = Command(_SQL["add_entity_verdicts"])
 merges_into = Query[MergedEntityRow](_SQL["merges_into"])
 undo_merges = Column[UUID](_SQL["undo_merges"])
-choose = Command(_SQL["choose"])
+set_chosen_name_and_type = Command(_SQL["set_chosen_name_and_type"])
 set_type = Command(_SQL["set_type"])
 drop_type = Command(_SQL["drop_type"])
 assignments_of_type = Column[UUID](_SQL["assignments_of_type"])
 set_attribute = Command(_SQL["set_attribute"])
 drop_attribute = Command(_SQL["drop_attribute"])
 claims_of_attribute = Column[UUID](_SQL["claims_of_attribute"])
-fact = Query[FactRow](_SQL["fact"])
+stored_fact = Query[FactRow](_SQL["stored_fact"])
 add_fact_verdict = Command(_SQL["add_fact_verdict"])
 drop_closing_verdicts = Command(_SQL["drop_closing_verdicts"])
-label = Command(_SQL["label"])
+label_fact = Command(_SQL["label_fact"])
 reviews = Query[ReviewRow](_SQL["reviews"])
 mark_judged = Command(_SQL["mark_judged"])
-links = Query[LinkRow](_SQL["links"])
+links = Query[LinkedFactRow](_SQL["links"])
 set_link = Command(_SQL["set_link"])
 fact_ids = Query[NumberedIdRow](_SQL["fact_ids"])
 turn_ids = Query[NumberedIdRow](_SQL["turn_ids"])

@@ -1,6 +1,6 @@
 -- What callers, and the LLM as a judge, decide about entities and facts.
 
--- name: entity
+-- name: entity_with_reference
 SELECT e.*, a.reference FROM entities e LEFT JOIN assignments a ON a.id = e.anchor_id
 WHERE e.id = %(id)s AND e.user_id = %(user)s;
 
@@ -28,7 +28,7 @@ ORDER BY (SELECT max(decided_at) FROM entity_verdicts WHERE other_id = e.anchor_
 -- name: undo_merges
 DELETE FROM entity_verdicts WHERE other_id = %(anchor)s AND same RETURNING kept_id;
 
--- name: choose
+-- name: set_chosen_name_and_type
 UPDATE entities SET chosen_name = coalesce(%(name)s, chosen_name), chosen_type = coalesce(%(type)s, chosen_type)
 WHERE id = %(id)s;
 
@@ -53,7 +53,7 @@ DELETE FROM attributes WHERE user_id = %(user)s AND name = %(name)s;
 -- name: claims_of_attribute
 SELECT id FROM claims WHERE user_id = %(user)s AND attribute = %(name)s;
 
--- name: fact
+-- name: stored_fact
 SELECT * FROM facts WHERE id = %(id)s;
 
 -- name: add_fact_verdict
@@ -63,7 +63,7 @@ VALUES (gen_random_uuid(), %(user)s, %(verdict)s, %(claim)s, %(other)s, %(ended_
 -- name: drop_closing_verdicts
 DELETE FROM fact_verdicts WHERE claim_id = ANY(%(claims)s) AND verdict <> 'compatible';
 
--- name: label
+-- name: label_fact
 UPDATE facts SET labels = labels || %(labels)s, version = %(version)s WHERE id = %(id)s;
 
 -- name: reviews

@@ -1,20 +1,21 @@
 """The queries in entities.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.rows import EntityRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 
 
 class AssignmentRow(TypedDict):
     id: UUID
-    reference: Any
+    reference: JsonObject
     entity_id: UUID | None
 
 
-class VerdictRow(TypedDict):
+class EntityVerdictRow(TypedDict):
     kept_id: UUID
     other_id: UUID
     same: bool
@@ -35,15 +36,47 @@ class ListedEntityRow(TypedDict):
     public_summary: str | None
 
 
+class NewEntityRow(TypedDict):
+    """What `save` writes."""
+
+    id: UUID
+    anchor_id: UUID
+    merged_into: None
+    turn_id: UUID | None
+    name: str
+    type: str
+    base_type: str
+    aliases: list[str]
+    roles: list[str]
+    is_user: bool
+
+
+class MovedAssignmentRow(TypedDict):
+    """What `assign` writes."""
+
+    id: UUID
+    entity_id: UUID
+    reason: str
+
+
+class NewSuggestionRow(TypedDict):
+    """What `set_suggestions` writes."""
+
+    id: UUID
+    first_id: UUID
+    second_id: UUID
+    reason: str
+
+
 _SQL = load_sql(__file__)
 
 add_assignments = Column[UUID](_SQL["add_assignments"])
 add_keys = Command(_SQL["add_keys"])
 neighbours = Column[UUID](_SQL["neighbours"])
 unmentioned = Column[UUID](_SQL["unmentioned"])
-delete_assignments = Column[UUID](_SQL["delete_assignments"])
+delete_assignments = Column[UUID | None](_SQL["delete_assignments"])
 assignments = Query[AssignmentRow](_SQL["assignments"])
-verdicts = Query[VerdictRow](_SQL["verdicts"])
+verdicts = Query[EntityVerdictRow](_SQL["verdicts"])
 to_resolve = Query[EntityRow](_SQL["to_resolve"])
 save = Command(_SQL["save"])
 absorb = Command(_SQL["absorb"])

@@ -1,13 +1,14 @@
 """The queries in envelope_import.sql, and what each returns."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.facts import Validity
 
 
-class OwnerRow(TypedDict):
+class IdOwnerRow(TypedDict):
     id: UUID
     user_id: UUID
 
@@ -32,21 +33,21 @@ class PresentDocumentRow(TypedDict):
 
 
 class PresentContainerRow(TypedDict):
-    section: str
+    section: Literal["conversations", "channels"]
     id: UUID
     channel_id: UUID | None
 
 
 class DerivedStateRow(TypedDict):
     id: UUID
-    validity: str | None
+    validity: Validity | None
     merged_into: UUID | None
 
 
 _SQL = load_sql(__file__)
 
-take_time = Command(_SQL["take_time"])
-owners = Query[OwnerRow](_SQL["owners"])
+extend_idle_timeout = Command(_SQL["extend_idle_timeout"])
+owners = Query[IdOwnerRow](_SQL["owners"])
 turns = Query[PresentTurnRow](_SQL["turns"])
 documents = Query[PresentDocumentRow](_SQL["documents"])
 tombstoned = Column[UUID](_SQL["tombstoned"])
@@ -56,4 +57,4 @@ mark_failed = Command(_SQL["mark_failed"])
 mark_done = Command(_SQL["mark_done"])
 drop_vectors = Command(_SQL["drop_vectors"])
 drop_stale_insight_vectors = Command(_SQL["drop_stale_insight_vectors"])
-settled = Query[DerivedStateRow](_SQL["settled"])
+derived_states = Query[DerivedStateRow](_SQL["derived_states"])

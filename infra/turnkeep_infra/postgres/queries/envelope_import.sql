@@ -1,4 +1,4 @@
--- name: take_time
+-- name: extend_idle_timeout
 -- Deriving a whole memory keeps the transaction waiting for longer than a frozen worker may.
 SET LOCAL idle_in_transaction_session_timeout = '10min';
 
@@ -43,6 +43,6 @@ DELETE FROM embeddings WHERE item_id = ANY(%(ids)s);
 UPDATE insights i SET model = NULL, vector = NULL FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, text text)
 WHERE i.id = r.id AND i.user_id = %(user)s AND i.text <> r.text;
 
--- name: settled
+-- name: derived_states
 SELECT id, validity, merged_into FROM facts WHERE user_id = %(user)s
 UNION ALL SELECT id, NULL, merged_into FROM entities WHERE user_id = %(user)s;

@@ -1,8 +1,9 @@
 """The queries in erasure.sql, and what each returns."""
 
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject, ToolUseJson
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 
 
@@ -19,21 +20,21 @@ class ErasedContainersRow(TypedDict):
     channels: int
 
 
-class ErasedClaimRow(TypedDict):
+class ClaimIdsRow(TypedDict):
     id: UUID
     turn_id: UUID
     fact_id: UUID | None
+
+
+class ErasedClaimRow(ClaimIdsRow):
     span_start: int
     span_end: int
     text: str
     object: str
 
 
-class BorrowerRow(TypedDict):
-    id: UUID
-    turn_id: UUID
-    fact_id: UUID | None
-    borrows: list[UUID] | None
+class BorrowingClaimRow(ClaimIdsRow):
+    borrows: list[UUID]
     body: str
 
 
@@ -57,20 +58,16 @@ class ErasedSummariesRow(TypedDict):
 
 
 class NoteTextRow(TypedDict):
-    kind: str
+    kind: Literal["insight", "note", "document", "summary"]
     key: str
     text: str
     name: str
 
 
-class RawLetterRow(TypedDict):
+class RawDeadLetterRow(TypedDict):
     id: UUID
     turn_id: UUID | None
     raw: bytes | None
-
-
-class BuriedRow(TypedDict):
-    turn_id: UUID
 
 
 class EntityNamesRow(TypedDict):
@@ -86,52 +83,52 @@ class TurnTextRow(TypedDict):
     name: str
     content: str
     speaker: str | None
-    metadata: Any
-    tools: Any
-    fact_details: Any
+    metadata: JsonObject
+    tools: list[ToolUseJson]
+    fact_details: JsonObject | None
 
 
 class ClaimTextRow(TypedDict):
-    fact_id: UUID | None
+    fact_id: UUID
     text: str
-    labels: Any
+    labels: JsonObject
 
 
 class FilteredItemRow(TypedDict):
-    kind: str
+    kind: Literal["fact", "turn", "conversation"]
     id: UUID
     text: str
 
 
 _SQL = load_sql(__file__)
 
-user = Query[ErasedCountsRow](_SQL["user"])
-user_containers = Query[ErasedContainersRow](_SQL["user_containers"])
-claims = Query[ErasedClaimRow](_SQL["claims"])
-borrowers = Query[BorrowerRow](_SQL["borrowers"])
+delete_user_memory = Query[ErasedCountsRow](_SQL["delete_user_memory"])
+delete_user_containers = Query[ErasedContainersRow](_SQL["delete_user_containers"])
+claims_to_erase = Query[ErasedClaimRow](_SQL["claims_to_erase"])
+borrowers = Query[BorrowingClaimRow](_SQL["borrowers"])
 waiting_borrowers = Column[UUID](_SQL["waiting_borrowers"])
-contents = Query[TurnContentRow](_SQL["contents"])
-blank = Command(_SQL["blank"])
-stamped_by = Column[UUID](_SQL["stamped_by"])
-turns = Query[ErasedTurnRow](_SQL["turns"])
-empty_conversations = Column[UUID](_SQL["empty_conversations"])
-empty_channels = Command(_SQL["empty_channels"])
-channel_notes = Column[UUID](_SQL["channel_notes"])
-summaries = Query[ErasedSummariesRow](_SQL["summaries"])
-insights = Command(_SQL["insights"])
-notes = Query[NoteTextRow](_SQL["notes"])
+turn_contents = Query[TurnContentRow](_SQL["turn_contents"])
+blank_turns = Command(_SQL["blank_turns"])
+entities_stamped_by = Column[UUID](_SQL["entities_stamped_by"])
+delete_turns = Query[ErasedTurnRow](_SQL["delete_turns"])
+delete_empty_conversations = Column[UUID](_SQL["delete_empty_conversations"])
+delete_empty_channels = Command(_SQL["delete_empty_channels"])
+delete_channel_notes = Column[UUID](_SQL["delete_channel_notes"])
+delete_summaries = Query[ErasedSummariesRow](_SQL["delete_summaries"])
+delete_citing_insights = Command(_SQL["delete_citing_insights"])
+note_texts = Query[NoteTextRow](_SQL["note_texts"])
 delete_insights = Command(_SQL["delete_insights"])
 delete_notes = Command(_SQL["delete_notes"])
 unname_documents = Command(_SQL["unname_documents"])
-dead_letters = Query[RawLetterRow](_SQL["dead_letters"])
+dead_letters = Query[RawDeadLetterRow](_SQL["dead_letters"])
 delete_dead_letters = Command(_SQL["delete_dead_letters"])
 bury = Command(_SQL["bury"])
 bury_documents = Command(_SQL["bury_documents"])
-buried = Query[BuriedRow](_SQL["buried"])
-relabel = Command(_SQL["relabel"])
+buried_digests = Column[UUID](_SQL["buried_digests"])
+relabel_turns = Command(_SQL["relabel_turns"])
 entity_names = Query[EntityNamesRow](_SQL["entity_names"])
 changed_entities = Column[UUID](_SQL["changed_entities"])
 forget_chosen_names = Command(_SQL["forget_chosen_names"])
 turn_texts = Query[TurnTextRow](_SQL["turn_texts"])
 claim_texts = Query[ClaimTextRow](_SQL["claim_texts"])
-filtered = Query[FilteredItemRow](_SQL["filtered"])
+matching_filter = Query[FilteredItemRow](_SQL["matching_filter"])

@@ -1,4 +1,4 @@
--- name: user
+-- name: delete_user_memory
 -- Tables not named here or below follow by cascade.
 WITH
     turns AS (DELETE FROM turns WHERE user_id = %(user)s RETURNING 1),
@@ -17,8 +17,8 @@ SELECT
     (SELECT count(*) FROM insights) AS insights,
     (SELECT count(*) FROM dead_letters) AS dead_letters;
 
--- name: user_containers
--- After `user`, which removes the rows that point at these.
+-- name: delete_user_containers
+-- After `delete_user_memory`, which removes the rows that point at these.
 WITH
     assignments AS (DELETE FROM assignments WHERE user_id = %(user)s),
     conversations AS (DELETE FROM conversations WHERE user_id = %(user)s RETURNING 1),
@@ -26,7 +26,7 @@ WITH
     marked AS (UPDATE users SET name = NULL, erased_at = clock_timestamp() WHERE id = %(user)s)
 SELECT (SELECT count(*) FROM conversations) AS conversations, (SELECT count(*) FROM channels) AS channels;
 
--- name: claims
+-- name: claims_to_erase
 SELECT c.id, c.turn_id, c.fact_id, c.span_start, c.span_end, c.body ->> 'text' AS text,
     coalesce(c.body ->> 'object', '') AS object
 FROM claims c
@@ -41,13 +41,13 @@ SELECT c.id, c.turn_id, c.fact_id, c.borrows, c.body::text AS body FROM claims c
 SELECT turn_id FROM turn_work
 WHERE user_id = %(user)s AND stage = 'extracted' AND extraction -> 'borrowed' ?| %(turns)s::uuid[]::text[];
 
--- name: contents
+-- name: turn_contents
 SELECT t.id, t.content, t.fact_details IS NOT NULL AS direct,
     EXISTS (SELECT FROM turn_work WHERE turn_id = t.id) AND NOT EXISTS (SELECT FROM embeddings WHERE turn_id = t.id)
         AND NOT t.blanked AS waiting
 FROM turns t WHERE t.id = ANY(%(ids)s);
 
--- name: blank
+-- name: blank_turns
 -- A turn that has yet to be consolidated for the first time is simply read as it now is.
 WITH blanked AS (
     UPDATE turns t SET content = r.content, blanked = NOT r.waiting, llm_failures = 0
@@ -58,10 +58,10 @@ WITH blanked AS (
 )
 DELETE FROM turn_work WHERE turn_id IN (SELECT id FROM blanked);
 
--- name: stamped_by
+-- name: entities_stamped_by
 SELECT id FROM entities WHERE turn_id = ANY(%(turns)s);
 
--- name: turns
+-- name: delete_turns
 WITH gone AS (
     DELETE FROM turns WHERE id = ANY(%(ids)s)
     RETURNING id, fingerprint, conversation_id, channel_id, substring(content FROM '^.{0,200}\M') AS beginning
@@ -70,7 +70,7 @@ WITH gone AS (
 )
 SELECT id, conversation_id, channel_id, coalesce(beginning, '') AS beginning FROM gone;
 
--- name: empty_conversations
+-- name: delete_empty_conversations
 -- One with memory off stays unless it is named, so that its next turn does not find memory on.
 DELETE FROM conversations v
 WHERE user_id = %(user)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s))
@@ -78,7 +78,7 @@ WHERE user_id = %(user)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s))
   AND NOT EXISTS (SELECT FROM turns WHERE conversation_id = v.id)
 RETURNING id;
 
--- name: empty_channels
+-- name: delete_empty_channels
 -- One that has opted out of promotion stays, so that its next turn does not find it opted in.
 DELETE FROM channels c
 WHERE id = ANY(%(ids)s) AND id <> %(global)s AND NOT EXISTS (SELECT FROM turns WHERE channel_id = c.id)
@@ -88,13 +88,13 @@ WHERE id = ANY(%(ids)s) AND id <> %(global)s AND NOT EXISTS (SELECT FROM turns W
   ))
 RETURNING id;
 
--- name: channel_notes
+-- name: delete_channel_notes
 WITH summaries AS (DELETE FROM summaries WHERE channel_id = ANY(%(ids)s) AND pinned_until IS NOT NULL RETURNING entity_id),
     revisions AS (DELETE FROM summary_revisions WHERE channel_id = ANY(%(ids)s)),
     insights AS (DELETE FROM insights WHERE channel_id = ANY(%(ids)s))
 SELECT entity_id FROM summaries;
 
--- name: summaries
+-- name: delete_summaries
 -- Hand-written wording cannot be taken apart, so it goes whole where its entity lost something. A public pin
 -- stays unless it is implicated: dropping it would publish other words in its place.
 WITH revisions AS (
@@ -113,10 +113,10 @@ WITH revisions AS (
 )
 SELECT (SELECT count(*) FROM revisions) AS revisions, ARRAY(SELECT entity_id FROM summaries) AS entities;
 
--- name: insights
+-- name: delete_citing_insights
 DELETE FROM insights WHERE user_id = %(user)s AND cites && %(facts)s::uuid[];
 
--- name: notes
+-- name: note_texts
 -- Text that callers wrote outside any turn.
 SELECT 'insight' AS kind, id::text AS key, text, '' AS name FROM insights WHERE user_id = %(user)s
 UNION
@@ -152,10 +152,10 @@ INSERT INTO tombstones SELECT %(user)s, digest, digest FROM unnest(%(digests)s::
 INSERT INTO tombstones SELECT user_id, conversation_id, conversation_id FROM documents WHERE conversation_id = ANY(%(ids)s)
 ON CONFLICT DO NOTHING;
 
--- name: buried
+-- name: buried_digests
 SELECT turn_id FROM tombstones WHERE user_id = %(user)s AND turn_id = ANY(%(digests)s);
 
--- name: relabel
+-- name: relabel_turns
 UPDATE turns t SET metadata = r.metadata, tools = r.tools
 FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, metadata jsonb, tools jsonb) WHERE t.id = r.id;
 
@@ -176,7 +176,7 @@ FROM turns WHERE user_id = %(user)s AND number > %(after)s ORDER BY number LIMIT
 SELECT c.fact_id, c.body ->> 'text' AS text, (SELECT labels FROM facts WHERE id = c.fact_id) AS labels
 FROM claims c WHERE c.user_id = %(user)s;
 
--- name: filtered
+-- name: matching_filter
 -- The fixed filters of a bulk cleanup. What is pinned never matches.
 SELECT kind, id, text FROM (
     SELECT 'fact' AS kind, d.id, d.text, d.learned_at AS since,

@@ -1,13 +1,50 @@
 """The queries in facts.sql, and what each returns."""
 
+from datetime import datetime
+from typing import TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.rows import FactDetailsRow, FactRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.facts import Validity
 
 
 class WeighedFactRow(FactDetailsRow):
     weight: float
+
+
+class DerivedFactRow(TypedDict):
+    """The columns of a fact that follow from its claims."""
+
+    id: UUID
+    anchor_id: UUID
+    merged_into: None
+    claim_id: UUID
+    channel_id: UUID
+    subject_id: UUID
+    object_id: UUID | None
+    entity_ids: list[UUID]
+    claim_ids: list[UUID]
+    importance: float
+    confidence: float
+    lasting: bool
+    validity: Validity
+    reason: str | None
+    occurred_at: datetime
+    valid_from: datetime
+    ended_at: datetime | None
+    superseded_by: UUID | None
+    hidden: bool
+
+
+class NewFactRow(DerivedFactRow):
+    """What `save` writes."""
+
+    known_from: datetime
+    retired_at: datetime | None
+    used_at: datetime
+    archived_at: datetime | None
+    strength: float
 
 
 _SQL = load_sql(__file__)

@@ -1,19 +1,24 @@
 """The queries in graph.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import SourceJson
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.claims import Precision, Tense
+from turnkeep_schemas.facts import Status, Validity
+from turnkeep_schemas.summaries import Audience
+from turnkeep_schemas.turns import Role
 
 
 class OutboxRow(TypedDict):
     number: int
-    kind: str
+    kind: Literal["channel", "conversation", "entity", "turn", "fact", "wipe"]
     item_id: UUID
 
 
-class StampRow(TypedDict):
+class TurnStampRow(TypedDict):
     id: UUID
     writer: str
     door: str
@@ -21,9 +26,9 @@ class StampRow(TypedDict):
 
 
 class ContainerNodeRow(TypedDict):
-    kind: str
+    kind: Literal["owner", "channel", "conversation"]
     key: UUID
-    name: str
+    name: str | None
     trashed: bool
     archived: bool
     turn_id: UUID | None
@@ -33,13 +38,19 @@ class TurnNodeRow(TypedDict):
     key: UUID
     turn_id: UUID
     id: str
-    role: str
+    role: Role
     speaker: str | None
     at: datetime
     conversation_id: UUID
     channel_id: UUID
     trashed: bool
     entities: list[UUID]
+
+
+class SummaryNodeJson(TypedDict):
+    channel: str
+    audience: Audience
+    text: str
 
 
 class EntityNodeRow(TypedDict):
@@ -52,7 +63,7 @@ class EntityNodeRow(TypedDict):
     is_user: bool
     trashed: bool
     turn_id: UUID
-    summaries: Any
+    summaries: list[SummaryNodeJson]
 
 
 class FactNodeRow(TypedDict):
@@ -64,25 +75,25 @@ class FactNodeRow(TypedDict):
     subject_id: UUID
     object_id: UUID | None
     channel: str
-    status: str
-    validity: str
-    tense: str
+    status: Status
+    validity: Validity
+    tense: Tense
     negated: bool
     confidence: float
     importance: float
     occurred_at: datetime
-    precision: str | None
+    precision: Precision | None
     ended_at: datetime | None
     learned_at: datetime
     retired_at: datetime | None
     superseded_by: UUID | None
     turn_id: UUID
     entities: list[UUID]
-    sources: Any
+    sources: list[SourceJson]
 
 
 class FactEdgeRow(TypedDict):
-    type: str
+    type: Literal["SUPERSEDES", "DISPUTES", "LINKED_TO"]
     start_id: str
     end_id: str
 
@@ -98,7 +109,7 @@ try_lock = Column[bool](_SQL["try_lock"])
 due = Query[OutboxRow](_SQL["due"])
 waiting = Query[OutboxRow](_SQL["waiting"])
 finish = Command(_SQL["finish"])
-stamps = Query[StampRow](_SQL["stamps"])
+stamps = Query[TurnStampRow](_SQL["stamps"])
 containers = Query[ContainerNodeRow](_SQL["containers"])
 turns = Query[TurnNodeRow](_SQL["turns"])
 entities = Query[EntityNodeRow](_SQL["entities"])

@@ -1,13 +1,13 @@
 """The queries in graph_health.sql, and what each returns."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from turnkeep_infra.postgres.statements import Command, Query, load_sql
 
 
 class ExpectedNodeRow(TypedDict):
-    kind: str
+    kind: Literal["fact", "entity", "turn"]
     id: str
     state: str
 

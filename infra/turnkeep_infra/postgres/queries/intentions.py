@@ -1,10 +1,13 @@
 """The queries in intentions.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.statements import Column, Query, load_sql
+from turnkeep_schemas.claims import Precision, Tense
+from turnkeep_schemas.facts import Validity
 
 
 class SaidFactRow(TypedDict):
@@ -12,13 +15,13 @@ class SaidFactRow(TypedDict):
     number: int
     text: str
     kind: str
-    tense: str
+    tense: Tense
     negated: bool
     relation: str
-    precision: str | None
+    precision: Precision | None
     occurred_at: datetime
-    labels: Any
-    validity: str
+    labels: JsonObject
+    validity: Validity
     superseded_by: UUID | None
     entity_ids: list[UUID]
     archived: bool
@@ -34,5 +37,5 @@ class SaidFactRow(TypedDict):
 
 _SQL = load_sql(__file__)
 
-said = Query[SaidFactRow](_SQL["said"])
+facts_as_said = Query[SaidFactRow](_SQL["facts_as_said"])
 fact_of_turn = Column[UUID](_SQL["fact_of_turn"])

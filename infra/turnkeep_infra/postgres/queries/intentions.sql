@@ -1,4 +1,4 @@
--- name: said
+-- name: facts_as_said
 -- Every fact that was true at some time, briefly, in the order in which it was last said.
 SELECT f.id, f.number, c.body ->> 'text' AS text, coalesce(f.labels ->> 'kind', c.body ->> 'kind', 'fact') AS kind,
     coalesce(c.body ->> 'tense', 'current') AS tense, coalesce((c.body -> 'negated')::boolean, false) AS negated,

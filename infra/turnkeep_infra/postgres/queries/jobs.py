@@ -1,7 +1,7 @@
 """The queries in jobs.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
@@ -12,7 +12,7 @@ class JobRunRow(TypedDict):
     started_at: datetime
     finished_at: datetime | None
     ok: bool | None
-    result: Any
+    result: dict[str, int]
     error: str | None
 
 
@@ -24,7 +24,7 @@ start = Command(_SQL["start"])
 add_users = Command(_SQL["add_users"])
 users_left = Column[int](_SQL["users_left"])
 take_user = Column[UUID](_SQL["take_user"])
-result_for_update = Column[Any](_SQL["result_for_update"])
+result_for_update = Column[dict[str, int]](_SQL["result_for_update"])
 record = Command(_SQL["record"])
 finish = Command(_SQL["finish"])
 stranded = Column[str](_SQL["stranded"])

@@ -5,18 +5,19 @@ from typing import TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.statements import Command, Query, load_sql
+from turnkeep_schemas.keys import Scope
 
 
 class GrantRow(TypedDict):
     name: str
-    scope: str
+    scope: Scope
     user_id: UUID | None
 
 
-class KeyRow(TypedDict):
+class ApiKeyRow(TypedDict):
     id: UUID
     name: str
-    scope: str
+    scope: Scope
     all_users: bool
     created_at: datetime
     revoked_at: datetime | None
@@ -27,5 +28,5 @@ _SQL = load_sql(__file__)
 
 add = Command(_SQL["add"])
 by_hash = Query[GrantRow](_SQL["by_hash"])
-issued = Query[KeyRow](_SQL["issued"])
+issued = Query[ApiKeyRow](_SQL["issued"])
 revoke = Command(_SQL["revoke"])

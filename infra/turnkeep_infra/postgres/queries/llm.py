@@ -26,7 +26,7 @@ class TotalUsageRow(TypedDict):
 
 _SQL = load_sql(__file__)
 
-count = Command(_SQL["count"])
+add_usage = Command(_SQL["add_usage"])
 usage = Query[DailyUsageRow](_SQL["usage"])
 mark_turns = Command(_SQL["mark_turns"])
 to_retry = Column[UUID](_SQL["to_retry"])

@@ -1,4 +1,4 @@
--- name: count
+-- name: add_usage
 INSERT INTO llm_usage AS u
 VALUES (%(now)s::date, %(purpose)s, %(calls)s, %(failures)s, %(prompt_tokens)s, %(completion_tokens)s)
 ON CONFLICT (day, purpose) DO UPDATE SET

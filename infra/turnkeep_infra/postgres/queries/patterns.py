@@ -1,24 +1,26 @@
 """The queries in patterns.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
 from pgvector import Vector
 
+from turnkeep_infra.postgres.json_values import ToolUseJson
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.turns import Outcome
 
 
 class ToolTurnRow(TypedDict):
     id: UUID
     conversation_id: UUID
     channel_id: UUID
-    tools: Any
-    outcome: str | None
+    tools: list[ToolUseJson]
+    outcome: Outcome | None
     at: datetime
-    task_id: UUID
-    task: str
-    vector: Vector
+    task_id: UUID | None
+    task: str | None
+    vector: Vector | None
 
 
 class StrategyRow(TypedDict):
@@ -41,18 +43,31 @@ class ThemeFactRow(TypedDict):
     text: str
     conversations: list[UUID]
     names: list[str]
-    vector: Vector
+    vector: Vector | None
 
 
 class InsightRow(TypedDict):
     id: UUID
     number: int
     text: str
-    origin: str
+    origin: Literal["pattern", "caller"]
     facts: list[UUID]
     created_at: datetime
     seen_at: datetime | None
     channel: str
+
+
+class NewStrategyRow(TypedDict):
+    """What `set_strategies` writes."""
+
+    id: UUID
+    channel_id: UUID
+    task_id: UUID
+    tools: tuple[str, ...]
+    successes: int
+    failures: int
+    turn_ids: list[UUID]
+    last_at: datetime
 
 
 _SQL = load_sql(__file__)

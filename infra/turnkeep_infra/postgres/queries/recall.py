@@ -1,10 +1,13 @@
 """The queries in recall.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import InDocumentJson, SlotJson, SourceJson
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.claims import Precision, Tense
+from turnkeep_schemas.facts import Status, Validity
 
 
 class IndexedTurnRow(TypedDict):
@@ -18,7 +21,7 @@ class IndexedTurnRow(TypedDict):
     number: int
     learned_at: datetime
     hidden: bool
-    kind: str
+    kind: Literal["turn", "document"]
     vectors: list[bytes]
 
 
@@ -31,6 +34,11 @@ class UserStateRow(TypedDict):
     graph_behind: bool
 
 
+class LinkedFactJson(TypedDict):
+    id: str
+    text: str | None
+
+
 class RecalledFactRow(TypedDict):
     id: UUID
     text: str
@@ -38,44 +46,33 @@ class RecalledFactRow(TypedDict):
     speaker: str | None
     channel: str
     channel_id: UUID
-    status: str
-    validity: str
-    tense: str
+    status: Status
+    validity: Validity
+    tense: Tense
     occurred_at: datetime
-    precision: str | None
+    precision: Precision | None
     ended_at: datetime | None
     utc_offset: int
     ended_utc_offset: int | None
     superseded_by: UUID | None
-    sources: Any
+    sources: list[SourceJson]
     owner_id: UUID
     attribute: str
     topic: str
     negated: bool
-    slot: Any
+    slot: SlotJson
+    """Empty unless `rivals` asks for it."""
     weight: float
-    links: Any
-
-
-class WaitingTurnRow(TypedDict):
-    id: UUID
-    text: str
-    speaker: str | None
-    channel_id: UUID
-    conversation_id: UUID
-    at: datetime
-    position: int
-    number: int
-    learned_at: datetime
-    hidden: bool
-    kind: str
+    links: list[LinkedFactJson] | None
 
 
 class IndexedFactRow(TypedDict):
     id: UUID
-    text: str
-    attribute: str
-    topic: str
+    kind: Literal["fact"]
+    text: str | None
+    """This, `attribute` and `topic` are None for a fact that was merged away and has since lost its claim."""
+    attribute: str | None
+    topic: str | None
     channel_id: UUID
     subject_id: UUID
     entity_ids: list[UUID]
@@ -83,7 +80,7 @@ class IndexedFactRow(TypedDict):
     learned_at: datetime
     valid_from: datetime
     ended_at: datetime | None
-    validity: str
+    validity: Validity
     superseded_by: UUID | None
     hidden: bool
     archived: bool
@@ -112,12 +109,12 @@ class RecalledTurnRow(TypedDict):
     at: datetime
     utc_offset: int
     channel: str
-    document: Any
+    document: InDocumentJson | None
 
 
-class BeliefRow(TypedDict):
+class PastBeliefRow(TypedDict):
     id: UUID
-    validity: str
+    validity: Validity
     valid_from: datetime
     ended_at: datetime | None
     superseded_by: UUID | None
@@ -131,6 +128,7 @@ class RecalledEntityRow(TypedDict):
 
 class IndexedPatternRow(TypedDict):
     id: UUID
+    kind: Literal["strategy", "insight"]
     text: str
     channel_id: UUID
     at: datetime
@@ -138,17 +136,21 @@ class IndexedPatternRow(TypedDict):
     vectors: list[bytes]
 
 
+IndexedItemRow = IndexedTurnRow | IndexedFactRow | IndexedPatternRow
+"""Anything that a search index holds. `kind` tells which."""
+
+
 _SQL = load_sql(__file__)
 
 turns_since = Query[IndexedTurnRow](_SQL["turns_since"])
-user = Query[UserStateRow](_SQL["user"])
+user_state = Query[UserStateRow](_SQL["user_state"])
 facts = Query[RecalledFactRow](_SQL["facts"])
-waiting_turns = Query[WaitingTurnRow](_SQL["waiting_turns"])
+waiting_turns = Query[IndexedTurnRow](_SQL["waiting_turns"])
 channels = Column[str](_SQL["channels"])
 facts_since = Query[IndexedFactRow](_SQL["facts_since"])
 entities_since = Query[IndexedEntityRow](_SQL["entities_since"])
 turns = Query[RecalledTurnRow](_SQL["turns"])
-believed_at = Query[BeliefRow](_SQL["believed_at"])
+believed_at = Query[PastBeliefRow](_SQL["believed_at"])
 reinforce = Command(_SQL["reinforce"])
 entities = Query[RecalledEntityRow](_SQL["entities"])
 strategies_since = Query[IndexedPatternRow](_SQL["strategies_since"])

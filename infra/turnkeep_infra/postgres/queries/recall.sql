@@ -7,7 +7,7 @@ SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s ORDER BY chunk) AS vectors
 FROM turns t WHERE t.user_id = %(user)s AND t.version > %(since)s AND t.content <> '' ORDER BY t.number;
 
--- name: user
+-- name: user_state
 -- With the latest turns that are still in the pipeline, or failed in it.
 SELECT id, version, purged_version, redis_stale, ARRAY(
     SELECT turn_id FROM unnest('{accepted,extracted,failed}'::text[]) AS waiting(stage), LATERAL (
@@ -20,7 +20,7 @@ FROM users WHERE id = %(user)s;
 -- name: facts
 SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense, occurred_at, precision, ended_at,
     utc_offset, ended_utc_offset, superseded_by, sources, owner_id, attribute, topic, negated,
-    CASE WHEN %(rivals)s THEN slot END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight,
+    CASE WHEN %(rivals)s THEN slot ELSE '{}' END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight,
     (
         SELECT json_agg(json_build_object('id', l.id, 'text', (
             SELECT c.body ->> 'text' FROM facts f JOIN claims c ON c.id = f.claim_id WHERE f.id = l.id
@@ -36,14 +36,15 @@ FROM fact_details d WHERE id = ANY(%(ids)s) AND status <> 'trashed';
 -- name: waiting_turns
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
-    CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind
+    CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind,
+    '{}'::bytea[] AS vectors
 FROM turns t WHERE t.id = ANY(%(ids)s) AND t.content <> '' ORDER BY t.number;
 
 -- name: channels
 SELECT name FROM channels WHERE user_id = %(user)s;
 
 -- name: facts_since
-SELECT f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids,
+SELECT 'fact' AS kind, f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids,
     f.occurred_at AS at, f.learned_at, f.valid_from, f.ended_at, f.validity,
     f.superseded_by, f.hidden OR f.merged_into IS NOT NULL AS hidden, f.archived_at IS NOT NULL AS archived,
     coalesce(f.labels ->> 'domain', c.body ->> 'domain', 'general') AS domain,
@@ -82,12 +83,12 @@ SELECT e.id, e.name AS subject, s.text FROM entities e, LATERAL (
 WHERE e.id = ANY(%(ids)s) AND e.merged_into IS NULL AND e.trashed_at IS NULL AND s.text <> '';
 
 -- name: strategies_since
-SELECT s.id, concat(left(t.content, 800), ' ', array_to_string(s.tools, ' ')) AS text, s.channel_id, s.last_at AS at,
-    s.created_at AS learned_at,
+SELECT 'strategy' AS kind, s.id, concat(left(t.content, 800), ' ', array_to_string(s.tools, ' ')) AS text,
+    s.channel_id, s.last_at AS at, s.created_at AS learned_at,
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s AND chunk = 0) AS vectors
 FROM strategies s JOIN turns t ON t.id = s.task_id WHERE s.user_id = %(user)s AND s.version > %(since)s;
 
 -- name: insights_since
-SELECT id, text, channel_id, created_at AS at, created_at AS learned_at,
+SELECT 'insight' AS kind, id, text, channel_id, created_at AS at, created_at AS learned_at,
     ARRAY(SELECT vector_send(vector) WHERE model = %(model)s) AS vectors
 FROM insights WHERE user_id = %(user)s AND version > %(since)s;

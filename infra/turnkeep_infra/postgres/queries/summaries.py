@@ -1,11 +1,15 @@
 """The queries in summaries.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import SlotJson
 from turnkeep_infra.postgres.rows import SummaryRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.claims import Precision, Tense
+from turnkeep_schemas.facts import Privacy, Status
+from turnkeep_schemas.summaries import Audience
 
 
 class DueSummaryRow(TypedDict):
@@ -13,7 +17,7 @@ class DueSummaryRow(TypedDict):
     version: int
 
 
-class SubjectRow(TypedDict):
+class SummarySubjectRow(TypedDict):
     id: UUID
     name: str
     type: str
@@ -31,18 +35,18 @@ class SummaryFactRow(TypedDict):
     speaker: str | None
     text: str
     public: bool
-    privacy: str | None
-    status: str
+    privacy: Privacy | None
+    status: Status
     owner_id: UUID
     attribute: str
     topic: str
-    slot: Any
+    slot: SlotJson
     negated: bool
     importance: float
     valid_from: datetime
-    tense: str
+    tense: Tense
     occurred_at: datetime
-    precision: str | None
+    precision: Precision | None
     utc_offset: int
 
 
@@ -50,11 +54,11 @@ class SummaryInViewRow(SummaryRow):
     channel: str
 
 
-class RevisionRow(TypedDict):
+class SummaryRevisionRow(TypedDict):
     number: int
     entity_id: UUID
     channel_id: UUID
-    audience: str
+    audience: Audience
     user_id: UUID
     text: str
     cites: list[UUID]
@@ -71,23 +75,35 @@ class PublicSummaryRow(TypedDict):
     public_summary: str
 
 
+class NewSummaryRow(TypedDict):
+    """What `save` writes."""
+
+    entity_id: UUID
+    channel_id: UUID
+    audience: Audience
+    text: str
+    cites: list[UUID]
+    author: str
+    pinned_until: datetime | None
+
+
 _SQL = load_sql(__file__)
 
 queue = Command(_SQL["queue"])
 due = Query[DueSummaryRow](_SQL["due"])
 drop_first = Column[UUID](_SQL["drop_first"])
 finish = Column[UUID](_SQL["finish"])
-subjects = Query[SubjectRow](_SQL["subjects"])
+subjects = Query[SummarySubjectRow](_SQL["subjects"])
 facts = Query[SummaryFactRow](_SQL["facts"])
 of_entities = Query[SummaryRow](_SQL["of_entities"])
 save = Command(_SQL["save"])
 delete = Command(_SQL["delete"])
 in_view = Query[SummaryInViewRow](_SQL["in_view"])
-revisions = Query[RevisionRow](_SQL["revisions"])
+revisions = Query[SummaryRevisionRow](_SQL["revisions"])
 trim_revisions = Command(_SQL["trim_revisions"])
 unpin = Command(_SQL["unpin"])
 expired_pins = Column[UUID](_SQL["expired_pins"])
-public = Query[PublicSummaryRow](_SQL["public"])
+public_page = Query[PublicSummaryRow](_SQL["public_page"])
 timeline = Column[UUID](_SQL["timeline"])
 unpin_public = Command(_SQL["unpin_public"])
 unqueue = Command(_SQL["unqueue"])

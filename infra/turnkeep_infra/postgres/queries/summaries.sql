@@ -86,7 +86,7 @@ WHERE entity_id = %(entity)s AND channel_id = %(channel)s AND audience = %(audie
 -- name: expired_pins
 SELECT DISTINCT entity_id FROM summaries WHERE user_id = %(user)s AND pinned_until <= %(now)s;
 
--- name: public
+-- name: public_page
 SELECT e.id, e.number, e.name, e.type, s.text AS public_summary
 FROM entities e, LATERAL (
     SELECT text FROM summaries

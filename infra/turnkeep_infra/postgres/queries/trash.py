@@ -1,14 +1,14 @@
 """The queries in trash.sql, and what each returns."""
 
 from datetime import datetime
-from typing import TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 
 
-class TrashedRow(TypedDict):
-    kind: str
+class TrashedItemRow(TypedDict):
+    kind: Literal["conversation", "document", "turn", "entity", "fact"]
     key: UUID
     id: str
     text: str
@@ -18,13 +18,13 @@ class TrashedRow(TypedDict):
 
 _SQL = load_sql(__file__)
 
-turns = Column[UUID](_SQL["turns"])
-conversations = Column[UUID](_SQL["conversations"])
-facts = Column[UUID](_SQL["facts"])
-entities = Column[UUID](_SQL["entities"])
-claims = Column[UUID](_SQL["claims"])
+move_turns = Column[UUID](_SQL["move_turns"])
+move_conversations = Column[UUID](_SQL["move_conversations"])
+move_facts = Column[UUID](_SQL["move_facts"])
+move_entities = Column[UUID](_SQL["move_entities"])
+affected_claims = Column[UUID](_SQL["affected_claims"])
 facts_of_entities = Column[UUID](_SQL["facts_of_entities"])
-page = Query[TrashedRow](_SQL["page"])
+page = Query[TrashedItemRow](_SQL["page"])
 entities_of_facts = Column[UUID](_SQL["entities_of_facts"])
 release_pins = Command(_SQL["release_pins"])
-left_behind = Column[datetime](_SQL["left_behind"])
+last_trashed_at = Column[datetime | None](_SQL["last_trashed_at"])

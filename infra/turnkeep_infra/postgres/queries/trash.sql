@@ -1,23 +1,23 @@
 -- What goes to the trash together bears one time, and that is how it comes back together.
 -- `moment` is that time, or null to restore; `was` picks the rows to restore.
 
--- name: turns
+-- name: move_turns
 UPDATE turns SET trashed_at = %(moment)s
 WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
 
--- name: conversations
+-- name: move_conversations
 UPDATE conversations SET trashed_at = %(moment)s
 WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
 
--- name: facts
+-- name: move_facts
 UPDATE facts SET trashed_at = %(moment)s
 WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
 
--- name: entities
+-- name: move_entities
 UPDATE entities SET trashed_at = %(moment)s, version = %(version)s
 WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
 
--- name: claims
+-- name: affected_claims
 SELECT id FROM claims WHERE turn_id = ANY(%(turns)s)
 UNION SELECT id FROM claims WHERE borrows && %(turns)s::uuid[]
 UNION SELECT id FROM claims WHERE fact_id = ANY(%(facts)s);
@@ -59,7 +59,7 @@ UPDATE summaries SET pinned_until = %(now)s
 WHERE user_id = %(user)s AND pinned_until IS NOT NULL
   AND cites && ARRAY(SELECT id FROM facts WHERE user_id = %(user)s AND version = %(version)s AND hidden);
 
--- name: left_behind
+-- name: last_trashed_at
 SELECT greatest(
     (SELECT max(trashed_at) FROM turns WHERE conversation_id = %(id)s),
     (SELECT max(trashed_at) FROM facts WHERE entity_ids @> ARRAY[%(id)s::uuid])

@@ -1,11 +1,14 @@
 """The queries in turns.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.rows import TurnDetailsRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.facts import StoredDetails
+from turnkeep_schemas.turns import Door, Outcome, Role
 
 
 class FingerprintRow(TypedDict):
@@ -14,23 +17,56 @@ class FingerprintRow(TypedDict):
     stored: bool
 
 
+class EarlierTurnJson(TypedDict):
+    id: str
+    role: Role
+    speaker: str | None
+    content: str
+    at: str
+    utc_offset: int
+    position: int
+    number: int
+
+
 class TurnToExtractRow(TypedDict):
     id: UUID
-    role: str
+    role: Role
     speaker: str | None
     content: str
     at: datetime
     utc_offset: int
-    fact_details: Any
+    fact_details: JsonObject | None
     conversation_id: UUID
     channel_id: UUID
     is_section: bool
-    context: Any
+    context: list[EarlierTurnJson]
 
 
-class DigestRow(TypedDict):
+class TurnDigestRow(TypedDict):
     id: UUID
     digest: str
+
+
+class NewTurnRow(TypedDict):
+    """What `insert` writes."""
+
+    id: UUID
+    name: str
+    fingerprint: UUID
+    channel_id: UUID
+    conversation_id: UUID
+    role: Role
+    speaker: str | None
+    content: str
+    at: datetime
+    utc_offset: int
+    seq: int | None
+    metadata: JsonObject
+    tools: list[JsonObject]
+    outcome: Outcome | None
+    fact_details: StoredDetails | None
+    door: Door
+    writer: str
 
 
 _SQL = load_sql(__file__)
@@ -40,8 +76,8 @@ fingerprints = Query[FingerprintRow](_SQL["fingerprints"])
 page = Query[TurnDetailsRow](_SQL["page"])
 by_ids = Query[TurnDetailsRow](_SQL["by_ids"])
 to_extract = Query[TurnToExtractRow](_SQL["to_extract"])
-stamp = Column[UUID](_SQL["stamp"])
+set_version = Column[UUID](_SQL["set_version"])
 revive_conversations = Command(_SQL["revive_conversations"])
 drop_embeddings = Command(_SQL["drop_embeddings"])
 add_embeddings = Command(_SQL["add_embeddings"])
-digests = Query[DigestRow](_SQL["digests"])
+digests = Query[TurnDigestRow](_SQL["digests"])

@@ -62,7 +62,7 @@ SELECT
     ) AS context
 FROM turns t WHERE t.id = ANY(%(ids)s) ORDER BY t.number;
 
--- name: stamp
+-- name: set_version
 UPDATE turns SET version = %(version)s WHERE id = ANY(%(ids)s) RETURNING id;
 
 -- name: revive_conversations

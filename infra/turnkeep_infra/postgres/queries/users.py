@@ -1,25 +1,25 @@
 """The queries in users.sql, and what each returns."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.rows import UserRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 
 
-class AdvancedRow(TypedDict):
+class UserVersionRow(TypedDict):
     version: int
     name: str | None
 
 
 class KnownUserRow(TypedDict):
     id: UUID
-    name: str | None
+    name: str
 
 
 class VocabularyRow(TypedDict):
-    types: Any
-    attributes: Any
+    types: dict[str, str]
+    attributes: dict[str, bool]
 
 
 _SQL = load_sql(__file__)
@@ -29,12 +29,12 @@ share_intake = Command(_SQL["share_intake"])
 close_intake = Command(_SQL["close_intake"])
 get = Query[UserRow](_SQL["get"])
 register = Command(_SQL["register"])
-advance = Query[AdvancedRow](_SQL["advance"])
+advance_version = Query[UserVersionRow](_SQL["advance_version"])
 mark_purged = Command(_SQL["mark_purged"])
 page = Query[KnownUserRow](_SQL["page"])
 add_channels = Command(_SQL["add_channels"])
 add_conversations = Command(_SQL["add_conversations"])
-mark_redis = Command(_SQL["mark_redis"])
-mark_all_redis = Command(_SQL["mark_all_redis"])
+set_redis_stale = Command(_SQL["set_redis_stale"])
+mark_all_redis_stale = Command(_SQL["mark_all_redis_stale"])
 with_stale_redis = Column[UUID](_SQL["with_stale_redis"])
 vocabulary = Query[VocabularyRow](_SQL["vocabulary"])

@@ -16,7 +16,7 @@ SELECT * FROM users WHERE id = %(user)s;
 INSERT INTO users (id, name) VALUES (%(user)s, %(name)s)
 ON CONFLICT (id) DO UPDATE SET name = excluded.name;
 
--- name: advance
+-- name: advance_version
 UPDATE users SET version = version + 1 WHERE id = %(user)s RETURNING version, name;
 
 -- name: mark_purged
@@ -39,10 +39,10 @@ FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, name text, memory boolean)
 WHERE NOT EXISTS (SELECT FROM conversations WHERE id = r.id AND started) ORDER BY r.id
 ON CONFLICT (id) DO UPDATE SET started = true;
 
--- name: mark_redis
+-- name: set_redis_stale
 UPDATE users SET redis_stale = %(stale)s WHERE id = %(user)s;
 
--- name: mark_all_redis
+-- name: mark_all_redis_stale
 UPDATE users SET redis_stale = true;
 
 -- name: with_stale_redis

@@ -6,15 +6,13 @@ from uuid import UUID
 from turnkeep_infra.postgres.statements import Command, Query, load_sql
 
 
-class FadedFactRow(TypedDict):
-    id: UUID
-    entity_ids: list[UUID]
-    archived: bool
-
-
 class ReweighedFactRow(TypedDict):
     id: UUID
     entity_ids: list[UUID]
+
+
+class FadedFactRow(ReweighedFactRow):
+    archived: bool
 
 
 _SQL = load_sql(__file__)
@@ -22,4 +20,4 @@ _SQL = load_sql(__file__)
 fade = Query[FadedFactRow](_SQL["fade"])
 set_weight = Command(_SQL["set_weight"])
 follow_weight = Query[ReweighedFactRow](_SQL["follow_weight"])
-mark = Command(_SQL["mark"])
+set_pin_and_privacy = Command(_SQL["set_pin_and_privacy"])

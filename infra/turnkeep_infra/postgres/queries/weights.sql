@@ -20,7 +20,7 @@ UPDATE facts f
 SET archived_at = CASE WHEN fact_weight(f, %(now)s, %(half_life)s) < %(least)s THEN coalesce(archived_at, %(now)s) END
 WHERE id = ANY(%(ids)s) AND user_id = %(user)s RETURNING id, entity_ids;
 
--- name: mark
+-- name: set_pin_and_privacy
 UPDATE facts SET pinned = coalesce(%(pinned)s, pinned), version = %(version)s,
     privacy = CASE WHEN %(set_privacy)s THEN %(privacy)s ELSE privacy END
 WHERE id = %(id)s;

@@ -1,9 +1,10 @@
 """The queries in work.sql, and what each returns."""
 
 from datetime import datetime
-from typing import Any, TypedDict
+from typing import Literal, TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 
 
@@ -19,15 +20,15 @@ class DueTurnRow(TypedDict):
 class FinishedTurnRow(TypedDict):
     turn_id: UUID
     ticket: int
-    extraction: Any
+    extraction: JsonObject
 
 
-class StrandedRow(TypedDict):
+class StrandedStageRow(TypedDict):
     user_id: UUID
-    stage: str
+    stage: Literal["extract", "consolidate", "summarize", "project"]
 
 
-class SettledRow(TypedDict):
+class StateOfTurnsRow(TypedDict):
     done: bool
     failed: bool
 
@@ -40,9 +41,9 @@ class BacklogRow(TypedDict):
     graph_lag_seconds: float
 
 
-class ProgressRow(TypedDict):
+class TurnProgressRow(TypedDict):
     accepted_at: datetime
-    stage: str | None
+    stage: Literal["accepted", "extracted", "failed"] | None
     attempts: int
     error: str | None
     next_attempt_at: datetime | None
@@ -60,10 +61,10 @@ give_up = Column[UUID](_SQL["give_up"])
 save_extractions = Command(_SQL["save_extractions"])
 finish = Query[FinishedTurnRow](_SQL["finish"])
 requeue = Command(_SQL["requeue"])
-stranded = Query[StrandedRow](_SQL["stranded"])
+stranded = Query[StrandedStageRow](_SQL["stranded"])
 is_gathering = Column[bool](_SQL["is_gathering"])
 has_turns = Column[bool](_SQL["has_turns"])
-settled = Query[SettledRow](_SQL["settled"])
+state_of_turns = Query[StateOfTurnsRow](_SQL["state_of_turns"])
 backlog = Query[BacklogRow](_SQL["backlog"])
-is_full = Column[bool](_SQL["is_full"])
-progress = Query[ProgressRow](_SQL["progress"])
+is_full = Column[bool | None](_SQL["is_full"])
+progress = Query[TurnProgressRow](_SQL["progress"])

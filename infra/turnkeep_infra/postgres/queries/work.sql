@@ -79,7 +79,7 @@ SELECT EXISTS (
     SELECT FROM turn_work WHERE user_id = %(user)s AND stage = ANY(%(stages)s) AND error IS NULL
 );
 
--- name: settled
+-- name: state_of_turns
 -- Whether these turns are through, with the summaries that they changed.
 SELECT NOT EXISTS (SELECT FROM turn_work WHERE turn_id = ANY(%(ids)s) AND stage <> 'failed')
    AND NOT EXISTS (SELECT FROM summary_work WHERE user_id = %(user)s) AS done,

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_infra.postgres.database import as_json
+from turnkeep_infra.postgres.queries.claims import ClaimInSlotRow
+from turnkeep_infra.postgres.queries.facts import DerivedFactRow
+from turnkeep_infra.postgres.rows import FactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
@@ -22,7 +25,7 @@ SlotKey = tuple[UUID, UUID, str, str]
 @dataclass(frozen=True)
 class _Loaded:
     said: Said
-    row: Row
+    row: ClaimInSlotRow
     subject: UUID
     target: UUID | None
     entities: set[UUID]
@@ -40,8 +43,17 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     fact_of = {item.said.id: item.row["fact_id"] for item in everything}
     verdicts = defaultdict(list)
     for row in change.tx.rows(queries.claims.verdicts, ids=list(fact_of)):
-        fact_of.setdefault(row["other_id"], row["other_fact"])
-        verdicts[row["claim_id"]].append(Verdict(*list(row.values())[:5]))
+        if row["other_id"]:
+            fact_of.setdefault(row["other_id"], row["other_fact"])
+        verdicts[row["claim_id"]].append(
+            Verdict(
+                verdict=row["verdict"],
+                claim=row["claim_id"],
+                other=row["other_id"],
+                ended_at=row["ended_at"],
+                judge=row["judge"],
+            )
+        )
 
     runs = []
     for index, items in by_slot.items():
@@ -69,7 +81,7 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     fresh = {claim for claim, had in previous.items() if had is None}
     saving.save_facts(change, rows, facts, sources, fresh, reworded)
     saving.retire_facts(change, heirs.absorbed, [fact for fact in heirs.gone if fact not in hidden], facts)
-    attached = {claim: heirs.absorbed.get(fact_of[claim], fact_of[claim]) for claim in members}
+    attached = {claim: heirs.absorbed.get(held, held) for claim in members if (held := fact_of[claim])}
     change.tx.write(queries.claims.attach, [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
     _save_disputes(change, derived, facts)
     return [fact for fact in derived if fact not in facts]
@@ -80,7 +92,7 @@ def _load(change: Change, keys: list[tuple[UUID, UUID, str, str | None]]) -> dic
     slots = [dict(zip(fields, (index, *key), strict=True)) for index, key in enumerate(keys)]
     assignments: dict[Reference, str] = {}
 
-    def entity(row: Row, reference: Reference | None) -> UUID | None:
+    def entity(row: ClaimInSlotRow, reference: Reference | None) -> UUID | None:
         if reference and reference not in assignments:
             assignments[reference] = str(assignment_id(change.user, reference))
         return UUID(row["entities"][assignments[reference]][0]) if reference else None
@@ -107,14 +119,22 @@ def _trashed_runs(members: dict[UUID, _Loaded], living: set[UUID]) -> dict[UUID,
 
 
 def _fact_row(
-    fact: UUID, run: Run, members: dict[UUID, _Loaded], fact_of: dict[UUID, UUID], old: Row | None, hidden: bool
-) -> Row:
+    fact: UUID,
+    run: Run,
+    members: dict[UUID, _Loaded],
+    fact_of: dict[UUID, UUID | None],
+    old: FactRow | None,
+    hidden: bool,
+) -> DerivedFactRow:
     lead, claims = members[run.lead.id], [said.claim for said in run.claims]
     # A claim that repeats the fact may be the one that says since when.
     dated = next((said for said in run.claims if said.claim.occurred_at), run.lead)
-    row = {
+    anchor = run.lead.id
+    if old and old["anchor_id"] in members:
+        anchor = old["anchor_id"]
+    row: DerivedFactRow = {
         "id": fact,
-        "anchor_id": old["anchor_id"] if old and old["anchor_id"] in members else run.lead.id,
+        "anchor_id": anchor,
         "merged_into": None,
         "claim_id": run.lead.id,
         "channel_id": lead.row["channel_id"],
@@ -134,11 +154,11 @@ def _fact_row(
         "hidden": hidden,
     }
     if hidden and old:
-        row |= {field: old[field] for field in ("validity", "reason", "ended_at")}
+        row.update({"validity": old["validity"], "reason": old["reason"], "ended_at": old["ended_at"]})
     return row
 
 
-def _save_disputes(change: Change, derived: dict[UUID, Run], known: dict[UUID, Row]) -> None:
+def _save_disputes(change: Change, derived: dict[UUID, Run], known: dict[UUID, FactRow]) -> None:
     fact_of = {run: fact for fact, run in derived.items()}
     rows = [
         {"id": ids.derive("dispute", fact_of[old], fact), "old_id": fact_of[old], "new_id": fact, "reason": run.reason}

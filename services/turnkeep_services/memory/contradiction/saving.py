@@ -1,10 +1,13 @@
 """Writes derived facts, with the history, audit rows, outbox rows and stale summaries that follow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.json_values import JsonObject
+from turnkeep_infra.postgres.queries.facts import DerivedFactRow, NewFactRow
+from turnkeep_infra.postgres.rows import FactRow
 from turnkeep_services.core.change import Change
 
 # A change to one of these closes a version, so that `known_at` can tell what was believed before.
@@ -19,40 +22,36 @@ _ACTIONS = {
 
 def save_facts(
     change: Change,
-    derived: list[Row],
-    known: dict[UUID, Row],
+    derived: list[DerivedFactRow],
+    known: dict[UUID, FactRow],
     turn_of: dict[UUID, UUID],
     fresh: set[UUID],
     reworded: set[UUID],
 ) -> None:
     """`fresh` are the claims that had no fact before; `reworded` are those that were extracted anew."""
-    now = change.tx.now
     leads = {row["id"]: turn_of[row["claim_id"]] for row in derived}
-    changed: list[Row] = []
+    changed: list[NewFactRow] = []
     closed, mentioned = [], set()
     for row in derived:
-        old = known.get(row["id"], {})
-        row |= {field: value for field, value in old.get("labels", {}).items() if field in ("importance", "confidence")}
-        if old and all(old[field] == row[field] for field in row) and row["claim_id"] not in reworded:
-            continue
-        believed = bool(old) and all(old[field] == row[field] for field in _BELIEF)
+        if old := known.get(row["id"]):
+            # What a caller has set wins over what the claims say.
+            row["importance"] = old["labels"].get("importance", row["importance"])
+            row["confidence"] = old["labels"].get("confidence", row["confidence"])
+            if _agree_on(row.keys(), old, row) and row["claim_id"] not in reworded:
+                continue
+            if not _agree_on(_BELIEF, old, row):
+                closed.append(row["id"])
+            change.stale_summaries.update(old["entity_ids"])
         said_again = not row["hidden"] and bool(fresh.intersection(row["claim_ids"]))
-        retired = row["validity"] in ("ended", "retracted")
-        if old and not believed:
-            closed.append(row["id"])
         if said_again:
             mentioned.update(row["entity_ids"])
-        # Weight runs on the system's clock, so that imported history does not arrive already faded.
-        use = {"used_at": now, "archived_at": None, "strength": 1} if said_again or not old else {}
-        times = {
-            "known_from": old["known_from"] if believed else now,
-            "retired_at": old.get("retired_at") or now if retired else None,
-        }
-        changed.append({name: old.get(name) for name in ("used_at", "archived_at", "strength")} | row | use | times)
+        changed.append(_add_history(row, old, said_again, change.tx.now))
         for action, turn, reason in _events(row, old, turn_of, leads, fresh):
-            by = {"superseded_by": row["superseded_by"]} if action in ("fact.superseded", "fact.retracted") else {}
-            change.trail.add(action, fact=row["id"], entity=row["subject_id"], turn=turn, reason=reason, **by)
-        change.stale_summaries.update(row["entity_ids"], old.get("entity_ids", ()))
+            details: JsonObject = {}
+            if action in ("fact.superseded", "fact.retracted"):
+                details["superseded_by"] = row["superseded_by"]
+            change.trail.add(action, fact=row["id"], entity=row["subject_id"], turn=turn, reason=reason, **details)
+        change.stale_summaries.update(row["entity_ids"])
     if closed:
         change.tx.run(queries.facts.close_versions, ids=closed)
     change.tx.write(queries.facts.save, changed)
@@ -61,16 +60,36 @@ def save_facts(
         change.project("entity", change.tx.column(queries.entities.revive, ids=list(mentioned)))
 
 
+def _agree_on(columns: Iterable[str], old: Mapping[str, object], new: Mapping[str, object]) -> bool:
+    return all(old[column] == new[column] for column in columns)
+
+
+def _add_history(row: DerivedFactRow, old: FactRow | None, said_again: bool, now: datetime) -> NewFactRow:
+    """Complete a derived fact with its times and its weight: those of a new fact, or the old ones that still apply."""
+    # Weight runs on the system's clock, so that imported history does not arrive already faded.
+    new: NewFactRow = {**row, "known_from": now, "retired_at": None, "used_at": now, "archived_at": None, "strength": 1}
+    if old and _agree_on(_BELIEF, old, row):
+        new["known_from"] = old["known_from"]
+    if row["validity"] in ("ended", "retracted"):
+        new["retired_at"] = old["retired_at"] if old and old["retired_at"] else now
+    if old and not said_again:
+        new.update({"used_at": old["used_at"], "archived_at": old["archived_at"], "strength": old["strength"]})
+    return new
+
+
 def _events(
-    row: Row, old: Row, turn_of: dict[UUID, UUID], leads: dict[UUID, UUID], fresh: set[UUID]
+    row: DerivedFactRow, old: FactRow | None, turn_of: dict[UUID, UUID], leads: dict[UUID, UUID], fresh: set[UUID]
 ) -> Iterator[tuple[str, UUID | None, str | None]]:
     said = [claim for claim in row["claim_ids"] if claim in fresh]
     if not old:
         yield "fact.added", turn_of[row["claim_id"]], "no standing fact says this"
     for claim in said if old else [claim for claim in said if claim != row["claim_id"]]:
         yield "fact.reinforced", turn_of[claim], "said again, with the same value"
-    if row["validity"] != old.get("validity", "holds"):
-        cause = leads.get(row["superseded_by"], turn_of[row["claim_id"]])
+    validity_before = old["validity"] if old else "holds"
+    if row["validity"] != validity_before:
+        cause = turn_of[row["claim_id"]]
+        if row["superseded_by"] in leads:
+            cause = leads[row["superseded_by"]]
         yield _ACTIONS[row["validity"]], cause, row["reason"] or "nothing stands against it any more"
     elif old and not said and row["hidden"] == old["hidden"]:
         yield "fact.revised", turn_of[row["claim_id"]], "its sources, entities or dates changed"
@@ -78,7 +97,7 @@ def _events(
         yield "fact.trashed" if row["hidden"] else "fact.restored", None, None
 
 
-def retire_facts(change: Change, absorbed: dict[UUID, UUID], gone: list[UUID], known: dict[UUID, Row]) -> None:
+def retire_facts(change: Change, absorbed: dict[UUID, UUID], gone: list[UUID], known: dict[UUID, FactRow]) -> None:
     absorbed = {old: into for old, into in absorbed.items() if known[old]["merged_into"] != into}
     change.tx.write(queries.facts.absorb, [{"id": old, "merged_into": into} for old, into in absorbed.items()])
     if gone:

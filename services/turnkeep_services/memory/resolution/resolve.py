@@ -1,16 +1,17 @@
 """Loads the assignments near a change, clusters them again, and saves what moved."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_infra.postgres.database import Transaction, as_json
+from turnkeep_infra.postgres.queries.entities import MovedAssignmentRow, NewEntityRow, NewSuggestionRow
+from turnkeep_infra.postgres.rows import EntityRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory import stable_ids
-from turnkeep_services.memory.resolution.clustering import Clusters, Judgement, cluster_references
+from turnkeep_services.memory.resolution.clustering import Clusters, Judgement, Node, cluster_references
 from turnkeep_services.memory.resolution.describe import describe
 
 
@@ -27,7 +28,10 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
     bereft = tx.column(queries.entities.delete_assignments, ids=unmentioned) if unmentioned else []
     rows = tx.rows(queries.entities.assignments, ids=near)
     previous = {row["id"]: row["entity_id"] for row in rows}
-    judgements = [Judgement(*row.values()) for row in tx.rows(queries.entities.verdicts, ids=near)]
+    judgements = [
+        Judgement(kept=row["kept_id"], other=row["other_id"], same=row["same"])
+        for row in tx.rows(queries.entities.verdicts, ids=near)
+    ]
     references = {row["id"]: Reference.model_validate(row["reference"]) for row in rows}
     known = tx.rows(queries.entities.to_resolve, ids=[*previous.values(), *bereft], assignments=near + unmentioned)
     chosen = {row["anchor_id"]: row["chosen_name"] for row in known if row["chosen_name"]}
@@ -47,7 +51,7 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
         for entity, group in zip(heirs.ids, clusters.groups, strict=True)
         for node in group
     }
-    moved: list[Row] = [
+    moved: list[MovedAssignmentRow] = [
         {"id": key, "entity_id": e, "reason": why} for key, (e, why) in now.items() if previous[key] != e
     ]
     tx.write(queries.entities.assign, moved)
@@ -72,32 +76,50 @@ def _save_entities(
     change: Change,
     clusters: Clusters,
     entity_ids: list[UUID],
-    known: dict[UUID, Row],
+    known: dict[UUID, EntityRow],
     previous: dict[UUID, UUID | None],
 ) -> None:
-    rows: list[Row] = []
+    rows: list[NewEntityRow] = []
     for entity, group in zip(entity_ids, clusters.groups, strict=True):
-        old = known.get(entity, {})
-        described = describe(group, change.user_name, change.vocabulary, old.get("chosen_name"), old.get("chosen_type"))
-        members = [node.id for node in group]
-        anchor = old["anchor_id"] if old.get("anchor_id") in members else members[0]
-        row = {"id": entity, "anchor_id": anchor, "merged_into": None, **asdict(described)}
-        if not old or any(old[field] != value for field, value in row.items()):
-            rows.append(row | {"turn_id": old.get("turn_id")})
-            if (
-                source := next((previous[m] for m in members if previous[m] not in (None, entity)), None)
-                if not old or old["merged_into"]
-                else None
-            ):
-                change.trail.add("entity.split", entity=entity, split_from=source)
-            else:
-                change.trail.add("entity.updated" if old else "entity.created", entity=entity)
+        old = known.get(entity)
+        row = _entity_row(change, entity, group, old)
+        if old and row.items() <= old.items():
+            continue
+        rows.append(row)
+        source = None
+        if not old or old["merged_into"]:
+            source = next((previous[node.id] for node in group if previous[node.id] not in (None, entity)), None)
+        if source:
+            change.trail.add("entity.split", entity=entity, split_from=source)
+        else:
+            change.trail.add("entity.updated" if old else "entity.created", entity=entity)
     change.tx.write(queries.entities.save, rows)
     change.project("entity", (row["id"] for row in rows))
     change.stale_summaries.update(row["id"] for row in rows)
 
 
-def _retire_entities(change: Change, heirs: stable_ids.Lineage, known: dict[UUID, Row]) -> None:
+def _entity_row(change: Change, entity: UUID, group: list[Node], old: EntityRow | None) -> NewEntityRow:
+    anchor, turn, chosen_name, chosen_type = group[0].id, None, None, None
+    if old:
+        turn, chosen_name, chosen_type = old["turn_id"], old["chosen_name"], old["chosen_type"]
+        if any(node.id == old["anchor_id"] for node in group):
+            anchor = old["anchor_id"]
+    described = describe(group, change.user_name, change.vocabulary, chosen_name, chosen_type)
+    return {
+        "id": entity,
+        "anchor_id": anchor,
+        "merged_into": None,
+        "turn_id": turn,
+        "name": described.name,
+        "type": described.type,
+        "base_type": described.base_type,
+        "aliases": described.aliases,
+        "roles": described.roles,
+        "is_user": described.is_user,
+    }
+
+
+def _retire_entities(change: Change, heirs: stable_ids.Lineage, known: dict[UUID, EntityRow]) -> None:
     absorbed = {old: into for old, into in heirs.absorbed.items() if known[old]["merged_into"] != into}
     change.tx.write(queries.entities.absorb, [{"id": old, "merged_into": into} for old, into in absorbed.items()])
     for old, into in absorbed.items():
@@ -112,6 +134,6 @@ def _retire_entities(change: Change, heirs: stable_ids.Lineage, known: dict[UUID
     change.project("entity", [*absorbed, *heirs.gone])
 
 
-def _suggestion(first: UUID, second: UUID, reason: str) -> Row:
+def _suggestion(first: UUID, second: UUID, reason: str) -> NewSuggestionRow:
     key = ids.derive("suggestion", *sorted((first, second)))
     return {"id": key, "first_id": first, "second_id": second, "reason": reason}

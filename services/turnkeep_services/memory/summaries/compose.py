@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row
-from turnkeep_services.language.date_wording import with_date
+from turnkeep_infra.postgres.queries.summaries import SummaryFactRow, SummarySubjectRow
+from turnkeep_schemas.facts import Status
+from turnkeep_services.language.date_wording import DatedText, with_date
 
 MOST_FACTS = 20
 _MOST_CHARS = 2000
@@ -22,6 +23,12 @@ class Draft:
     author: str = "rules"
 
 
+class StatedFact(DatedText):
+    """The columns that `state_fact` reads. Any row that has them will do."""
+
+    status: Status
+
+
 def as_sentence(text: str) -> str:
     text = " ".join(text.split())
     first = text.split(" ", 1)[0]
@@ -30,8 +37,8 @@ def as_sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?", "。")) else f"{text}."
 
 
-def _within_budget(facts: Sequence[Row]) -> list[Row]:
-    chosen: list[Row] = []
+def _within_budget(facts: Sequence[SummaryFactRow]) -> list[SummaryFactRow]:
+    chosen: list[SummaryFactRow] = []
     room = _MOST_CHARS
     for fact in facts:
         if len(chosen) < MOST_FACTS and (len(fact["text"]) <= room or not chosen):
@@ -40,23 +47,23 @@ def _within_budget(facts: Sequence[Row]) -> list[Row]:
     return chosen
 
 
-def _reading_order(entity: UUID, fact: Row) -> tuple[object, ...]:
+def _reading_order(entity: UUID, fact: SummaryFactRow) -> tuple[object, ...]:
     """What it is, then how things stand, then what happened, then what is to come."""
     tense = 0 if fact["slot"].get("holds", "many") != "many" else ("current", "past", "future").index(fact["tense"])
     return fact["subject_id"] != entity, fact["attribute"] != "be", tense, fact["valid_from"]
 
 
-def _voice(fact: Row) -> str | None:
+def _voice(fact: SummaryFactRow) -> str | None:
     return fact["speaker"] if _FIRST_PERSON.search(fact["text"]) else None
 
 
-def state_fact(fact: Row) -> str:
+def state_fact(fact: StatedFact) -> str:
     """As a sentence, with its date and any doubt."""
     text = with_date(fact)
     return as_sentence(f"{text.rstrip('.')} (disputed)" if fact["status"] == "disputed" else text)
 
 
-def compose_private(entity: Row, facts: Sequence[Row]) -> Draft:
+def compose_private(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -> Draft:
     """In the speakers' own words. Where "I" is not the user, the summary says who it is."""
     chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
     parts = []
@@ -66,7 +73,7 @@ def compose_private(entity: Row, facts: Sequence[Row]) -> Draft:
     return Draft(" ".join(parts), tuple(fact["id"] for fact in chosen))
 
 
-def publishable(entity: Row, facts: Sequence[Row]) -> list[Row]:
+def publishable(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -> list[SummaryFactRow]:
     """The allow-list: undisputed facts that describe this entity, or that were marked public by hand."""
     return [
         fact
@@ -77,7 +84,7 @@ def publishable(entity: Row, facts: Sequence[Row]) -> list[Row]:
     ]
 
 
-def compose_public(entity: Row, facts: Sequence[Row]) -> Draft:
+def compose_public(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -> Draft:
     """`facts` must come from `publishable`. After the first sentence, the name gives way to "It"."""
     chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
     name = re.compile(rf"^{re.escape(entity['name'])}(?= [a-z]+s\b)", re.IGNORECASE)

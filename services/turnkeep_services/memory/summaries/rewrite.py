@@ -7,8 +7,11 @@ from uuid import UUID
 
 from turnkeep_infra.models.llm import Llm
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction, as_json
+from turnkeep_infra.postgres.database import Transaction, as_json
+from turnkeep_infra.postgres.queries.summaries import NewSummaryRow
+from turnkeep_infra.postgres.rows import SummaryRow
 from turnkeep_schemas.claims import PUBLIC_TYPES
+from turnkeep_schemas.summaries import Audience
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing, scope
 from turnkeep_services.core.runtime import Runtime
@@ -16,7 +19,7 @@ from turnkeep_services.lookup.outranking import find_outranked
 from turnkeep_services.memory.summaries import by_llm, compose
 from turnkeep_services.memory.summaries.compose import Draft
 
-Key = tuple[UUID, UUID, str]
+Key = tuple[UUID, UUID, Audience]
 """Entity, channel and audience."""
 
 _PATIENCE_SECONDS = 60
@@ -34,7 +37,7 @@ def rewrite_queued(runtime: Runtime, user: UUID, limit: int) -> int:
         drafts = draft_summaries(tx, entities)
         stored = {_key(row): row for row in tx.rows(queries.summaries.of_entities, ids=entities)} if runtime.llm else {}
     if llm := runtime.llm:
-        drafts = {key: _by_llm(llm, key, new, stored.get(key, {}), runtime.clock()) for key, new in drafts.items()}
+        drafts = {key: _by_llm(llm, key, new, stored.get(key), runtime.clock()) for key, new in drafts.items()}
     with changing(runtime, user, WORKER) as change:
         # An entity that changed while its drafts were written stays in the queue.
         done = set(change.tx.column(queries.summaries.finish, rows=as_json(due)))
@@ -44,9 +47,9 @@ def rewrite_queued(runtime: Runtime, user: UUID, limit: int) -> int:
     return len(due)
 
 
-def _by_llm(llm: Llm, key: Key, new: Draft, old: Row, now: datetime) -> Draft:
+def _by_llm(llm: Llm, key: Key, new: Draft, old: SummaryRow | None, now: datetime) -> Draft:
     """No call for a lone fact, which is prose already, nor for wording that is pinned."""
-    if len(new.cites) < 2 or (old.get("pinned_until") or now) > now:
+    if len(new.cites) < 2 or (old and _is_pinned(old, now)):
         return new
     return by_llm.reword_summary(llm, new, key[2])
 
@@ -67,7 +70,7 @@ def draft_summaries(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Dr
     facts = defaultdict(list)
     for fact in tx.rows(queries.summaries.facts, ids=list(entities), limit=_FACTS_READ):
         facts[fact["entity_id"]].append(fact)
-    drafts = {}
+    drafts: dict[Key, Draft] = {}
     for entity in tx.rows(queries.summaries.subjects, ids=list(entities)):
         for channel in {fact["channel_id"] for fact in facts[entity["id"]]}:
             view = [fact for fact in facts[entity["id"]] if fact["channel_id"] in (channel, shared)]
@@ -83,7 +86,7 @@ def draft_summaries(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Dr
 
 def save_summaries(change: Change, entities: Collection[UUID], drafts: dict[Key, Draft]) -> None:
     stored = {_key(row): row for row in change.tx.rows(queries.summaries.of_entities, ids=list(entities))}
-    pinned = {key for key, row in stored.items() if row["pinned_until"] and row["pinned_until"] > change.tx.now}
+    pinned = {key for key, row in stored.items() if _is_pinned(row, change.tx.now)}
     # No pin keeps a public summary on something that has been retyped to a person.
     public = (
         {
@@ -95,18 +98,33 @@ def save_summaries(change: Change, entities: Collection[UUID], drafts: dict[Key,
         else set()
     )
     pinned = {key for key in pinned if key[2] == "private" or key[0] in public}
-    written: list[Row] = []
+    written: list[NewSummaryRow] = []
     for key, new in drafts.items():
-        old = stored.get(key, {})
-        same = (old.get("text"), tuple(old.get("cites", ())), old.get("pinned_until")) == (new.text, new.cites, None)
-        if key[0] in entities and key not in pinned and not same:
-            written.append(dict(zip(("entity_id", "channel_id", "audience"), key, strict=True)) | vars(new))
-            change.trail.add("summary.written", entity=key[0], audience=key[2], facts=len(new.cites))
+        entity, channel, audience = key
+        old = stored.get(key)
+        same = old and (old["text"], tuple(old["cites"]), old["pinned_until"]) == (new.text, new.cites, None)
+        if entity in entities and key not in pinned and not same:
+            written.append(
+                {
+                    "entity_id": entity,
+                    "channel_id": channel,
+                    "audience": audience,
+                    "text": new.text,
+                    "cites": list(new.cites),
+                    "author": new.author,
+                    "pinned_until": None,
+                }
+            )
+            change.trail.add("summary.written", entity=entity, audience=audience, facts=len(new.cites))
     dropped = [row for key, row in stored.items() if key not in drafts and key not in pinned]
     change.tx.write(queries.summaries.save, written)
     change.tx.write(queries.summaries.delete, dropped)
-    change.project("entity", (row["entity_id"] for row in written + dropped))
+    change.project("entity", [row["entity_id"] for row in written] + [row["entity_id"] for row in dropped])
 
 
-def _key(row: Row) -> Key:
+def _is_pinned(row: SummaryRow, now: datetime) -> bool:
+    return row["pinned_until"] is not None and row["pinned_until"] > now
+
+
+def _key(row: SummaryRow) -> Key:
     return row["entity_id"], row["channel_id"], row["audience"]

@@ -48,7 +48,7 @@ def _write(runtime: Runtime, graph: Graph, user: UUID, limit: int) -> int:
     with runtime.db.transaction(user=user) as tx:
         if wiping and not written[0]["deleted"]:
             # Lifting the version shuts out a frozen worker that still has this wipe to do.
-            tx.run(queries.users.advance)
+            tx.run(queries.users.advance_version)
             tx.run(queries.graph.finish, numbers=[due[0]["number"]])
         more = tx.rows(queries.graph.due, limit=1)
     if more:

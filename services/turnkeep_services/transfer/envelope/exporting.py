@@ -2,7 +2,8 @@
 
 import hashlib
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.tables import TableRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.envelope import SECTIONS, VERSION, Envelope
 from turnkeep_services.core.runtime import Runtime
@@ -14,14 +15,14 @@ def checksum(content: str) -> str:
     return hashlib.sha256(content.encode()).hexdigest()[:16]
 
 
-def _turn(row: Row) -> Row:
+def _turn(row: TableRow) -> TableRow:
     at = date_wording.to_local_time(row["at"], row.pop("utc_offset"))
     return row | {"at": at, "checksum": checksum(row["content"])}
 
 
 def export_memory(runtime: Runtime, name: str, channel: str | None = None) -> Envelope:
     with runtime.db.snapshot(user=ids.user_id(name)) as tx:
-        found = {section: tx.rows(f"export.{section}") for section in SECTIONS}
+        found = {section: tx.rows(queries.envelope_export.by_section[section]) for section in SECTIONS}
     found["turns"] = list(map(_turn, found["turns"]))
     sections = {
         section: [{field: value for field, value in row.items() if value is not None} for row in rows]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries, tables
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.tables import TableRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Claim, Reference
@@ -36,7 +36,7 @@ def import_envelope(
     runtime: Runtime, name: str, envelope: Envelope, options: ImportOptions, origin: Origin
 ) -> Imported:
     with changing(runtime, ids.user_id(name), origin, register=name, dry_run=options.dry_run) as change:
-        change.tx.run(queries.envelope_import.take_time)
+        change.tx.run(queries.envelope_import.extend_idle_timeout)
         change.close_intake()
         with tables.refusals("claims"):
             (work := _Import(change, envelope, options.mode == "replace")).run()
@@ -45,7 +45,7 @@ def import_envelope(
         change.trail.rows.clear()
         change.trail.add("import", mode=options.mode, counts=counts)
         if any(counts.values()):
-            for query in (queries.graph.start_over, queries.graph.queue_everything, queries.embeddings.wanted):
+            for query in (queries.graph.start_over, queries.graph.queue_everything, queries.embeddings.mark_needed):
                 change.tx.run(query)
             change.wakes.update(("extract", "project"))
     return Imported(dry_run=options.dry_run, **counts, left_out=+work.left_out)
@@ -71,12 +71,17 @@ class _Import:
         """Turns whose claims in the file were made from the words in the file."""
         self._envelope = trimming.without_loose_ends(envelope, {t.id for t in envelope.turns} - self._vouched)
         self.left_out = Counter({name: count - len(getattr(self._envelope, name)) for name, count in whole.items()})
-        self._was_empty = not change.tx.rows(queries.envelope_import.settled)
+        self._was_empty = not change.tx.rows(queries.envelope_import.derived_states)
         self._rows = Rows(change, self._envelope)
         self._channel = envelope.channel and ids.channel_id(change.user, envelope.channel)
 
     def _write(
-        self, table: str, rows: list[Row], key: Sequence[str], changing: Sequence[str] = (), scope: Scope | None = None
+        self,
+        table: str,
+        rows: list[TableRow],
+        key: Sequence[str],
+        changing: Sequence[str] = (),
+        scope: Scope | None = None,
     ) -> None:
         """`scope` says which of the table's rows belong to a channel, if any do."""
         within = scope if self._channel else {}
@@ -84,7 +89,9 @@ class _Import:
             self.removed[table] += tables.prune(self._tx, table, rows, key, within)
         self._upsert(table, rows, changing, key)
 
-    def _upsert(self, table: str, rows: list[Row], changing: Sequence[str] = (), key: Sequence[str] = ("id",)) -> None:
+    def _upsert(
+        self, table: str, rows: list[TableRow], changing: Sequence[str] = (), key: Sequence[str] = ("id",)
+    ) -> None:
         added, updated = tables.upsert(self._tx, table, rows, key, changing)
         self.added[table] += added
         self.updated[table] += updated
@@ -109,7 +116,7 @@ class _Import:
         self._upsert("documents", documents, described if self._replacing else ["name"], key)
         self._turns()
         self._claims_and_verdicts()
-        self._revision.settle()
+        self._revision.apply_changes()
         self._the_rest()
 
     def _erase_the_rest(self) -> None:
@@ -133,7 +140,7 @@ class _Import:
     def _turns(self) -> None:
         records, stored = self._envelope.turns, {row["id"]: row for row in self._tx.rows(queries.envelope_import.turns)}
         rows = self._rows.turns(records, stored, self._vouched)
-        reworded = {row["id"] for row in rows if stored.get(row["id"], row)["content"] != row["content"]}
+        reworded = {row["id"] for row in rows if row["id"] in stored and stored[row["id"]]["content"] != row["content"]}
         self._revision.touch(row["id"] for row in self._tx.rows(queries.claims.of_turns, ids=list(stored)))
         self._upsert("turns", rows, _TURN)
         self._tx.run(queries.envelope_import.drop_vectors, ids=list(reworded))
@@ -190,12 +197,12 @@ class _Import:
     def _the_rest(self) -> None:
         """What hangs on facts and entities, now that it is known which of them are left."""
         rows, tx = self._rows, self._tx
-        present = {row["id"]: row for row in tx.rows(queries.envelope_import.settled)}
+        present = {row["id"]: row for row in tx.rows(queries.envelope_import.derived_states)}
         own_facts = [fact for fact in rows.facts() if fact["id"] in present]
         fact_ids = [fact["id"] for fact in own_facts]
         in_channel = {"channel_id": [self._channel]} if self._channel else {}
 
-        def standing(found: list[Row], *columns: str) -> list[Row]:
+        def standing(found: list[TableRow], *columns: str) -> list[TableRow]:
             return [row for row in found if all(row[column] in present for column in columns if row[column])]
 
         if self._replacing:
@@ -220,7 +227,7 @@ class _Import:
         self._write("dead_letters", rows.dead_letters(), ["id"])
         self._write("tombstones", rows.plain("tombstones"), ["turn_id", "fingerprint"])
 
-    def _notes(self, notes: list[Row]) -> None:
+    def _notes(self, notes: list[TableRow]) -> None:
         """Those on the user belong to `_global`, and a reading to each channel that holds its entity."""
         key, changing = ["kind", "name"], ["text", "not_applicable", "asked", "updated_at"]
         self._write("notes", notes, key, changing, {"entity_id": [row["id"] for row in self._rows.entities()]})

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.envelope_import import PresentTurnRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.documents import conversation_of
 from turnkeep_schemas.envelope import Envelope, TurnRecord
@@ -19,7 +19,7 @@ from turnkeep_services.intake import identity
 from turnkeep_services.transfer.envelope.exporting import checksum
 
 
-def refuse_namesakes(change: Change, envelope: Envelope, stored: dict[UUID, Row], replacing: bool) -> None:
+def refuse_namesakes(change: Change, envelope: Envelope, stored: dict[UUID, PresentTurnRow], replacing: bool) -> None:
     """Another user's or channel's turn that only shares an id with one here must not take its place."""
     for place, turn in enumerate(envelope.turns):
         old = stored.get(ids.turn_id(change.user, turn.id))
@@ -32,7 +32,7 @@ def refuse_namesakes(change: Change, envelope: Envelope, stored: dict[UUID, Row]
             )
 
 
-def leave_out_the_past(change: Change, envelope: Envelope, stored: dict[UUID, Row]) -> None:
+def leave_out_the_past(change: Change, envelope: Envelope, stored: dict[UUID, PresentTurnRow]) -> None:
     """A merge undoes no erasure, and no edit of a document."""
     user, buried = change.user, set(change.tx.column(queries.envelope_import.tombstoned))
     edited = {conversation_of(document) for document, (newer, _) in _versions(change, envelope).items() if not newer}

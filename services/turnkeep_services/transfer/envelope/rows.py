@@ -9,7 +9,8 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.envelope_import import PresentTurnRow
+from turnkeep_infra.postgres.tables import TableRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Claim
@@ -48,7 +49,7 @@ class Rows:
     def turn(self, name: str) -> UUID:
         return ids.turn_id(self._user, name)
 
-    def _row(self, record: BaseModel, *without: str) -> Row:
+    def _row(self, record: BaseModel, *without: str) -> TableRow:
         def mapped(value: Any) -> Any:
             if isinstance(value, list):
                 return list(map(mapped, value))
@@ -60,10 +61,10 @@ class Rows:
                 row[f"{name}_id"] = derive(self._user, row.pop(name))
         return row
 
-    def plain(self, section: str) -> list[Row]:
+    def plain(self, section: str) -> list[TableRow]:
         return [self._row(record) for record in getattr(self.envelope, section)]
 
-    def channels(self, implied: bool) -> list[Row]:
+    def channels(self, implied: bool) -> list[TableRow]:
         """Those that the file lists, or those that its records name."""
         records = self.envelope.channels
         if implied:
@@ -71,7 +72,7 @@ class Rows:
             records = [ChannelRecord(name=name) for name in sorted({GLOBAL_CHANNEL, *names})]
         return [dict(record) | {"id": ids.channel_id(self._user, record.name)} for record in records]
 
-    def conversations(self, implied: bool) -> list[Row]:
+    def conversations(self, implied: bool) -> list[TableRow]:
         records = self.envelope.conversations
         if implied:
             names = {t.conversation for t in self.envelope.turns} | {
@@ -84,7 +85,7 @@ class Rows:
             for r in records
         ]
 
-    def documents(self) -> list[Row]:
+    def documents(self) -> list[TableRow]:
         return [
             self._row(record)
             | {
@@ -95,18 +96,22 @@ class Rows:
             for record in self.envelope.documents
         ]
 
-    def turns(self, records: Iterable[TurnRecord], stored: dict[UUID, Row], vouched: set[str]) -> list[Row]:
+    def turns(
+        self, records: Iterable[TurnRecord], stored: dict[UUID, PresentTurnRow], vouched: set[str]
+    ) -> list[TableRow]:
         rows = []
         for record in records:
-            old = stored.get(key := self.turn(record.id), {})
+            old = stored.get(key := self.turn(record.id))
             blanked = bool(record.fingerprint) and record.id in vouched
             at = record.at or self._now
             offset = int((at.utcoffset() or timedelta()).total_seconds())
-            when = old if old and not record.at else {"at": at.astimezone(UTC), "utc_offset": offset}
+            if old and not record.at:
+                at, offset = old["at"], old["utc_offset"]
             rows.append(
                 self._row(record, "stage", "checksum")
-                | {name: when[name] for name in ("at", "utc_offset")}
                 | {
+                    "at": at.astimezone(UTC),
+                    "utc_offset": offset,
                     "id": key,
                     "name": record.id,
                     "tools": [tool.model_dump(exclude_none=True) for tool in record.tools],
@@ -118,7 +123,7 @@ class Rows:
             )
         return rows
 
-    def entities(self) -> list[Row]:
+    def entities(self) -> list[TableRow]:
         assigned = {a.id for a in self.envelope.assignments}
         first = {a.entity_id: a.id for a in reversed(self.envelope.assignments)}
         return [
@@ -131,7 +136,7 @@ class Rows:
             for record in self.envelope.entities
         ]
 
-    def facts(self) -> list[Row]:
+    def facts(self) -> list[TableRow]:
         """What follows from the claims is filled in for now, and then derived."""
         claimed = {claim.id for claim in self.envelope.claims}
         first = {claim.fact_id: claim.id for claim in reversed(self.envelope.claims)}
@@ -159,14 +164,14 @@ class Rows:
             for record in self.envelope.claims
         }
 
-    def placings(self) -> list[Row]:
+    def placings(self) -> list[TableRow]:
         """Each claim's fact and channel."""
         return [self._row(record, "turn", "borrows", "claim") for record in self.envelope.claims]
 
-    def insights(self) -> list[Row]:
+    def insights(self) -> list[TableRow]:
         return [row | self._version for row in self.plain("insights")]
 
-    def strategies(self) -> list[Row]:
+    def strategies(self) -> list[TableRow]:
         return [
             self._row(record, "task", "turns")
             | self._version
@@ -178,15 +183,15 @@ class Rows:
             for record in self.envelope.strategies
         ]
 
-    def notes(self) -> list[Row]:
+    def notes(self) -> list[TableRow]:
         rows = [self._row(record) for record in self.envelope.notes]
         return [{"name": str(row.pop("field") or row["entity_id"] or "")} | row for row in rows]
 
-    def concept_members(self) -> list[Row]:
+    def concept_members(self) -> list[TableRow]:
         rows = [self._row(r, "turn") | {"turn_id": r.turn and self.turn(r.turn)} for r in self.envelope.concept_members]
         return [row | {"item_id": row["fact_id"] or row["turn_id"]} for row in rows]
 
-    def dead_letters(self) -> list[Row]:
+    def dead_letters(self) -> list[TableRow]:
         rows = []
         for record in self.envelope.dead_letters:
             raw = base64.b64decode(record.raw_base64 or "")

@@ -6,7 +6,7 @@ from typing import Literal
 from uuid import UUID, uuid4
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.analysis import EntityInViewRow, StandingClaimRow
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_schemas.thinking import Challenged, ChallengeRequest, Objection
@@ -83,12 +83,12 @@ def challenge(runtime: Runtime, name: str, request: ChallengeRequest, origin: Or
     return Challenged(verdict="opposed" if opposed else "qualified" if found else "nothing", items=found[: request.k])
 
 
-def _entity(reference: Reference, known: list[Row]) -> UUID | None:
+def _entity(reference: Reference, known: list[EntityInViewRow]) -> UUID | None:
     found = name_search.find_matches("me" if reference.is_user else reference.name or reference.role, known)
     return found[0]["id"] if found and found[0]["score"] >= _SURE_NAME else None
 
 
-def _by_slot(posed: _Challenge, fact: Claim, row: Row) -> Finding | None:
+def _by_slot(posed: _Challenge, fact: Claim, row: StandingClaimRow) -> Finding | None:
     standing = row["validity"] in ("holds", "disputed")
     old = Said(uuid4(), fact, uuid4(), uuid4(), posed.now)
     for claim in (claim for owner, claim in posed.claims if owner and owner == row["owner_id"]):
@@ -116,7 +116,7 @@ def _by_slot(posed: _Challenge, fact: Claim, row: Row) -> Finding | None:
     return None
 
 
-def _by_words(posed: _Challenge, fact: Claim, row: Row) -> Finding | None:
+def _by_words(posed: _Challenge, fact: Claim, row: StandingClaimRow) -> Finding | None:
     """For what no slot decides. The fact must be about what the claim names, or about the same owner."""
     about_it = bool(posed.named) and posed.named <= set(row["entity_ids"])
     owners = {owner for owner, _ in posed.claims}

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.analysis import EntityInViewRow
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_schemas.thinking import Approach, Connection, ConnectRequest, Step, Stop
@@ -16,7 +17,7 @@ from turnkeep_services.recall import search
 from turnkeep_services.views.analysis import steps
 from turnkeep_services.views.profiles import name_search
 
-Trail = dict[UUID, tuple[UUID, Row] | None]
+Trail = dict[UUID, tuple[UUID, WeighedFactRow] | None]
 """For each entity reached, the one before it and the fact between them."""
 
 _SURE_NAME = 0.7
@@ -40,14 +41,18 @@ def connect(runtime: Runtime, name: str, request: ConnectRequest, origin: Origin
             path = [Stop.model_validate(known[entity]) for entity, _ in found]
             return Connection(path=path, facts=[Step.model_validate(fact) for _, fact in found if fact])
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:
-        if not (pair := tx.first(queries.analysis.closest, a=a.facts, b=b.facts, model=runtime.settings.vector_space)):
+        if not (
+            pair := tx.first(queries.analysis.closest_pair, a=a.facts, b=b.facts, model=runtime.settings.vector_space)
+        ):
             return Connection(path=[], facts=[])
         both = facts.by_ids(tx, (pair["a"], pair["b"]))
     nearest = {"a": both[pair["a"]], "b": both[pair["b"]], "similarity": round(pair["similarity"], 3)}
     return Connection(path=[], facts=[], closest=Approach.model_validate(nearest))
 
 
-def _side(runtime: Runtime, name: str, topic: str, channel: str, known: dict[UUID, Row], origin: Origin) -> _Side:
+def _side(
+    runtime: Runtime, name: str, topic: str, channel: str, known: dict[UUID, EntityInViewRow], origin: Origin
+) -> _Side:
     """The entity of that name; or else what the facts on that topic mention."""
     named = [row["id"] for row in name_search.find_matches(topic, known.values()) if row["score"] >= _SURE_NAME][:1]
     asked = RecallRequest(query=topic, kinds=["fact"], k=_FACTS_OF_A_TOPIC, channel=channel, reinforce=False)
@@ -67,7 +72,7 @@ def _side(runtime: Runtime, name: str, topic: str, channel: str, known: dict[UUI
 
 def _bridge(
     runtime: Runtime, user: UUID, a: _Side, b: _Side, usable: set[UUID], request: ConnectRequest
-) -> list[tuple[UUID, Row | None]]:
+) -> list[tuple[UUID, WeighedFactRow | None]]:
     """Breadth first from both ends. Each entity comes with the fact that leads on from it."""
     trails: list[Trail] = [dict.fromkeys(a.entities), dict.fromkeys(b.entities)]
     frontiers = [a.entities, b.entities]
@@ -89,9 +94,9 @@ def _bridge(
     return from_a + to_b
 
 
-def _back(trail: Trail, entity: UUID) -> list[tuple[UUID, Row | None]]:
+def _back(trail: Trail, entity: UUID) -> list[tuple[UUID, WeighedFactRow | None]]:
     """From this entity to where the trail began."""
-    path: list[tuple[UUID, Row | None]] = []
+    path: list[tuple[UUID, WeighedFactRow | None]] = []
     while before := trail[entity]:
         path.append((entity, before[1]))
         entity = before[0]

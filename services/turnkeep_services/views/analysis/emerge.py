@@ -11,7 +11,7 @@ import numpy as np
 
 from turnkeep_infra.models import embedders
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.concepts import ClusterCandidateRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import InvalidInput
@@ -55,7 +55,7 @@ def find_clusters(runtime: Runtime, name: str, query: EmergeQuery, origin: Origi
     return Emerged(clusters=large[: query.limit], too_small=small[: query.limit])
 
 
-def _groups(items: Sequence[Row], least: float) -> Iterator[list[Row]]:
+def _groups(items: Sequence[ClusterCandidateRow], least: float) -> Iterator[list[ClusterCandidateRow]]:
     """The item with the most others close to it takes them, and so on. Chains of likeness would join everything."""
     if not items:
         return
@@ -73,7 +73,7 @@ def _groups(items: Sequence[Row], least: float) -> Iterator[list[Row]]:
             yield group
 
 
-def _name(group: Sequence[Row], commonness: Counter[str], total: int) -> str:
+def _name(group: Sequence[ClusterCandidateRow], commonness: Counter[str], total: int) -> str:
     """The words that most of its members have, and few others."""
     shared: Counter[str] = Counter()
     spelling: dict[str, str] = {}

@@ -34,10 +34,10 @@ def write_report(runtime: Runtime, name: str, query: ReportQuery, origin: Origin
     index = nodes.get_index(runtime, name, NodeQuery(channel=query.channel, limit=_ROWS), origin)
     with read_view(runtime, name, query.channel, origin, "report") as tx:
         since, view = tx.now - timedelta(days=query.days), channels.ids_seen_from(tx, query.channel)
-        changed = tx.column(queries.analysis.changes, since=since, channels=view, limit=2 * _ROWS)
+        changed = tx.column(queries.analysis.changed_facts, since=since, channels=view, limit=2 * _ROWS)
         outlines = [row for row in current_facts.load_outlines(tx, query.channel) if row["domain"] != "general"]
         domain = {row["id"]: row["domain"] for row in outlines}
-        links = [tuple(row.values()) for row in tx.rows(queries.analysis.links)]
+        links = [(row["fact_id"], row["other_id"]) for row in tx.rows(queries.analysis.links)]
         links = [(a, b) for a, b in links if a in domain and b in domain and domain[a] != domain[b]][:_ROWS]
         spans: defaultdict[UUID, set[str]] = defaultdict(set)
         for row in outlines:

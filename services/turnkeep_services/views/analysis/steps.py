@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup import channels, facts
 
@@ -14,7 +14,7 @@ _SECONDS = 5
 class Step(NamedTuple):
     start: UUID
     end: UUID
-    fact: Row
+    fact: WeighedFactRow
 
 
 def beside(

@@ -6,7 +6,8 @@ from collections import Counter
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
+from turnkeep_infra.postgres.queries.overview import FactOutlineRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.overview import Synopsis, SynopsisQuery
 from turnkeep_services.core.runtime import Runtime
@@ -68,7 +69,7 @@ def _within(line: str, room: int) -> str:
     return f"{heading}] {kept}…" if kept else ""
 
 
-def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:
+def _most_telling(outlines: list[FactOutlineRow], me: UUID | None) -> list[FactOutlineRow]:
     taken: Counter[str] = Counter()
     scored = []
     for row in sorted(outlines, key=lambda row: row["subject_id"] != me):
@@ -78,6 +79,6 @@ def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:
     return [row for _, row in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def _sentence(fact: Row) -> str:
+def _sentence(fact: WeighedFactRow) -> str:
     text = compose.state_fact(fact)
     return f"{fact['speaker']}: {text}" if fact["speaker"] else text

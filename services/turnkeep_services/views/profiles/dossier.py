@@ -60,7 +60,9 @@ def get_dossier(runtime: Runtime, name: str, query: ProfileQuery, origin: Origin
 def _write(runtime: Runtime, user: UUID, entity: UUID, query: ProfileQuery) -> Dossier:
     with runtime.db.snapshot(**scope(user)) as tx:
         found = profile.build_profile(tx, entity, query, [])
-    relationship = name_search.relationship(dict(found.entity))
+    relationship = name_search.relationship(
+        {"roles": found.entity.roles, "base_type": found.entity.base_type, "is_user": found.entity.is_user}
+    )
     composed = _by_llm(runtime.llm, found, relationship) if runtime.llm and found.facts else None
     sections = composed or _by_rule(found, relationship)
     if found.reading:
@@ -77,9 +79,13 @@ def _write(runtime: Runtime, user: UUID, entity: UUID, query: ProfileQuery) -> D
 
 def _wording(fact: Fact) -> str:
     offset = fact.occurred_at.utcoffset()
-    text = compose.as_sentence(
-        date_wording.with_date(dict(fact) | {"utc_offset": offset.total_seconds() if offset else 0})
+    dated = date_wording.DatedText(
+        text=fact.text,
+        occurred_at=fact.occurred_at,
+        precision=fact.precision,
+        utc_offset=int(offset.total_seconds()) if offset else 0,
     )
+    text = compose.as_sentence(date_wording.with_date(dated))
     return f"{fact.speaker}: {text}" if fact.speaker else text
 
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from typing import TypedDict
 
 from rapidfuzz import fuzz
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.analysis import EntityInViewRow
 from turnkeep_services.language import roles, search_terms, wordlists
 from turnkeep_services.lookup import channels
 
@@ -17,12 +19,24 @@ _THE_USER = ("me", "i", "myself", "user", "the user")
 _RELATIONSHIPS = wordlists.groups("dossiers", "relationships") | dict.fromkeys(roles.PETS, "pet")
 
 
-def in_view(tx: Transaction, channel: str) -> list[Row]:
+class MatchedEntity(EntityInViewRow):
+    score: float
+
+
+class EntityRoles(TypedDict):
+    """The columns that `relationship` reads. Any row that has them will do."""
+
+    roles: list[str]
+    base_type: str
+    is_user: bool
+
+
+def in_view(tx: Transaction, channel: str) -> list[EntityInViewRow]:
     """Those with the most facts first."""
     return tx.rows(queries.analysis.entities, channels=channels.ids_seen_from(tx, channel))
 
 
-def relationship(entity: Row) -> str:
+def relationship(entity: EntityRoles) -> str:
     """What it is to the user."""
     by_role = (_RELATIONSHIPS[role] for role in entity["roles"] if role in _RELATIONSHIPS)
     return "self" if entity["is_user"] else next(by_role, entity["base_type"])
@@ -49,15 +63,15 @@ def _likeness(asked: list[str], name: list[str]) -> float:
     return max(whole, part * (_PART if shorter is asked else _PART - 0.05))
 
 
-def find_matches(name: str, entities: Iterable[Row]) -> list[Row]:
+def find_matches(name: str, entities: Iterable[EntityInViewRow]) -> list[MatchedEntity]:
     """Each with its `score`, best first."""
     asked = search_terms.split(name)
     role = roles.canonical(re.sub(r"^(?:my|our|the) ", "", name.casefold().strip()))
-    found = []
+    found: list[MatchedEntity] = []
     for entity in entities:
         names = (entity["name"], *entity["aliases"])
         scores = [_likeness(asked, search_terms.split(other)) for other in names]
         scores += [1.01 * (name.casefold().strip() in map(str.casefold, names)), _ROLE * (role in entity["roles"])]
         if score := max(*scores, entity["is_user"] and " ".join(asked) in _THE_USER):
-            found.append(entity | {"score": float(score)})
+            found.append({**entity, "score": float(score)})
     return [row | {"score": round(min(row["score"], 1), 3)} for row in sorted(found, key=lambda row: -row["score"])]

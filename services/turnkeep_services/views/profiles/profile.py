@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.profiles import Profile, ProfileQuery
 from turnkeep_services.core.audit import Origin
@@ -24,7 +26,20 @@ _CONTACTS = {"phone": "phones", "email": "emails", "url": "links"}
 _OTHER_MATCHES = 10
 
 
-def choose_entity(tx: Transaction, query: ProfileQuery) -> tuple[UUID, list[Row]]:
+class _Detail(TypedDict):
+    value: str
+    fact: UUID
+
+
+class _Relation(TypedDict):
+    relation: str
+    entity: UUID
+    outgoing: bool
+    name: str
+    fact: UUID
+
+
+def choose_entity(tx: Transaction, query: ProfileQuery) -> tuple[UUID, list[name_search.MatchedEntity]]:
     """The entity that is meant, and the others that the name could mean."""
     if query.entity:
         return entities.find_entity(tx, query.entity)["id"], []
@@ -42,7 +57,7 @@ def get_profile(runtime: Runtime, name: str, query: ProfileQuery, origin: Origin
         return build_profile(tx, entity, query, others)
 
 
-def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[Row]) -> Profile:
+def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[name_search.MatchedEntity]) -> Profile:
     entity = entities.find_entity(tx, key, channels.summary_channel(query.channel))
     order = tx.column(queries.analysis.facts_of_entity, entity=key, channels=channels.ids_seen_from(tx, query.channel))
     found = facts.by_ids(tx, order)
@@ -51,7 +66,7 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
     beaten = find_outranked_in_view(tx.defaults["user"], query.channel, standing)
     standing = [fact for fact in standing if fact["id"] not in beaten]
     shown = standing[: query.limit]
-    parts: defaultdict[str, list[Row]] = defaultdict(list)
+    parts: defaultdict[str, list[_Detail]] = defaultdict(list)
     by_kind = defaultdict(list)
     for fact in standing:
         for part, value in _details(fact, key):
@@ -59,7 +74,8 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
                 parts[part].append({"value": value, "fact": fact["id"]})
     for fact in shown:
         by_kind[fact["kind"]].append(fact)
-    dated = [fact | {"at": fact["occurred_at"]} for fact in every if fact["precision"] or fact["ended_at"]]
+    dated = [fact for fact in every if fact["precision"] or fact["ended_at"]]
+    dated.sort(key=lambda fact: fact["occurred_at"])
     tasks = [row for row in agenda.tracked(tx, query.channel) if row["kind"] == "task" and key in row["entity_ids"]]
     tasks = [task for task in tasks if task["status"] in agenda.UNFINISHED]
     relations = _relations(tx, key, standing)
@@ -69,6 +85,7 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
         relations=len(relations),
         open_tasks=len(tasks),
     )
+    reading = tx.first(queries.notes.reading, entity=key)
     return Profile.model_validate(
         {
             **parts,
@@ -76,9 +93,9 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
             "facts": shown,
             "other_matches": others,
             "summary": entity["summary"],
-            "reading": (tx.first(queries.notes.reading, entity=key) or {}).get("text"),
+            "reading": reading["text"] if reading else None,
             "relations": relations[: query.limit],
-            "timeline": sorted(dated, key=lambda fact: fact["at"])[-query.limit :],
+            "timeline": [{**fact, "at": fact["occurred_at"]} for fact in dated[-query.limit :]],
             "facts_by_kind": by_kind,
             "open_tasks": tasks,
             "counts": +counts,
@@ -86,7 +103,7 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
     )
 
 
-def _details(fact: Row, entity: UUID) -> Iterator[tuple[str, str]]:
+def _details(fact: WeighedFactRow, entity: UUID) -> Iterator[tuple[str, str]]:
     """A phone number is its subject's. An amount concerns everyone whom the fact names."""
     if not fact["negated"]:
         yield from (("amounts", amount) for amount in AMOUNT.findall(fact["text"]))
@@ -95,13 +112,21 @@ def _details(fact: Row, entity: UUID) -> Iterator[tuple[str, str]]:
             yield from ((_CONTACTS[kind], value) for kind, value in found if kind in _CONTACTS)
 
 
-def _relations(tx: Transaction, entity: UUID, standing: list[Row]) -> list[Row]:
-    ties = [f for f in standing if f["object_id"] and entity in (f["subject_id"], f["object_id"]) and not f["negated"]]
-    named = entities.by_ids(tx, {fact["object_id"] for fact in ties} | {fact["subject_id"] for fact in ties})
-    found: dict[object, Row] = {}
-    for fact in ties:
-        outgoing = fact["subject_id"] == entity
-        if other := named.get(fact["object_id" if outgoing else "subject_id"]):
-            relation = {"relation": fact["relation"], "entity": other["id"], "outgoing": outgoing}
-            found.setdefault(tuple(relation.values()), relation | {"name": other["name"], "fact": fact["id"]})
+def _relations(tx: Transaction, entity: UUID, standing: list[WeighedFactRow]) -> list[_Relation]:
+    ties: list[tuple[WeighedFactRow, UUID]] = []
+    for fact in standing:
+        subject, target = fact["subject_id"], fact["object_id"]
+        if target and entity in (subject, target) and not fact["negated"]:
+            ties.append((fact, target if subject == entity else subject))
+    named = entities.by_ids(tx, {other for _, other in ties})
+    found: dict[tuple[str, UUID, bool], _Relation] = {}
+    for fact, other in ties:
+        if other in named:
+            relation, outgoing = fact["relation"], fact["subject_id"] == entity
+            found.setdefault(
+                (relation, other, outgoing),
+                _Relation(
+                    relation=relation, entity=other, outgoing=outgoing, name=named[other]["name"], fact=fact["id"]
+                ),
+            )
     return list(found.values())
