@@ -3,7 +3,9 @@
 from datetime import datetime
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row, as_json
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.database import as_json
+from turnkeep_infra.postgres.rows import FactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.editing import FactEdit, Retirement
 from turnkeep_schemas.errors import Conflict, InvalidInput
@@ -18,25 +20,25 @@ from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.memory.weights import reweigh_fact
 
 
-def find_stored_fact(change: Change, fact: UUID) -> Row:
-    return change.tx.row("editing.fact", id=facts.find_fact(change.tx, fact)["id"])
+def find_stored_fact(change: Change, fact: UUID) -> FactRow:
+    return change.tx.row(queries.editing.stored_fact, id=facts.find_fact(change.tx, fact)["id"])
 
 
-def derive_again(change: Change, *rows: Row) -> None:
+def derive_again(change: Change, *rows: FactRow) -> None:
     revision = Revision(change)
     revision.touch(claim for row in rows for claim in row["claim_ids"])
-    revision.settle()
+    revision.apply_changes()
 
 
 def record_verdict(
-    change: Change, fact: Row, verdict: str, other: Row | None, by: str, ended_at: datetime | None = None
+    change: Change, fact: FactRow, verdict: str, other: FactRow | None, by: str, ended_at: datetime | None = None
 ) -> None:
     """The verdict sits on the fact's latest claim, so saying it again later makes a new fact."""
     if verdict != "compatible":
-        change.tx.run("editing.drop_closing_verdicts", claims=fact["claim_ids"])
+        change.tx.run(queries.editing.drop_closing_verdicts, claims=fact["claim_ids"])
     when = ended_at or (other["valid_from"] if other else change.tx.now)
     pair = {"claim": fact["claim_ids"][-1], "other": other and other["claim_id"]}
-    change.tx.run("editing.add_fact_verdict", verdict=verdict, **pair, ended_at=when, judge=by)
+    change.tx.run(queries.editing.add_fact_verdict, verdict=verdict, **pair, ended_at=when, judge=by)
     change.trail.add(
         "fact.judged", fact=fact["id"], verdict=verdict, other=other and other["id"], reason=f"judged by {by}"
     )
@@ -57,14 +59,18 @@ def retire_fact(runtime: Runtime, name: str, fact: UUID, how: Retirement, origin
         return Fact.model_validate(facts.find_fact(change.tx, old["id"]))
 
 
-def _lift(change: Change, fact: Row) -> None:
+def _lift(change: Change, fact: FactRow) -> None:
     """Take back a verdict against it, and declare it compatible with each fact that then ends it."""
-    change.tx.run("editing.drop_closing_verdicts", claims=fact["claim_ids"])
+    change.tx.run(queries.editing.drop_closing_verdicts, claims=fact["claim_ids"])
     derive_again(change, fact)
     excused: set[UUID] = set()
-    while (fact := find_stored_fact(change, fact["id"]))["superseded_by"] not in (None, *excused):
-        excused.add(fact["superseded_by"])
-        record_verdict(change, fact, "compatible", find_stored_fact(change, fact["superseded_by"]), "caller")
+    while True:
+        fact = find_stored_fact(change, fact["id"])
+        successor = fact["superseded_by"]
+        if successor is None or successor in excused:
+            return
+        excused.add(successor)
+        record_verdict(change, fact, "compatible", find_stored_fact(change, successor), "caller")
 
 
 def reinstate_fact(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> Fact:
@@ -80,25 +86,30 @@ def edit_fact(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin:
     with changing(runtime, ids.user_id(name), origin) as change:
         row = find_stored_fact(change, fact)
         labels = wanted.model_dump(exclude_none=True, exclude={"privacy", "pinned", "archived", "weight"})
-        change.tx.run("editing.label", id=row["id"], labels=as_json(labels))
+        change.tx.run(queries.editing.label_fact, id=row["id"], labels=as_json(labels))
         marks = {"privacy": wanted.privacy, "set_privacy": "privacy" in wanted.model_fields_set}
-        change.tx.run("upkeep.mark", id=row["id"], pinned=False if wanted.archived else wanted.pinned, **marks)
+        change.tx.run(
+            queries.weights.set_pin_and_privacy,
+            id=row["id"],
+            pinned=False if wanted.archived else wanted.pinned,
+            **marks,
+        )
         _reweigh(change, row, wanted)
         change.trail.add("fact.edited", fact=row["id"], fields=sorted(wanted.model_fields_set))
         change.project("fact", [row["id"]])
         change.stale_summaries.update(row["entity_ids"])
         if wanted.privacy == "private":
             # Back out of `_global` if it was promoted, and out of public wording before the reply.
-            change.tx.run("facts.share_privacy", ids=[row["id"]])
+            change.tx.run(queries.facts.share_privacy, ids=[row["id"]])
             promotion.move(change, [row], None)
-            change.tx.run("summaries.unpin_public", entities=row["entity_ids"], fact=row["id"])
+            change.tx.run(queries.summaries.unpin_public, entities=row["entity_ids"], fact=row["id"])
             rewrite.rewrite_now(change)
         else:
             derive_again(change, row)
         return Fact.model_validate(facts.find_fact(change.tx, row["id"]))
 
 
-def _reweigh(change: Change, row: Row, wanted: FactEdit) -> None:
+def _reweigh(change: Change, row: FactRow, wanted: FactEdit) -> None:
     if wanted.archived:
         reweigh_fact(change, [row["id"]], to=change.runtime.settings.archive_below / 2)
     elif wanted.weight == "boost":

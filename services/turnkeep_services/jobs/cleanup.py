@@ -4,7 +4,9 @@ from collections import Counter
 from datetime import timedelta
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.trash import TrashedItemRow
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import changing
 from turnkeep_services.core.runtime import Runtime
@@ -21,15 +23,17 @@ def clean_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     with changing(runtime, user, WORKER, dry_run=dry_run) as change:
         tx = change.tx
         # A conversation is created in the same transaction as its first turn, so none is emptied too early.
-        tx.run("users.close_intake")
-        idle = tx.column("upkeep.archive_conversations", before=tx.now - timedelta(days=runtime.settings.idle_days))
-        empty = tx.column("erasure.empty_conversations", ids=None, named=[])
+        tx.run(queries.users.close_intake)
+        idle = tx.column(
+            queries.cleanup.archive_conversations, before=tx.now - timedelta(days=runtime.settings.idle_days)
+        )
+        empty = tx.column(queries.erasure.delete_empty_conversations, ids=None, named=[])
         for conversation in idle:
             change.trail.add("conversation.archived", conversation=conversation)
         change.project("conversation", idle + empty)
-        resolve_entities(change, set(), tx.column("upkeep.unsupported"))
-        change.project("entity", hollow := tx.column("upkeep.delete_empty_entities"))
-        tx.run("summaries.trim_revisions", keep=_REVISIONS_KEPT)
+        resolve_entities(change, set(), tx.column(queries.cleanup.unmentioned_assignments))
+        change.project("entity", hollow := tx.column(queries.cleanup.delete_empty_entities))
+        tx.run(queries.summaries.trim_revisions, keep=_REVISIONS_KEPT)
         counts.update(
             conversations_archived=len(idle),
             conversations_removed=len(empty),
@@ -41,7 +45,7 @@ def clean_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
 def _empty_trash(runtime: Runtime, user: UUID, dry_run: bool) -> int:
     now = runtime.clock()
 
-    def expired(tx: Transaction, limit: int | None = _BATCH) -> list[Row]:
+    def expired(tx: Transaction, limit: int | None = _BATCH) -> list[TrashedItemRow]:
         return trash.contents(runtime, tx, limit, due_by=now)
 
     def choose(tx: Transaction) -> Selection:

@@ -1,9 +1,13 @@
 """A user's facts."""
 
 from collections.abc import Iterable
+from datetime import datetime
+from typing import TypedDict, TypeVar
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import NotFound
@@ -14,6 +18,16 @@ from turnkeep_services.language import date_wording
 from turnkeep_services.lookup import channels
 
 
+class _FactDates(TypedDict):
+    occurred_at: datetime
+    utc_offset: int
+    ended_at: datetime | None
+    ended_utc_offset: int | None
+
+
+Dated = TypeVar("Dated", bound=_FactDates)
+
+
 def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
     """In the order they were learned."""
     user = ids.user_id(name)
@@ -21,7 +35,7 @@ def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
     statuses = None if query.status == "all" else [query.status] if query.status else ["current", "disputed"]
     with runtime.db.autocommit(user=user) as tx:
         rows = tx.rows(
-            "facts.page",
+            queries.facts.page,
             **query.model_dump(include={"entity", "kind", "domain", "tag", "min_confidence", "newest_first"}),
             statuses=statuses,
             channel=channels.filter_id(user, query.channel),
@@ -32,22 +46,21 @@ def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
     return paging.make_page(Fact, [in_local_time(row) for row in rows], query, "number")
 
 
-def in_local_time(row: Row) -> Row:
-    """Each date in the time zone of whoever said it."""
-    offset = row["utc_offset"] if row["ended_utc_offset"] is None else row["ended_utc_offset"]
-    ended_at = row["ended_at"] and date_wording.to_local_time(row["ended_at"], offset)
-    return row | {
-        "occurred_at": date_wording.to_local_time(row["occurred_at"], row["utc_offset"]),
-        "ended_at": ended_at,
-    }
+def in_local_time(row: Dated) -> Dated:
+    """Put each of the row's dates in the time zone of whoever said it, and return the row."""
+    row["occurred_at"] = date_wording.to_local_time(row["occurred_at"], row["utc_offset"])
+    if ended_at := row["ended_at"]:
+        offset = row["utc_offset"] if row["ended_utc_offset"] is None else row["ended_utc_offset"]
+        row["ended_at"] = date_wording.to_local_time(ended_at, offset)
+    return row
 
 
-def by_ids(tx: Transaction, facts: Iterable[UUID]) -> dict[UUID, Row]:
-    return {row["id"]: in_local_time(row) for row in tx.rows("facts.by_ids", ids=list(facts))}
+def by_ids(tx: Transaction, facts: Iterable[UUID]) -> dict[UUID, WeighedFactRow]:
+    return {row["id"]: in_local_time(row) for row in tx.rows(queries.facts.by_ids, ids=list(facts))}
 
 
-def find_fact(tx: Transaction, fact: UUID) -> Row:
-    for row in by_ids(tx, tx.column("facts.successor", id=fact)).values():
+def find_fact(tx: Transaction, fact: UUID) -> WeighedFactRow:
+    for row in by_ids(tx, tx.column(queries.facts.successor, id=fact)).values():
         return row
     raise NotFound("This user has no such fact.")
 

@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from functools import partial
 
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.intentions import SaidFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import NotFound
@@ -21,24 +24,25 @@ _FIELDS = {
 }
 
 
-def _is_a_habit(fact: Row) -> bool:
+def _is_a_habit(fact: SaidFactRow) -> bool:
     standing = fact["validity"] != "ended" and not fact["archived"]
     return standing and fact["about_the_user"] and fact["tense"] == "current" and fact["kind"] not in ("task", "goal")
 
 
 def _fields(tx: Transaction, channel: str) -> list[StyleField]:
     """What was set by hand wins; otherwise the latest fact that answers the question."""
-    by_hand = {row["name"]: row for row in tx.rows("steering.notes", kinds=["style"])}
+    by_hand = {row["name"]: row for row in tx.rows(queries.notes.of_kinds, kinds=["style"])}
     habits = [fact for fact in reversed(agenda.load_said(tx, channel)) if _is_a_habit(fact)]
     found = []
     for name, (area, question, said) in _FIELDS.items():
-        note = by_hand.get(name, {})
-        fields: Row = {"status": "asked" if note.get("asked") else "unknown", "value": None, "fact": None}
-        if note.get("text") or note.get("not_applicable"):
-            fields |= {"status": "set" if note["text"] else "not_applicable", "value": note["text"]}
+        note = by_hand.get(name)
+        field = partial(StyleField, name=name, area=area, question=question)
+        if note and (note["text"] or note["not_applicable"]):
+            found.append(field(status="set" if note["text"] else "not_applicable", value=note["text"], fact=None))
         elif fact := next((fact for fact in habits if said.search(fact["text"])), None):
-            fields = {"status": "learned", "value": fact["text"], "fact": fact["id"]}
-        found.append(StyleField(name=name, area=area, question=question, **fields))
+            found.append(field(status="learned", value=fact["text"], fact=fact["id"]))
+        else:
+            found.append(field(status="asked" if note and note["asked"] else "unknown", value=None, fact=None))
     return found
 
 
@@ -70,6 +74,6 @@ def next_question(runtime: Runtime, name: str, channel: str, origin: Origin) -> 
         unknown = [field for field in fields if field.status == "unknown"]
         if not (best := min(unknown, key=lambda field: covered[field.area], default=None)):
             return NextQuestion(field=None, left=0)
-        change.tx.run("steering.mark_asked", name=best.name)
+        change.tx.run(queries.notes.mark_asked, name=best.name)
         change.trail.add("style.asked", field=best.name)
     return NextQuestion(field=best.model_copy(update={"status": "asked"}), left=len(unknown) - 1)

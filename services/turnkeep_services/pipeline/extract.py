@@ -5,7 +5,8 @@ from functools import partial
 from uuid import UUID
 
 from turnkeep_infra.models.embedders import pack
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.queries.turns import TurnToExtractRow
 from turnkeep_schemas.claims import Extraction
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.documents import sections
@@ -35,17 +36,19 @@ def extract(runtime: Runtime, user: UUID) -> int:
 def _is_gathering(runtime: Runtime, user: UUID) -> bool:
     """In a backlog, small batches are passed on together: each later stage has a cost for every batch."""
     with runtime.db.autocommit(user=user) as tx:
-        return bool(tx.value("work.is_gathering", enough=_GATHERED_TURNS))
+        return bool(tx.value(queries.work.is_gathering, enough=_GATHERED_TURNS))
 
 
-def _as_prose(row: Row) -> Row:
-    return row | {"content": sections.as_prose(row["content"]), "context": list(map(_as_prose, row.get("context", ())))}
+def _as_prose(row: TurnToExtractRow) -> TurnToExtractRow:
+    context = [earlier | {"content": sections.as_prose(earlier["content"])} for earlier in row["context"]]
+    return row | {"content": sections.as_prose(row["content"]), "context": context}
 
 
 def _extract(runtime: Runtime, lease: leases.Lease) -> None:
     with runtime.db.autocommit() as tx:
-        rows = tx.rows("turns.to_extract", ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
-    contents = {UUID(str(other["id"])): other["content"] for row in rows for other in (row, *row["context"])}
+        rows = tx.rows(queries.turns.to_extract, ids=list(lease.tickets), context_turns=CONTEXT_TURNS)
+    contents = {row["id"]: row["content"] for row in rows}
+    contents |= {UUID(earlier["id"]): earlier["content"] for row in rows for earlier in row["context"]}
     turns = [Utterance.from_row(_as_prose(row) if row["is_section"] else row) for row in rows]
     readings = choose_extractor(runtime, before_waiting=partial(leases.extend_lease, runtime, lease)).extract(turns)
     results = []
@@ -66,4 +69,4 @@ def _extract(runtime: Runtime, lease: leases.Lease) -> None:
         saved = extraction.model_dump(mode="json", exclude_defaults=True)
         results.append({"turn_id": turn.id, "ticket": lease.tickets[turn.id], "extraction": saved})
     with runtime.db.autocommit() as tx:
-        tx.write("work.save_extractions", results)
+        tx.write(queries.work.save_extractions, results)
