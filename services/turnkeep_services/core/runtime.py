@@ -17,6 +17,7 @@ from turnkeep_infra.models import embedders
 from turnkeep_infra.models.clause_model import ClauseModel
 from turnkeep_infra.models.llm import Llm, Usage
 from turnkeep_infra.models.reranker import Reranker
+from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Database
 from turnkeep_infra.queues import Queues
 from turnkeep_infra.stream import TurnStream
@@ -64,7 +65,9 @@ class Runtime:
         """Call between pieces of work. While Postgres is away, the last ones stay."""
         self._refreshed_at = time.monotonic()
         with suppress(Unavailable), self.db.autocommit() as tx:
-            changed = {row["name"]: row["value"] for row in tx.rows("steering.settings") if row["name"] in ADJUSTABLE}
+            changed = {
+                row["name"]: row["value"] for row in tx.rows(queries.settings.changed) if row["name"] in ADJUSTABLE
+            }
             self.settings = self.configured.model_copy(update=changed)
 
     def required(self, setting: str) -> str:
@@ -131,7 +134,7 @@ class Runtime:
         def count(usage: Usage) -> None:
             # A dry run from the terminal has no database, and a lost count is no reason to lose an answer.
             with suppress(TurnkeepError), self.db.autocommit() as tx:
-                tx.run("llm.count", **vars(usage))
+                tx.run(queries.llm.add_usage, **vars(usage))
 
         return Llm(self.settings, count) if self.settings.llm_url else None
 

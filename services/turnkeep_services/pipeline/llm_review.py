@@ -8,7 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from turnkeep_infra.models.llm import LlmAway, LlmError
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres import queries
 from turnkeep_schemas.editing import Decision
 from turnkeep_services.core import prompts
 from turnkeep_services.core.audit import WORKER
@@ -16,6 +16,7 @@ from turnkeep_services.core.change import changing, scope
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing import reviews as settling
 from turnkeep_services.lookup import reviews
+from turnkeep_services.lookup.reviews import OpenReview
 
 _BATCH = 10
 
@@ -31,11 +32,14 @@ class Rulings(BaseModel):
     rulings: list[Ruling]
 
 
-def _case(review: Row) -> dict[str, object]:
+def _case(review: OpenReview) -> dict[str, object]:
     if review["kind"] == "merge":
         return {
             "kind": "merge",
-            "entities": [{name: e[name] for name in ("name", "type", "roles", "summary")} for e in review["entities"]],
+            "entities": [
+                {"name": e["name"], "type": e["type"], "roles": e["roles"], "summary": e["summary"]}
+                for e in review["entities"]
+            ],
         }
     old, new = (
         {"about": f["subject"], "text": f["text"], "since": f["valid_from"].date().isoformat()} for f in review["facts"]
@@ -61,7 +65,7 @@ def review_with_llm(runtime: Runtime, user: UUID) -> int:
         rulings = {}
     with changing(runtime, user, WORKER) as change:
         for label, row in offered.items():
-            change.tx.run("editing.mark_judged", id=row["id"])
+            change.tx.run(queries.editing.mark_judged, id=row["id"])
             decision = rulings.get(label, "unsure")
             # Loaded again: a caller, or an earlier ruling, may have settled it meanwhile.
             for review in reviews.load_reviews(change.tx, 1, only=row["id"]):

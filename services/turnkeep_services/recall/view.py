@@ -7,7 +7,9 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
-from turnkeep_infra.postgres.database import Row, Transaction
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.queries.recall import PastBeliefRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_services.lookup import channels
@@ -26,7 +28,7 @@ class View:
     outdated: Mask
     """Those, and the turns that they came from."""
     successor: NDArray[np.intp]
-    believed: dict[UUID, Row]
+    believed: dict[UUID, PastBeliefRow]
     """For `known_at`: the earlier state of each fact that has changed since."""
     position: dict[UUID, int]
 
@@ -51,13 +53,15 @@ def make_view(tx: Transaction, index: Index, request: RecallRequest, only: str |
     ended, retracted = c.validity.among(["ended"]), c.validity.among(["retracted"])
     valid_from, ended_at, successor = c.valid_from.copy(), c.ended_at.copy(), c.successor.copy()
     believed = (
-        {row["id"]: row for row in tx.rows("recall.believed_at", moment=request.known_at)} if request.known_at else {}
+        {row["id"]: row for row in tx.rows(queries.recall.believed_at, moment=request.known_at)}
+        if request.known_at
+        else {}
     )
     for fact, row in believed.items():
         if (at := index.position.get(fact)) is not None:
             ended[at], retracted[at] = row["validity"] == "ended", row["validity"] == "retracted"
             valid_from[at], ended_at[at] = seconds(row["valid_from"]), seconds(row["ended_at"])
-            successor[at] = index.position.get(row["superseded_by"], -1)
+            successor[at] = index.position.get(row["superseded_by"], -1) if row["superseded_by"] else -1
 
     visible = scope & ~retracted & _between(c.at, request.when_from, request.when_to)
     visible &= _between(c.learned_at, request.learned_from, request.learned_to) & (

@@ -5,7 +5,9 @@ from bisect import bisect_left
 from collections import Counter
 from uuid import UUID
 
-from turnkeep_infra.postgres.database import Row
+from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.queries.facts import WeighedFactRow
+from turnkeep_infra.postgres.queries.overview import FactOutlineRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.overview import Synopsis, SynopsisQuery
 from turnkeep_services.core.runtime import Runtime
@@ -29,7 +31,7 @@ def get_synopsis(runtime: Runtime, name: str, query: SynopsisQuery) -> Synopsis:
 
 def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
     with runtime.db.snapshot(user=user) as tx:
-        telling = _most_telling(current_facts.load_outlines(tx, query.channel), tx.value("overview.user_entity"))
+        telling = _most_telling(current_facts.load_outlines(tx, query.channel), tx.value(queries.overview.user_entity))
         facts = current_facts.load_in_full(tx, telling[: query.max_tokens // _LEAST_TOKENS_OF_A_FACT], query.channel)
         written = notes.on_the_user(tx)
     room, cited, first = context.room_in(query.max_tokens), [], []
@@ -67,7 +69,7 @@ def _within(line: str, room: int) -> str:
     return f"{heading}] {kept}…" if kept else ""
 
 
-def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:
+def _most_telling(outlines: list[FactOutlineRow], me: UUID | None) -> list[FactOutlineRow]:
     taken: Counter[str] = Counter()
     scored = []
     for row in sorted(outlines, key=lambda row: row["subject_id"] != me):
@@ -77,6 +79,6 @@ def _most_telling(outlines: list[Row], me: UUID | None) -> list[Row]:
     return [row for _, row in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def _sentence(fact: Row) -> str:
+def _sentence(fact: WeighedFactRow) -> str:
     text = compose.state_fact(fact)
     return f"{fact['speaker']}: {text}" if fact["speaker"] else text
