@@ -52,7 +52,7 @@ class Tagger(torch.nn.Module):
 
 
 def vary(message: Message, others: list[Message]) -> Message:
-    """The message as someone else might have typed it: shorter, run together with another, or unpunctuated."""
+    """The message as someone else might have typed it: shorter, joined to another, in lines or unpunctuated."""
     parts = message.parts
     # Pasted and pretended words are known by what stands around them, so their messages stay whole.
     if not _has_foreign_words(message):
@@ -62,11 +62,24 @@ def vary(message: Message, others: list[Message]) -> Message:
             parts = parts[start : start + random.randint(1, 2)]
         elif choice < 0.35 and not _has_foreign_words(other := random.choice(others)):
             parts = parts + other.parts[:3]
+    if random.random() < 0.12 and "\n" not in message.text:
+        parts = _break_into_lines(parts)
     if random.random() < 0.2:
         parts = tuple(replace(part, text=_PUNCTUATION.sub("", part.text) or part.text) for part in parts)
     elif random.random() < 0.2:
         parts = (*parts[:-1], replace(parts[-1], text=_toggle_full_stop(parts[-1].text)))
     return Message(parts)
+
+
+def _break_into_lines(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """So that the model does not take a line break or a bullet for a sign of pasted text."""
+    bullet = random.choice(["", "", "", "- ", "* "])
+    broken, starts_line = [], False
+    for part in parts:
+        text = bullet + part.text if starts_line else part.text
+        starts_line = text.endswith((".", "!", "?", ":"))
+        broken.append(replace(part, text=f"{text}\n" if starts_line else text))
+    return tuple(broken)
 
 
 def _has_foreign_words(message: Message) -> bool:

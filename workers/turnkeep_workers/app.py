@@ -104,7 +104,7 @@ def _warm_up(**_: Any) -> None:
 
     def load() -> None:
         with suppress(TurnkeepError):
-            _ = runtime.parser, runtime.embedder
+            _ = runtime.parser, runtime.clause_model, runtime.embedder
 
     if "extract" in app.amqp.queues.consume_from:
         threading.Thread(target=load, daemon=True).start()

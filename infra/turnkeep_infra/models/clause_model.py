@@ -29,8 +29,10 @@ class Tags:
 
 
 def with_line_marks(text: str) -> str:
-    """The text at the same length, with a mark for each run of line breaks, which the tokenizer would drop."""
-    return re.sub(r"\n\s*", lambda found: "¶".ljust(len(found[0])), text)
+    """The text, with a mark for each run of line breaks between words, since the tokenizer would drop them."""
+    words = text.lstrip()
+    marked = re.sub(r"\n\s*", lambda found: "¶".ljust(len(found[0])), words.rstrip())
+    return " " * (len(text) - len(words)) + marked
 
 
 class ClauseModel:

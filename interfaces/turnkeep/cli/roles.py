@@ -38,7 +38,7 @@ def migrate_database() -> None:
 def install_models() -> None:
     """Download the parser and the embedding model now, in place of on first use."""
     runtime = _runtime()
-    _ = runtime.parser, runtime.embedder
+    _ = runtime.parser, runtime.clause_model, runtime.embedder
     out.print("The models are installed.")
 
 

@@ -42,6 +42,7 @@ class Utterance:
             context=tuple(map(cls._from_earlier_turn, row["context"])),
             details=None if details is None else StoredDetails.model_validate(details),
             thread=(row["conversation_id"], row["channel_id"]),
+            is_section=row["is_section"],
         )
 
     @classmethod

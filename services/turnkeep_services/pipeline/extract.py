@@ -22,7 +22,7 @@ _GATHERED_TURNS = 32
 def extract(runtime: Runtime, user: UUID) -> int:
     """Returns the number of turns taken."""
     # Loaded before a lease starts to run, and before a missing model could cost a turn an attempt.
-    _ = runtime.parser, runtime.embedder
+    _ = runtime.parser, runtime.clause_model, runtime.embedder
     if not (lease := leases.take_lease(runtime, user, "extract", turns_per_batch(runtime))):
         return vectors.after_import(runtime, user)
     if lease.more:

@@ -3,7 +3,6 @@
 A turn's claims depend only on it and the few turns before it.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -11,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from turnkeep_infra.models.clause_model import ClauseModel
 from turnkeep_schemas.claims import Claim
-from turnkeep_services.extraction.rules.claims import direct, fragments, implied, sentences
+from turnkeep_services.extraction.rules.claims import direct, fragments, implied, leaning, sentences
 from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
-from turnkeep_services.extraction.rules.grammar.syntax import Syntax
+from turnkeep_services.extraction.rules.grammar.syntax import Syntax, Text
 from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.extraction.rules.text.tagging import Tagging
 from turnkeep_services.extraction.utterance import Findings, Utterance
@@ -21,8 +20,6 @@ from turnkeep_services.extraction.utterance import Findings, Utterance
 if TYPE_CHECKING:
     from turnkeep_infra.models.parser import Parser
 
-_POINTS_BACK = re.compile(r"(?i)(?:it|its|they|them|their|he|she|his|her|that|this(?= (?:is|was|has)\b)|these|those)\b")
-_MOST_JOINED_CHARS = 400
 _CLAIMS_LOOKED_BACK_AT = 5
 
 
@@ -36,17 +33,23 @@ class RuleExtractor:
         # A turn is often also the context of the next.
         tag = cache(partial(Tagging, self._clause_model))
         prepared = [Surroundings(syntax, tag, turn, reader.read) for turn in turns]
-        spoken = [turn for turn in prepared if turn.turn.role == "user"]
-        syntax.prepare((piece.text, piece.names) for turn in spoken for piece in turn.pieces if _is_wanted(turn, piece))
+        syntax.prepare(text for turn in prepared if turn.turn.role == "user" for text in _texts_to_parse(turn))
         return [reader.read(turn) for turn in prepared]
 
 
+def _texts_to_parse(turn: Surroundings) -> list[Text]:
+    """The parser is several times quicker on many texts at once, so those that will be needed are gathered first."""
+    needed = [piece for piece in turn.pieces if _is_wanted(turn, piece) or _gets_a_second_look(turn, piece)]
+    return [(piece.text, piece.names) for piece in needed]
+
+
 def _is_wanted(turn: Surroundings, piece: Piece) -> bool:
-    if piece.unreal:
-        return False
-    # A fact that is given directly is kept whatever it looks like, as is one that the speaker asks to have kept.
-    asked_for = (piece.remember or piece.reminder) and not piece.label.is_foreign
-    return bool(turn.turn.details) or asked_for or piece.label.is_kept
+    return not piece.unreal and (piece.label.is_kept or _is_asked_for(turn, piece))
+
+
+def _is_asked_for(turn: Surroundings, piece: Piece) -> bool:
+    """A fact that is given directly is kept whatever it looks like, as is one that the speaker asks to have kept."""
+    return bool(turn.turn.details) or ((piece.remember or piece.reminder) and not piece.label.is_foreign)
 
 
 class _Reader:
@@ -73,62 +76,61 @@ class _Reader:
             so_far = findings.claims[-_CLAIMS_LOOKED_BACK_AT:]
             if fragments.is_spent_denial(piece, so_far):
                 continue
-            found = self._read_piece(turn, index, piece, so_far)
-            if not found:
-                findings.skipped.append((piece.text, piece.unreal or piece.label.why_not_kept))
-            elif so_far and (joined := _join_to_claim_before(turn, so_far[-1], found[0])):
-                findings.claims[-1:] = [joined, *found[1:]]
+            if completed := fragments.complete(turn, index, piece, so_far, self._claims_of):
+                findings.claims += completed
+            elif stated := self._read_piece(turn, index, piece, so_far):
+                for claim in stated:
+                    _add_claim(findings, claim, turn, index)
+                findings.claims += implied.read_roles(turn, index, piece, stated)
+            elif roles := implied.read_roles(turn, index, piece, []):
+                findings.claims += roles
             else:
-                findings.claims += found
+                findings.skipped.append((piece.text, piece.unreal or piece.label.why_not_kept))
         distinct = {(claim.text, claim.slot.attribute): claim for claim in reversed(findings.claims)}
         return replace(findings, claims=list(distinct.values())[::-1])
 
     def _read_piece(self, turn: Surroundings, index: int, piece: Piece, so_far: list[Claim]) -> list[Claim]:
-        if piece.unreal:
-            return []
-        if completed := fragments.complete(turn, index, piece, so_far, self._claims_of):
-            return completed
         if _is_wanted(turn, piece):
             stated = sentences.read_piece(turn, index, piece)
-        elif piece.label.is_foreign:
-            return []
+        elif _gets_a_second_look(turn, piece):
+            stated = [claim for claim in sentences.read_framed(turn, index, piece) if _is_kept_anyway(turn, claim)]
         else:
-            stated = _read_sure_claims(turn, index, piece)
-        stated = [fragments.with_retraction(turn, index, claim, so_far, self._claims_of) for claim in stated]
-        return stated + implied.read_roles(turn, index, piece, stated)
+            return []
+        return [fragments.with_retraction(turn, index, claim, so_far, self._claims_of) for claim in stated]
 
 
-def _read_sure_claims(turn: Surroundings, index: int, piece: Piece) -> list[Claim]:
-    """What may still be kept of a piece that the model would let go."""
-    if turn.turn.is_section and not piece.question:
+def _add_claim(findings: Findings, claim: Claim, turn: Surroundings, index: int) -> None:
+    """A claim that means little alone goes on the end of the one before it, or else is left out."""
+    piece = turn.pieces[index]
+    standing = leaning.Standing(claim, piece, turn.referents(index, piece))
+    is_weak = standing.leans_back or standing.says_little
+    if is_weak and findings.claims and (joined := leaning.join_claims(findings.claims[-1], claim, turn.text)):
+        findings.claims[-1] = joined
+    elif _is_asked_for(turn, piece):
+        findings.claims.append(claim)
+    elif is_weak and not standing.is_specific:
+        findings.skipped.append((claim.text, "it means too little alone"))
+    elif turn.listeners and standing.is_about_the_listener:
+        findings.skipped.append((claim.text, "advice or praise for the listener"))
+    else:
+        findings.claims.append(claim)
+
+
+def _gets_a_second_look(turn: Surroundings, piece: Piece) -> bool:
+    """Whether a piece that the model would let go is parsed all the same."""
+    if piece.unreal or piece.question:
+        return False
+    return turn.turn.is_section or (piece.label.is_doubtful and not turn.listeners)
+
+
+def _is_kept_anyway(turn: Surroundings, claim: Claim) -> bool:
+    if turn.turn.is_section and claim.subject.name:
         # A document was handed over to be remembered, so what it says of a named thing is wanted.
-        return [claim for claim in sentences.read_framed(turn, index, piece) if claim.subject.name]
-    if not piece.label.is_doubtful:
-        return []
-    return [claim for claim in sentences.read_framed(turn, index, piece) if _fills_a_known_slot(claim)]
+        return True
+    return _fills_a_known_slot(claim)
 
 
 def _fills_a_known_slot(claim: Claim) -> bool:
     return claim.slot.holds in ("one", "unclear", "fixed") or claim.slot.entity is not None
 
 
-def _join_to_claim_before(turn: Surroundings, before: Claim, claim: Claim) -> Claim | None:
-    """ "It calms me down" means nothing alone, so it goes on the end of "I took up pottery"."""
-    is_adjacent = before.end <= claim.start and len(turn.text[before.end : claim.start].split()) <= 2
-    if not _POINTS_BACK.match(claim.text) or not is_adjacent or claim.end - before.start > _MOST_JOINED_CHARS:
-        return None
-    # Whatever ends a slot's value would end the other half too.
-    if any(part.slot.holds != "many" or part.passes_at for part in (before, claim)) or claim.endings:
-        return None
-    between = turn.text[before.end : claim.start].strip(" .!\n")
-    update = {
-        "text": f"{before.text[:-1]} {between} {claim.text[0].lower()}{claim.text[1:]}".replace(" ,", ",")
-        if between
-        else f"{before.text} {claim.text}",
-        "end": claim.end,
-        "mentions": before.mentions + claim.mentions,
-        "terms": tuple(dict.fromkeys(before.terms + claim.terms)),
-        "borrows": tuple(sorted({*before.borrows, *claim.borrows})),
-        "public": False,
-    }
-    return before.model_copy(update=update) if not before.public else None

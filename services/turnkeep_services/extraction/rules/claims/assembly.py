@@ -19,7 +19,7 @@ from turnkeep_schemas.claims import (
 from turnkeep_services.extraction.rules.frames.base import Frame, Scene, heads
 from turnkeep_services.extraction.rules.grammar import entity_types
 from turnkeep_services.extraction.rules.grammar.phrases import POSSESSIVES, Phrase
-from turnkeep_services.extraction.rules.grammar.references import NEUTER, Referents
+from turnkeep_services.extraction.rules.grammar.references import NEUTER, Referents, is_in_subject
 from turnkeep_services.extraction.rules.grammar.syntax import Word
 from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.language import roles
@@ -51,7 +51,7 @@ def find_denied(words: list[Word]) -> list[Word]:
 
 
 def resolve_pronouns(referents: Referents, words: list[Word], subject: list[Word]) -> dict[Word, str]:
-    """The wording for each pronoun whose antecedent is outside the claim."""
+    """The wording for each pronoun in the subject whose antecedent is outside the claim."""
     swaps: dict[Word, str] = {}
     named = {referents.settled.get(word) for word in words}
     for word, after in pairwise([*words, None]):
@@ -60,7 +60,7 @@ def resolve_pronouns(referents: Referents, words: list[Word], subject: list[Word
             continue
         referents.of(Phrase((word,)))
         found = referents.antecedents.get(word)
-        if not found or found.reference in named:
+        if not found or found.reference in named or not is_in_subject(word):
             continue
         named.add(found.reference)
         # "They make chisels" cannot take a firm's name without a change to its verb.

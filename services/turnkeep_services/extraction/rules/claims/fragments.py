@@ -17,6 +17,8 @@ ClaimsOf = Callable[[Surroundings], list[Claim]]
 
 _SWITCHES = wordlists.words("slots", "switches")
 _MAY_ANNOUNCE = re.compile(r"(?i)\b(?:switched|changed|new)\b")
+_THANKS = re.compile(r"(?i)\W*(?:thanks|thank you|hi|hey|hello)\b")
+_MOST_PIECES_IN_AN_ANSWER = 2
 _NOT_THIS_BUT = re.compile(r"(?i)not ([^,]{1,40}?)(?:,| but|, but) ([^,]+)")
 _BARE_DENIAL = re.compile(r"(?i)not (.{1,40})")
 _NOT_THIS = re.compile(r"(?i),?\s+(?:and )?not\s+(.+)$")
@@ -35,6 +37,8 @@ def _question(turn: Surroundings) -> tuple[str, UUID] | None:
 
 def complete(turn: Surroundings, index: int, piece: Piece, so_far: list[Claim], claims_of: ClaimsOf) -> list[Claim]:
     """The claims of a fragment that is a correction, an answer or an announced value."""
+    if piece.unreal:
+        return []
     return (
         correction(turn, index, piece, so_far, claims_of) or answer(turn, index, piece) or announced(turn, index, piece)
     )
@@ -58,6 +62,8 @@ def answer(turn: Surroundings, index: int, piece: Piece) -> list[Claim]:
     value = completion.bare_value(piece.text)
     if (
         index
+        or len(turn.pieces) > _MOST_PIECES_IN_AN_ANSWER
+        or _THANKS.match(turn.text)
         or piece.question
         or piece.shift != 0
         or not completion.is_fragment(value)

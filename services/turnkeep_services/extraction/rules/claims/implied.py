@@ -13,18 +13,21 @@ from turnkeep_services.extraction.rules.grammar.syntax import Word
 from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.language import roles
 
+_CAPITALISED = re.compile(r"(?<=.)\b[A-Z][a-z]|^[A-Z]\w+,")
 _OWNED = re.compile(r"(?i)(?:\b(?:my|our)|'s)(?= ((?:[\w-]+,? ?){1,4}))")
 
 
-def may_name_a_role(piece: Piece) -> bool:
+def _may_name_a_role(piece: Piece) -> bool:
     """A quick look, which saves parsing most requests."""
+    if not (piece.names or piece.label.is_kept or _CAPITALISED.search(piece.text)):
+        return False
     words = (word.strip(",").lower() for found in _OWNED.finditer(piece.text) for word in found[1].split())
     return any(roles.canonical(word) in roles.KNOWN for word in words)
 
 
 def read_roles(turn: Surroundings, index: int, piece: Piece, stated: list[Claim]) -> list[Claim]:
     """A claim for each name that stands beside its role, unless `stated` already settles that role."""
-    if piece.shift is None or not may_name_a_role(piece):
+    if piece.unreal or piece.label.is_foreign or piece.shift is None or not _may_name_a_role(piece):
         return []
     return [
         _as_unclear(claim)

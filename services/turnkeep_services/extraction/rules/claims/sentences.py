@@ -60,11 +60,8 @@ def read_framed(turn: Surroundings, index: int, piece: Piece, borrows: tuple[UUI
         return []
     if piece.typed:
         matches = matches[:1]
-    elif not piece.question and not _says_it_all(matches, referents):
-        if len({id(match.scene) for match in matches}) > 1 or _is_reversed_outside(matches[0], referents):
-            return []
-        whole = [word for word in referents.sentence.words if word not in matches[0].denied]
-        matches = [replace(matches[0], words=whole)]
+    elif not piece.question and not (_is_worth_splitting(matches) and _says_it_all(matches, referents)):
+        matches = _as_one_claim(matches, referents)
     return [
         _finish(turn, piece, referents, assembly.assemble(match.scene, match.frame, match.words, source), match.words)
         for match in matches
@@ -104,6 +101,27 @@ def _is_doubtful(scene: Scene, frame: Frame, piece: Piece) -> bool:
         for word in statement.subject.words
     )
     return unknown_subject and (frame.open or frame.cue != "change")
+
+
+def _as_one_claim(matches: list[_Match], referents: Referents) -> list[_Match]:
+    """The one frame that can speak for the whole piece, with all of the piece's words, if there is such a frame."""
+    sure = [match for match in matches if _is_sure(match.frame)] or matches[:1]
+    if len({id(match.scene) for match in sure}) > 1 or _is_reversed_outside(sure[0], referents):
+        return []
+    return [replace(sure[0], words=[word for word in referents.sentence.words if word not in sure[0].denied])]
+
+
+def _is_sure(frame: Frame) -> bool:
+    return not frame.open or bool(frame.endings) or frame.kind == "preference"
+
+
+def _is_worth_splitting(matches: list[_Match]) -> bool:
+    """States can end one by one. The parts of a story are better left together, in the speaker's words."""
+    for match in matches:
+        clause = match.scene.statement.clause
+        if clause.shared and clause.own and clause.own[0].tag == "TO":
+            return False
+    return any(_is_sure(match.frame) for match in matches) or all(match.frame.state for match in matches)
 
 
 def _says_it_all(matches: list[_Match], referents: Referents) -> bool:

@@ -23,7 +23,7 @@ def make_claim(referents: Referents, source: Source, said_at: datetime) -> Claim
     mentioned = {referents.name(word): piece.span(word.start, word.end) for word in named}
     mentioned |= {
         referents.antecedents[word].reference: piece.span(word.start, word.end)
-        for word in swaps
+        for word in sentence.words
         if word in referents.antecedents
     }
     text = assembly.as_sentence(piece.typed or sentence.render(sentence.words, swaps), piece.question)

@@ -175,7 +175,9 @@ def _antecedent(sentence: Sentence, verb: Word) -> list[Word]:
     if defined and defined.is_name and any(word.low in ("my", "me", "our", "us") for word in verb.subtree()):
         return [defined]
     if noun.is_name:
-        return [noun] if pronoun.low != "that" else []
+        # "Which" may as well stand for the whole clause, and "who" for all of "Ava and Lily".
+        is_clear = noun.dep != "conj" if pronoun.low == "who" else pronoun.low == "which" and noun.dep in SUBJECTS
+        return [noun] if is_clear else []
     if roles.canonical(noun.lemma) in roles.KNOWN and noun.child("poss"):
         return _trim([word for word in _ordered(noun.subtree()) if word.index < pronoun.index])
     return []

@@ -112,13 +112,13 @@ class Referents:
             if (pronoun in POSSESSIVES and word.dep == "poss") or word.dep in SUBJECTS
         ]
         for distance, candidates in enumerate(_chain(own, self.earlier)):
-            fitting = list({c.reference: c for c in reversed(candidates) if _agrees(pronoun, c.reference)}.values())
+            fitting = list({c.reference: c for c in reversed(candidates) if _agrees(pronoun, c)}.values())
             subjects = [candidate for candidate in fitting if candidate.subject]
-            if pronoun in NEUTER and distance and (distance > 2 or (candidates and not fitting)):
-                return None
             if fitting:
                 best = subjects or fitting
                 return _as_person(best[0], pronoun) if len(best) == 1 else None
+            if _may_be_meant_instead(pronoun, candidates, distance):
+                return None
         return None
 
     def candidates(self, turn: UUID, before: Word | None = None) -> list[Candidate]:
@@ -130,11 +130,7 @@ class Referents:
                 wording = self.sentence.render(words, {words[0]: "my"} if words[0].low == "my" else None)
                 found.append(Candidate(reference, wording, phrase.noun.dep in SUBJECTS, turn))
         for word in self.sentence.words[:limit]:
-            if (
-                word.is_name
-                and not _addressed(self.sentence, word)
-                and not entity_types.describes_only(self.sentence, word)
-            ):
+            if word.is_name and _stands_for_itself(self.sentence, word):
                 subject = word.dep in SUBJECTS or (
                     word.head is not None and word.dep == "appos" and word.head.dep in SUBJECTS
                 )
@@ -146,9 +142,28 @@ class Referents:
         return [c for c in found if c.reference.name or (c.reference.role, c.reference.of) not in named]
 
 
+def is_in_subject(word: Word) -> bool:
+    owns_the_subject = word.dep == "poss" and word.head is not None and word.head.dep in SUBJECTS
+    return word.index == 0 or word.dep in SUBJECTS or owns_the_subject
+
+
 def _chain(own: list[Candidate], earlier: Callable[[], Iterable[list[Candidate]]]) -> Iterator[list[Candidate]]:
     yield own
     yield from earlier()
+
+
+def _may_be_meant_instead(pronoun: str, passed_over: list[Candidate], distance: int) -> bool:
+    """Whether to look no further back. A wrong subject is worse than none."""
+    if pronoun in NEUTER:
+        # "It" can stand for any noun, so it is only followed into the clause before.
+        return distance > 0
+    return any(candidate.reference.name and not candidate.reference.typed for candidate in passed_over)
+
+
+def _stands_for_itself(sentence: Sentence, name: Word) -> bool:
+    """False of "NBA" in "an NBA game", and of whoever is spoken to."""
+    describes_a_noun = name.dep in ("compound", "amod", "nmod") and name.head is not None and not name.head.is_name
+    return not (describes_a_noun or _addressed(sentence, name) or entity_types.describes_only(sentence, name))
 
 
 def _lists_people(phrase: Phrase, words: list[Word]) -> bool:
@@ -166,12 +181,14 @@ def _addressed(sentence: Sentence, word: Word) -> bool:
     )
 
 
-def _agrees(pronoun: str, reference: Reference) -> bool:
+def _agrees(pronoun: str, candidate: Candidate) -> bool:
+    reference = candidate.reference
     animal = reference.role in roles.PETS
     if pronoun in NEUTER:
         plural = pronoun.startswith("th")
         firm = reference.type in ("organization", "local_business")
-        return bool(reference.name) and (firm if plural else reference.type not in ("person", "place"))
+        stands_out = candidate.subject or firm or reference.typed
+        return bool(reference.name) and stands_out and (firm if plural else reference.type not in ("person", "place"))
     if reference.type != "person" and not animal and (reference.typed or reference.type != "thing"):
         return False
     role, title = reference.role.split(" ")[-1], names.parse(reference.name, True).title

@@ -16,9 +16,15 @@ from turnkeep_services.extraction.utterance import Utterance
 from turnkeep_services.language import names, wordlists
 
 _WORK = re.compile(rf"(?i)\b{wordlists.any_of(wordlists.words('slots', 'work_words'))}\b")
+# Without one of these, a piece has nobody for a pronoun to stand for, and is not parsed to look for one.
+_MAY_NAME = re.compile(r"(?<=.)\b(?!I\b)[A-Z]|\b(?:[Mm]y|[Oo]ur)\b")
 # Of an earlier turn, only the end is looked back into.
 _CONTEXT_CHARS = 2000
 _PIECES_BACK = 8
+
+
+def _may_name_someone(piece: Piece) -> bool:
+    return bool(piece.label.is_kept or piece.names or _MAY_NAME.search(piece.text))
 
 
 class Surroundings:
@@ -35,8 +41,8 @@ class Surroundings:
         self.tag = tag
         self._on_look_back = on_look_back
         self.text, self.blanked = speech.spoken(turn.content)
-        listeners = {other.speaker for other in turn.context if other.speaker} - {turn.speaker or ""}
-        self.text = speech.without_address(self.text, listeners)
+        self.listeners = {other.speaker for other in turn.context if other.speaker} - {turn.speaker or ""}
+        self.text = speech.without_address(self.text, self.listeners)
         given = turn.details.references if turn.details else ()
         self._given = {names.fold(reference.name): reference for reference in given if reference.name}
         self._referents: dict[tuple[int, str], Referents] = {}
@@ -96,7 +102,7 @@ class Surroundings:
 
     def _candidates(self, index: int) -> list[Candidate]:
         piece = self.pieces[index]
-        if piece.unreal or piece.label.is_foreign:
+        if piece.unreal or piece.label.is_foreign or not _may_name_someone(piece):
             return []
         # People who are talking with each other say "I" and "you", never "she".
         speakers = [turn.speaker for turn in (self.turn, *self.turn.context) if turn.speaker]

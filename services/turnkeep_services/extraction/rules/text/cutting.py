@@ -14,6 +14,7 @@ _ABBREVIATIONS = wordlists.words("discourse", "abbreviations") - {"no"}
 _CLOSING_ABBREVIATIONS = wordlists.words("discourse", "company_abbreviations") | {"a.m", "p.m", "etc", "u.s", "u.k"}
 _NEWS, _JOKE = wordlists.pattern("discourse", "news"), wordlists.pattern("discourse", "jokes")
 _FUNCTION_WORDS = wordlists.words("discourse", "function_words")
+_CLAUSE_OPENERS = wordlists.words("discourse", "clause_openers")
 
 _SENTENCE_END = re.compile(
     r"(?<![.!?…])([.!?…]++)[\"'”)]*+(?=\s|$)|\n++|(?<![\U0001f300-\U0001faff])[\U0001f300-\U0001faff]++(?= ?[A-Z])"
@@ -126,7 +127,7 @@ def _cut_sentence(
     text: str, sentence: SentenceSpan, tagging: Tagging, is_verb: Callable[[str], bool]
 ) -> list[_Stretch]:
     """A clause that cannot stand alone stays with the one before it."""
-    bounds = [sentence.start, *tagging.find_clause_starts(sentence.start, sentence.end), sentence.end]
+    bounds = [sentence.start, *_find_cuts(text, sentence, tagging), sentence.end]
     stretches: list[_Stretch] = []
     for start, end in pairwise(bounds):
         label, words = tagging.label_span(start, end), text[start:end]
@@ -144,6 +145,19 @@ def _cut_sentence(
         else:
             stretches.append(_Stretch(start, end, label))
     return stretches
+
+
+def _find_cuts(text: str, sentence: SentenceSpan, tagging: Tagging) -> list[int]:
+    starts = tagging.find_clause_starts(sentence.start, sentence.end)
+    is_punctuated = text[sentence.start].isupper() and text[sentence.end : sentence.end + 1] in (".", "!", "?")
+    if not is_punctuated:
+        return starts
+    # Whoever punctuates also marks a new clause, with a sign or with a word such as "and", "when" or "I".
+    return [at for at in starts if not text[at - 2].isalnum() or _first_word(text, at) in _CLAUSE_OPENERS]
+
+
+def _first_word(text: str, start: int) -> str:
+    return re.split(r"\W", text[start : start + 20], maxsplit=1)[0].lower()
 
 
 def _leans_on_clause_before(clause: str, is_verb: Callable[[str], bool]) -> bool:

@@ -25,7 +25,7 @@ _SECRET = _rule("secrets")
 _ADDRESS = re.compile(r"([A-Z][a-z]+), (?=(?i:i|we|you|your|it|that|this|last|been|just|since|how|what|thanks)\b)")
 _TRAILER = re.compile(
     r"(?:[\s,]{1,3}(?:by the way|btw|fyi|lol|haha|though|tho|you know|honestly|i think|i guess|i believe|sorry|please"
-    r"|thanks|actually|and|but|so|my (?:bad|mistake))){1,4}$",
+    r"|thanks|actually|and|but|so|bc|cuz|because|my (?:bad|mistake))){1,4}$",
     re.IGNORECASE,
 )
 _LEADING = re.compile(r"(?:[\s,:;.!…–—•-]|\* |\d{1,2}[.)] |[^\w\s\"'“$€£<*(@#+~/])*")
