@@ -41,6 +41,13 @@ class Message:
             start += len(part.text) + 1
 
 
+@dataclass(frozen=True)
+class Pair:
+    earlier: str
+    later: str
+    outdated: bool
+
+
 def split_of(line: str) -> Split:
     """Decided by the line's own text, so that adding lines moves no other line to another split."""
     bucket = int.from_bytes(hashlib.sha256(line.encode()).digest()[:4]) % 20
@@ -61,6 +68,18 @@ def read_messages(split: Split) -> list[Message]:
         Message(tuple(_read_part(file, part) for part in line.split(" | ")))
         for file, line in read_lines("messages", split)
     ]
+
+
+def read_pairs(split: Split) -> list[Pair]:
+    pairs = []
+    for file, line in read_lines("pairs", split):
+        earlier, *laters = line.split(" | ")
+        for written in laters:
+            label, _, later = written.partition(": ")
+            if label not in ("U", "S"):
+                raise ValueError(f"{file.name}: {written!r} does not start with U: or S:")
+            pairs.append(Pair(earlier, later, label == "U"))
+    return pairs
 
 
 def _read_part(file: Path, written: str) -> Part:

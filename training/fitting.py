@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 import onnx
+import onnx_ir
 import torch
+from onnx_ir.passes.common import IdentityEliminationPass
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from transformers import get_linear_schedule_with_warmup
@@ -79,12 +81,16 @@ def export(model: torch.nn.Module, file: Path, metadata: dict[str, str]) -> None
         torch.onnx.export(
             model, (sample,), full, input_names=["tokens"], dynamic_axes={"tokens": {1: "length"}}, dynamo=False
         )
+        # Weights that two nodes share would otherwise be kept twice, and once at full size.
+        exported = onnx_ir.load(full)
+        IdentityEliminationPass()(exported)
+        onnx_ir.save(exported, full)
         quantize_dynamic(
             full, quantized, op_types_to_quantize=["MatMul"], per_channel=True, weight_type=QuantType.QInt8
         )
         graph = onnx.load(quantized)
     others = [node.name for node in graph.graph.node if "word_embeddings" not in node.name]
-    quantizer = MatMulNBitsQuantizer(graph, block_size=64, op_types_to_quantize=("Gather",), nodes_to_exclude=others)
+    quantizer = MatMulNBitsQuantizer(graph, block_size=128, op_types_to_quantize=("Gather",), nodes_to_exclude=others)
     quantizer.process()
     onnx.helper.set_model_props(quantizer.model.model, metadata)
     onnx.save(quantizer.model.model, file)

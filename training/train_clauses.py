@@ -41,7 +41,9 @@ class Example:
 class Tagger(torch.nn.Module):
     def __init__(self, label_count: int) -> None:
         super().__init__()
-        self.encoder = AutoModel.from_pretrained(BASE_MODEL, add_pooling_layer=False, attn_implementation="eager")
+        self.encoder = AutoModel.from_pretrained(
+            BASE_MODEL, add_pooling_layer=False, attn_implementation="eager", attention_probs_dropout_prob=0.0
+        )
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, label_count + len(FLAGS))
         # Words that the corpus lacks must stay comparable with those that it has.
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
