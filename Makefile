@@ -1,13 +1,14 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 VENV ?= .venv
 EXTRAS ?=
+MODELS ?= clauses judge
 export UV_COMPILE_BYTECODE ?= 1
 BIN := $(VENV)/bin
 
 comma := ,
 INSTALLED := $(VENV)/.installed$(if $(EXTRAS),-$(EXTRAS))
 
-.PHONY: install demo down test lint constraints record-release
+.PHONY: install demo down test lint constraints record-release models
 
 install: $(INSTALLED)
 
@@ -35,6 +36,13 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Trains the shipped models again from training/corpus, and measures them. MODELS=clauses trains only that one.
+models:
+	$(MAKE) install EXTRAS=training
+	set -e; for model in $(MODELS); do \
+		$(BIN)/python -m training.train_$$model; $(BIN)/python -m training.evaluate_$$model; \
+	done
 
 # Pins what is installed now. Run it after upgrading, once the tests pass.
 constraints:

@@ -14,15 +14,16 @@ Split = Literal["train", "tune", "test"]
 _PART = re.compile(r"(?P<label>[a-z]+)(?P<flag>[~+]?): (?P<text>.+)")
 # Only this file marks what could stand in a public summary, so only there does a missing mark mean "private".
 _FILE_WITH_PUBLIC_MARKS = "firms.txt"
+_FILE_WITHOUT_PASSING_MARKS = "mixed.txt"
 
 
 @dataclass(frozen=True)
 class Part:
     label: str
     text: str
-    passing: bool = False
+    passing: bool | None = None
+    """This and `public` are None where the corpus does not say."""
     public: bool | None = None
-    """None where the corpus does not say."""
 
 
 @dataclass(frozen=True)
@@ -86,4 +87,5 @@ def _read_part(file: Path, written: str) -> Part:
     if not (found := _PART.fullmatch(written)):
         raise ValueError(f"{file.name}: {written!r} does not start with a label and a colon")
     public = found["flag"] == "+" if file.name == _FILE_WITH_PUBLIC_MARKS else None
-    return Part(found["label"], found["text"].replace("\\n", "\n"), found["flag"] == "~", public)
+    passing = None if file.name == _FILE_WITHOUT_PASSING_MARKS else found["flag"] == "~"
+    return Part(found["label"], found["text"].replace("\\n", "\n"), passing, public)

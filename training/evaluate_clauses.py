@@ -49,7 +49,7 @@ def score_question(labelled: Labelled, question: str, threshold: float) -> Score
     kept = [(part, label) for part, label in labelled if part.label not in NOT_KEPT]
     outcomes = {
         "keep": [(part.label not in NOT_KEPT, label.keep) for part, label in labelled],
-        "passing": [(part.passing, label.passing) for part, label in kept],
+        "passing": [(part.passing, label.passing) for part, label in kept if part.passing is not None],
         "public": [(part.public, label.public) for part, label in kept if part.public is not None],
     }[question]
     return Score.count([(truth, probability >= threshold) for truth, probability in outcomes])

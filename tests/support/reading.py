@@ -1,14 +1,23 @@
 """Turns through the extractor and the pure decisions, with no store."""
 
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from uuid import uuid4
 
+from turnkeep_infra.models.clause_model import ClauseModel
 from turnkeep_services.extraction.rules.extractor import RuleExtractor
 from turnkeep_services.extraction.utterance import Utterance
 from turnkeep_services.memory.contradiction import timeline
 from turnkeep_services.memory.contradiction.said import Said
 
 TUESDAY = datetime(2024, 3, 12, 12, tzinfo=UTC)
+
+
+_load_clause_model = cache(ClauseModel)
+
+
+def extract(parser, turns):
+    return RuleExtractor(parser, _load_clause_model()).extract(turns)
 
 
 def chat(*texts, at=TUESDAY, speaker=None):
@@ -24,14 +33,14 @@ def chat(*texts, at=TUESDAY, speaker=None):
 
 def claims(parser, *texts, **options):
     """The claims of the last turn."""
-    return RuleExtractor(parser).extract(chat(*texts, **options))[-1].claims
+    return extract(parser, chat(*texts, **options))[-1].claims
 
 
 def validity(parser, turns):
     """Each fact's text and validity, for turns that are all about the speaker or one named entity."""
     said = [
         Said(uuid4(), claim, turn.id, (turn.context or [turn])[0].id, turn.at)
-        for turn, reading in zip(turns, RuleExtractor(parser).extract(turns), strict=True)
+        for turn, reading in zip(turns, extract(parser, turns), strict=True)
         for claim in reading.claims
     ]
 

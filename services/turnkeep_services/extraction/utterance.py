@@ -29,6 +29,8 @@ class Utterance:
     """Its conversation and channel."""
     is_section: bool = False
     """It is a section of a document."""
+    wanted_whole: bool = False
+    """Every clause is to give a claim, whether or not it is worth remembering."""
 
     @classmethod
     def from_row(cls, row: TurnToExtractRow) -> "Utterance":

@@ -49,7 +49,9 @@ def _is_wanted(turn: Surroundings, piece: Piece) -> bool:
 
 def _is_asked_for(turn: Surroundings, piece: Piece) -> bool:
     """A fact that is given directly is kept whatever it looks like, as is one that the speaker asks to have kept."""
-    return bool(turn.turn.details) or ((piece.remember or piece.reminder) and not piece.label.is_foreign)
+    if turn.turn.details or turn.turn.wanted_whole:
+        return True
+    return (piece.remember or piece.reminder) and not piece.label.is_foreign
 
 
 class _Reader:
@@ -104,7 +106,13 @@ def _add_claim(findings: Findings, claim: Claim, turn: Surroundings, index: int)
     piece = turn.pieces[index]
     standing = leaning.Standing(claim, piece, turn.referents(index, piece))
     is_weak = standing.leans_back or standing.says_little
-    if is_weak and findings.claims and (joined := leaning.join_claims(findings.claims[-1], claim, turn.text)):
+    adds_something = not standing.says_little or (findings.claims and findings.claims[-1].slot.holds == "many")
+    if (
+        is_weak
+        and adds_something
+        and findings.claims
+        and (joined := leaning.join_claims(findings.claims[-1], claim, turn.text))
+    ):
         findings.claims[-1] = joined
     elif _is_asked_for(turn, piece):
         findings.claims.append(claim)
@@ -132,5 +140,3 @@ def _is_kept_anyway(turn: Surroundings, claim: Claim) -> bool:
 
 def _fills_a_known_slot(claim: Claim) -> bool:
     return claim.slot.holds in ("one", "unclear", "fixed") or claim.slot.entity is not None
-
-

@@ -46,7 +46,8 @@ class _Challenge:
 
 def challenge(runtime: Runtime, name: str, request: ChallengeRequest, origin: Origin) -> Challenged:
     now = runtime.clock()
-    (read,) = choose_extractor(runtime, allow_llm=False).extract([Utterance(uuid4(), request.claim, now)])
+    posed_turn = Utterance(uuid4(), request.claim, now, wanted_whole=True)
+    (read,) = choose_extractor(runtime, allow_llm=False).extract([posed_turn])
     asked = RecallRequest(
         query=request.claim, kinds=["fact"], k=_CANDIDATES, channel=request.channel, reinforce=False, explain=True
     )

@@ -152,7 +152,7 @@ def _find_cuts(text: str, sentence: SentenceSpan, tagging: Tagging) -> list[int]
     is_punctuated = text[sentence.start].isupper() and text[sentence.end : sentence.end + 1] in (".", "!", "?")
     if not is_punctuated:
         return starts
-    # Whoever punctuates also marks a new clause, with a sign or with a word such as "and", "when" or "I".
+    # Whoever punctuates also marks a new clause, with a sign or with a word such as "and" or "when".
     return [at for at in starts if not text[at - 2].isalnum() or _first_word(text, at) in _CLAUSE_OPENERS]
 
 

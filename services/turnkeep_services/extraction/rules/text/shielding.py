@@ -22,6 +22,7 @@ _LITERALS = [
     ),
     ("code", r"<[^\s<>]{1,60}>|`[^`]+`|(?<!\w)[@#]\w{2,}|(?<!\w)~?(?:/[\w.-]*\w){2,}", "Google"),
     ("title", r'"[^"]+"|“[^“”]+”|(?<!\w)\'[A-Z][^\']*\'(?!\w)', "Hamlet"),
+    ("code", r"\b\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5}|/\d{1,2})?\b", "12345"),
     ("date", r"\b\d{4}-\d\d-\d\d\b|\b\d{1,2}[/.]\d{1,2}[/.]\d{4}\b", "Monday"),
     ("month", rf"\b{_SHORT_MONTH}(?=\.? \d)|(?:(?<=\d )|(?<=\d[snrt][tdh] )){_SHORT_MONTH}\b", "March"),
     ("clock", rf"(?i:{date_parsing.CLOCK.pattern})", "noon"),
