@@ -79,8 +79,7 @@ def test_a_claim_said_twice_over_leaves_the_same_things_standing(slot, data):
 
     claims, _ = slot
     doubled = data.draw(st.lists(st.sampled_from(claims), unique=True))
-    # Each correction takes back one more thing, so two of them are no duplicates.
-    copies = [replace(said, id=UUID(int=said.id.int + 100)) for said in doubled if said.claim.cue != "correction"]
+    copies = [replace(said, id=UUID(int=said.id.int + 100)) for said in doubled]
     assert standing(claims + copies) == standing(claims)
 
 
@@ -98,3 +97,16 @@ def test_erasing_a_claim_equals_never_having_had_it(slot, data):
     left_verdicts = [v for v in verdicts if v.verdict == "compatible" or v.claim == erased.id or v.other != erased.id]
     assert facts(left, left_verdicts) == never_had
     assert all(ended_by != erased.id for *_, ended_by in never_had)
+
+
+def said_of_a_trip(number, town, cue=None):
+    slot = Slot(owner=THE_USER, attribute="trip", holds="one", value=(town,))
+    claim = Claim(text=town, start=0, end=4, subject=THE_USER, relation="visit", slot=slot, state=False, cue=cue)
+    return Said(UUID(int=number), claim, UUID(int=1000 + number), UUID(int=0), START + timedelta(minutes=number))
+
+
+def test_a_correction_said_again_takes_back_only_what_was_said_since():
+    told = [("lund", None), ("oslo", None), ("riga", "correction"), ("riga", "correction")]
+    told += [("bern", None), ("riga", "correction")]
+    runs = replay_slot([said_of_a_trip(number, town, cue) for number, (town, cue) in enumerate(told)])
+    assert [run.lead.claim.text for run in runs if run.validity == "retracted"] == ["oslo", "bern"]

@@ -70,6 +70,13 @@ def corrects(old: Said, new: Said) -> bool:
     return new.claim.cue == "correction" or (new.claim.cue == "hedged_correction" and just_said)
 
 
+def repeats_correction(old: Said, new: Said) -> bool:
+    """For two claims of one fact: whether both are corrections, and the new one is no firmer than the old."""
+    a, b = old.claim, new.claim
+    is_correction = b.cue in ("correction", "hedged_correction")
+    return is_correction and a.cue in ("correction", b.cue) and a.confidence >= b.confidence
+
+
 def same_question(old: Said, new: Said) -> bool:
     return old.claim.slot.qualifier == new.claim.slot.qualifier
 

@@ -86,8 +86,10 @@ class _Replay:
         self._declared = declared
         self._runs: list[Run] = []
         self._standing: list[Run] = []
+        self._positions: dict[Said, int] = {}
 
     def play(self, ordered: list[Said]) -> list[Run]:
+        self._positions = {said: position for position, said in enumerate(ordered)}
         for said in ordered:
             self._apply_endings(said)
             if said.member:
@@ -139,12 +141,21 @@ class _Replay:
         vaguer = [run for run in others if rules.vaguer_question(run.lead, said)]
         return vaguer if len({run.lead.claim.slot.qualifier for run in vaguer}) == 1 else []
 
+    def _has_met_correction(self, rival: Run, said: Said, own: Run) -> bool:
+        """Tell whether `said` repeats a correction that the rival has outlasted, and so has nothing to add."""
+        last_heard = self._positions[rival.claims[-1]]
+        return any(
+            rules.repeats_correction(earlier, said) and last_heard < self._positions[earlier]
+            for earlier in own.claims[:-1]
+        )
+
     def _apply_clashes(self, said: Said, own: Run) -> None:
         repeated = len(own.claims) > 1
         if repeated and said.claim.cue in (None, "addition"):
             return
         corrected = any(run.validity == "retracted" and run.ended_by == said.id for run in self._standing)
-        for run in sorted(self._rivals(said, own), key=lambda run: run.claims[-1].order, reverse=True):
+        rivals = [run for run in self._rivals(said, own) if not self._has_met_correction(run, said, own)]
+        for run in sorted(rivals, key=lambda run: run.claims[-1].order, reverse=True):
             effect = rules.clash(run.claims[-1], said, self._declared)
             if not effect or self._excused(run, own.claims):
                 continue
