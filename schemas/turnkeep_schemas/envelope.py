@@ -145,6 +145,9 @@ class ClaimRecord(Request):
             raise ValueError("its importance and confidence must be between 0 and 1")
         if claim.occurred_at and not (claim.occurred_at.tzinfo and 2 <= claim.occurred_at.year <= 9000):
             raise ValueError("its occurred_at needs an offset, and a year up to 9000")
+        # It lies some time after the turn, which may itself be of the year 9000.
+        if claim.passes_at and not (claim.passes_at.tzinfo and 2 <= claim.passes_at.year <= 9100):
+            raise ValueError("its passes_at needs an offset, and a year up to 9100")
         return claim
 
     @field_serializer("claim")

@@ -17,6 +17,8 @@ Replace other pronouns with names. Keep dates as they were said.
 - "attribute": a short English noun for the property that it gives a value, only if that property can have just \
 one value at a time; else null. "value": that value.
 - "update": "change" if it says that something has changed, "correction" if an earlier statement was wrong.
+- "passing": true for a state that will be over by itself within days or weeks, such as a cold, a mood or a stay \
+somewhere. False for anything lasting, and for events, tasks and news that something has ended.
 - "certainty": "explicit" if stated, "implied" if taken for granted, "inferred" if pieced together, \
 "uncertain" if hedged.
 A turn often has no facts."""

@@ -77,6 +77,10 @@ def reinstate_fact(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> F
     """For a fact that was retired by mistake, by hand or by the rules."""
     with changing(runtime, ids.user_id(name), origin) as change:
         _lift(change, find_stored_fact(change, fact))
+        lifted = find_stored_fact(change, fact)
+        if lifted["validity"] == "holds" and lifted["ended_at"] and lifted["ended_at"] <= change.tx.now:
+            # A passing state that outlasted its time. Without a verdict, the next pass would end it again.
+            record_verdict(change, lifted, "compatible", None, "caller")
         return Fact.model_validate(facts.find_fact(change.tx, fact))
 
 

@@ -19,6 +19,7 @@ from turnkeep_schemas.base import MAX_NAME_CHARS, storable
 from turnkeep_schemas.claims import EXPLICIT, IMPLIED, INFERRED, UNCERTAIN, BaseType, Claim, Reference, Slot
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_services.core import prompts
+from turnkeep_services.extraction.passing import mark_as_passing
 from turnkeep_services.extraction.rules.claims.assembly import as_sentence
 from turnkeep_services.extraction.rules.text import pieces, speech
 from turnkeep_services.extraction.utterance import Extractor, Findings, Utterance
@@ -46,6 +47,7 @@ class FoundFact(BaseModel):
     attribute: str | None = None
     value: str | None = None
     update: Literal["change", "correction"] | None = None
+    passing: bool = False
     certainty: Literal["explicit", "implied", "inferred", "uncertain"] = "explicit"
 
 
@@ -219,6 +221,10 @@ def _claim(found: _Placed, claim: Claim, seen: list[Utterance]) -> Claim:
         "borrows": _borrowed(" ".join([text, *found.names]), found.turn, seen),
         "rule": "found by the LLM",
     }
+    if fact.passing or claim.passes_at:
+        # Marked while it has the English words, so that its slot is the same in every language.
+        passing = mark_as_passing(claim, found.turn.at)
+        return passing.model_copy(update=update | {"cue": None, "public": False})
     if fact.attribute and fact.value and claim.slot.holds == "many" and (claim.state or fact.update):
         # The LLM's word alone does not retire a fact: without a stated change, a second value is a dispute.
         attribute = " ".join(search_terms.split(fact.attribute))[:100] or "note"

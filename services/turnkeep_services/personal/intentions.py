@@ -11,6 +11,7 @@ from turnkeep_infra.postgres.queries.intentions import SaidFactRow
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.steering import Labels
 from turnkeep_services.language import date_parsing, date_wording, search_terms, wordlists
+from turnkeep_services.memory.contradiction.passing import PASSED
 
 _WORDING = {name: wordlists.pattern("agenda", name) for name in ("goal", "task", "dated_task")}
 _CUES = {name: wordlists.pattern("agenda", name) for name in ("resumed", "abandoned", "blocked", "finished")}
@@ -124,7 +125,8 @@ def tracked(facts: Sequence[SaidFactRow], view: str) -> list[TrackedFact]:
                 news := _news(core, has_verb, other, stems[at])
             ) in _STATUS[kind].keys() - {None}:
                 status, because, learned_at = _STATUS[kind][news], other["id"], other["accepted_at"]
-        if fact["validity"] == "ended" and status == _STATUS[kind][None]:
+        # Time alone finishes nothing: a task whose week is over is overdue.
+        if fact["validity"] == "ended" and fact["reason"] != PASSED and status == _STATUS[kind][None]:
             status, because = _STATUS[kind]["abandoned"], fact["superseded_by"]
         if labels.progress in _STATUS[kind].values() and labels.progress_at:
             said_again = labels.progress == "done" and fact["accepted_at"] > labels.progress_at

@@ -14,6 +14,7 @@ from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services.language import date_wording
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
+from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.patterns import insights, strategies
 
 # Enough to order facts that match alike, never enough to outweigh a better match.
@@ -110,7 +111,18 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator
 def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     channel = ids.channel_id(tx.defaults["user"], channels.summary_channel(request.channel))
     for row in tx.rows(queries.recall.entities, ids=list(hits), channel=channel):
-        yield hits[row["id"]], {**row, "turns": []}
+        text = row["text"]
+        if row["is_stale"]:
+            text = _draft_summary(tx, row["id"], row["channel_id"])
+        if text:
+            yield hits[row["id"]], {"id": row["id"], "subject": row["subject"], "text": text, "turns": []}
+
+
+def _draft_summary(tx: Transaction, entity: UUID, channel: UUID) -> str:
+    """Write the entity's private summary by rule, to stand in until the stored one is rewritten."""
+    drafts = rewrite.draft_summaries(tx, [entity])
+    draft = drafts.get((entity, channel, "private")) or drafts.get((entity, tx.defaults["global"], "private"))
+    return draft.text if draft else ""
 
 
 def _strategies(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:

@@ -71,10 +71,11 @@ def make_view(tx: Transaction, index: Index, request: RecallRequest, only: str |
         visible &= c.channel.among([ids.channel_id(tx.defaults["user"], only)])
     if not request.archived:
         visible &= ~c.archived
-    replaced = ended | retracted
+    # A passing state is over at its `ended_at`, whether or not the pass that ends it has run.
+    replaced = ended | retracted | (ended_at <= min(tx.now.timestamp(), seconds(request.known_at)))
     if request.as_of:
         moment = request.as_of.timestamp()
-        replaced = retracted | (ended & (ended_at <= moment))
+        replaced = retracted | (ended_at <= moment)
         visible &= (valid_from <= moment) & ~replaced
     replaced &= scope
     outdated = replaced.copy()

@@ -93,6 +93,13 @@ ORDER BY CASE WHEN %(newest_first)s THEN -d.number ELSE d.number END LIMIT %(lim
 SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight
 FROM fact_details d WHERE d.id = ANY(%(ids)s) AND d.user_id = %(user)s;
 
+-- name: past_their_end
+-- Only a passing state has an end while it still stands.
+SELECT * FROM facts
+WHERE user_id = %(user)s AND merged_into IS NULL AND NOT hidden AND validity IN ('holds', 'disputed')
+  AND ended_at <= %(now)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s))
+ORDER BY number;
+
 -- name: successor
 -- An id stays usable after its fact was found to repeat an older one.
 SELECT coalesce(merged_into, id) FROM facts WHERE id = %(id)s AND user_id = %(user)s;

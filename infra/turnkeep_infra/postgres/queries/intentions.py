@@ -22,6 +22,7 @@ class SaidFactRow(TypedDict):
     occurred_at: datetime
     labels: JsonObject
     validity: Validity
+    reason: str | None
     superseded_by: UUID | None
     entity_ids: list[UUID]
     archived: bool

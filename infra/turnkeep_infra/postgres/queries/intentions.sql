@@ -2,7 +2,8 @@
 -- Every fact that was true at some time, briefly, in the order in which it was last said.
 SELECT f.id, f.number, c.body ->> 'text' AS text, coalesce(f.labels ->> 'kind', c.body ->> 'kind', 'fact') AS kind,
     coalesce(c.body ->> 'tense', 'current') AS tense, coalesce((c.body -> 'negated')::boolean, false) AS negated,
-    c.body ->> 'relation' AS relation, c.body ->> 'precision' AS precision, f.occurred_at, f.labels, f.validity, f.superseded_by, f.entity_ids,
+    c.body ->> 'relation' AS relation, c.body ->> 'precision' AS precision, f.occurred_at, f.labels,
+    f.validity, f.reason, f.superseded_by, f.entity_ids,
     f.archived_at IS NOT NULL AS archived, (SELECT name FROM channels WHERE id = f.channel_id) AS channel,
     (SELECT is_user FROM entities WHERE id = f.subject_id) AS about_the_user, t.speaker, t.utc_offset,
     (SELECT is_user OR t.speaker = ANY(name || aliases) FROM entities WHERE id = f.subject_id)

@@ -6,6 +6,7 @@ SELECT f.id, f.subject_id, f.entity_ids, f.importance, fact_weight(f, %(now)s, %
 FROM facts f
 WHERE f.user_id = %(user)s AND f.merged_into IS NULL AND NOT f.hidden AND f.archived_at IS NULL
   AND f.validity IN ('holds', 'disputed') AND (%(channels)s::uuid[] IS NULL OR f.channel_id = ANY(%(channels)s))
+  AND (f.ended_at IS NULL OR f.ended_at > %(now)s)
   AND (%(entity)s::uuid IS NULL OR f.entity_ids @> ARRAY[%(entity)s::uuid])
 ORDER BY f.importance * fact_weight(f, %(now)s, %(half_life)s) DESC, f.valid_from DESC, f.number;
 

@@ -124,6 +124,9 @@ class RecalledEntityRow(TypedDict):
     id: UUID
     subject: str
     text: str
+    channel_id: UUID
+    is_stale: bool
+    """Its summary cites a fact that is over, and is not pinned."""
 
 
 class IndexedPatternRow(TypedDict):

@@ -76,8 +76,12 @@ FROM unnest(%(ids)s::uuid[], %(counts)s::int[]) AS r(id, count)
 WHERE f.id = r.id AND f.id IN (SELECT id FROM facts WHERE id = ANY(%(ids)s) FOR NO KEY UPDATE SKIP LOCKED);
 
 -- name: entities
-SELECT e.id, e.name AS subject, s.text FROM entities e, LATERAL (
-    SELECT text FROM summaries WHERE entity_id = e.id AND audience = 'private' AND channel_id IN (%(channel)s, %(global)s)
+SELECT e.id, e.name AS subject, s.text, s.channel_id,
+    (s.pinned_until IS NULL OR s.pinned_until <= %(now)s)
+        AND EXISTS (SELECT FROM facts WHERE id = ANY(s.cites) AND ended_at <= %(now)s) AS is_stale
+FROM entities e, LATERAL (
+    SELECT text, channel_id, cites, pinned_until FROM summaries
+    WHERE entity_id = e.id AND audience = 'private' AND channel_id IN (%(channel)s, %(global)s)
     ORDER BY channel_id = %(global)s LIMIT 1
 ) s
 WHERE e.id = ANY(%(ids)s) AND e.merged_into IS NULL AND e.trashed_at IS NULL AND s.text <> '';

@@ -37,6 +37,7 @@ FROM (
     ) AS rank
     FROM unnest(%(ids)s::uuid[]) AS e(id) JOIN facts f ON f.entity_ids @> ARRAY[e.id]
     WHERE f.validity IN ('holds', 'disputed') AND NOT f.hidden AND f.archived_at IS NULL
+      AND (f.ended_at IS NULL OR f.ended_at > %(now)s)
 ) chosen, LATERAL (SELECT * FROM fact_details WHERE id = chosen.id OFFSET 0) d
 WHERE chosen.rank <= %(limit)s
 ORDER BY chosen.rank, d.number;

@@ -13,7 +13,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory import stable_ids
-from turnkeep_services.memory.contradiction import saving, timeline
+from turnkeep_services.memory.contradiction import passing, saving, timeline
 from turnkeep_services.memory.contradiction.said import Said
 from turnkeep_services.memory.contradiction.timeline import Run, Verdict
 from turnkeep_services.memory.resolution.resolve import assignment_id
@@ -58,9 +58,8 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     runs = []
     for index, items in by_slot.items():
         live = [item.said for item in items if not item.row["trashed"]]
-        runs += timeline.replay_slot(
-            live, [v for said in live for v in verdicts[said.id]], declared.get(keys[index][2])
-        )
+        judged = [v for said in live for v in verdicts[said.id] if v.judge != passing.TIME]
+        runs += timeline.replay_slot(live, judged, declared.get(keys[index][2]))
     runs.sort(key=lambda run: (run.lead.sequence[1], run.lead.order))
 
     previous = {claim: fact_of[claim] for claim in members}
@@ -72,6 +71,9 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
         previous,
     )
     derived = dict(zip(heirs.ids, runs, strict=True))
+    for fact, run in derived.items():
+        pinned = fact in facts and facts[fact]["pinned"]
+        passing.settle_end(run, [v for said in run.claims for v in verdicts[said.id]], pinned)
     hidden = _trashed_runs(members, set(derived) | set(heirs.absorbed))
     fact_of |= {said.id: fact for fact, run in (derived | hidden).items() for said in run.claims}
 

@@ -47,6 +47,15 @@ class Run:
     def valid_from(self) -> datetime:
         return min(said.valid_from for said in self.claims)
 
+    @property
+    def passes_at(self) -> datetime | None:
+        """For a passing state, the latest end that its claims give. None if any of them lasts."""
+        ends = [said.claim.passes_at for said in self.claims if said.claim.passes_at]
+        return max(self.valid_from, *ends) if len(ends) == len(self.claims) else None
+
+    def has_passed_by(self, moment: datetime) -> bool:
+        return self.passes_at is not None and self.passes_at < moment
+
     def close(self, validity: Validity, reason: str, when: datetime | None, by: UUID | None) -> None:
         self.validity, self.reason, self.ended_by = validity, reason, by
         self.ended_at = max(when, self.valid_from) if when and validity == "ended" else None
@@ -110,7 +119,7 @@ class _Replay:
 
     def _place(self, said: Said) -> Run:
         for run in self._standing:
-            if run.validity == "holds" and rules.repeats(run.lead, said):
+            if run.validity == "holds" and rules.repeats(run.lead, said) and not run.has_passed_by(said.at):
                 run.claims.append(said)
                 return run
         self._runs.append(run := Run([said]))
