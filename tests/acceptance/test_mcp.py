@@ -88,6 +88,29 @@ def test_every_tool_works_over_stdio(system, tmp_path):
     assert asyncio.run(over_stdio()) == [{"role": "user", "at": None, "content": "Plan the beds"}]
 
 
+def test_reading_a_checkpoint_refuses_no_project_or_channel(system):
+    url = f"{system.exports['TURNKEEP_URL']}/mcp/{system.exports['TURNKEEP_API_KEY']}"
+    longest = "x" * 256
+
+    async def calls():
+        async with Client(url) as client:
+
+            async def call(project, **arguments):
+                result = await client.call_tool("checkpoint", {"user": "names", "project": project, **arguments})
+                assert not result.is_error, result.content
+                assert result.structured_content["project"] == project
+                return result.structured_content["checkpoint"]
+
+            await call(longest, state="Planned.")
+            system.drain("names")
+            for project in ("", "  ", "y" * 300):
+                assert await call(project) == "There is none yet."
+            for channel in ("", "  ", "y" * 300):
+                assert (await call(f"{longest} and more", channel=channel))["text"] == "Planned."
+
+    asyncio.run(calls())
+
+
 def test_a_key_in_the_path_keeps_its_limits_and_stays_out_of_the_logs(system):
     system.api.call("POST", "/v1/users/path/turns", {"turns": [{"content": "I keep bees."}]}, wait=True)
     key = system.api.call("POST", "/v1/keys", {"name": "in the path", "scope": "read", "user": "path"})["key"]

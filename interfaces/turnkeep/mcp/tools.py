@@ -1,5 +1,6 @@
 """The tools. A docstring is what a model reads to choose one."""
 
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any, get_args
 from uuid import UUID
@@ -7,7 +8,7 @@ from uuid import UUID
 from pydantic import Field
 
 from turnkeep.mcp.session import choose_memory
-from turnkeep_schemas.base import GLOBAL_CHANNEL
+from turnkeep_schemas.base import GLOBAL_CHANNEL, MAX_NAME_CHARS, as_name
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.facts import NamedEntity
 from turnkeep_schemas.feedback import Correction, Sentiment
@@ -148,22 +149,32 @@ async def checkpoint(
     files: Annotated[list[str] | None, Field(description="Paths or URLs that matter to it.")] = None,
 ) -> Answer:
     """Save where a project stands, in place of its last checkpoint. Without `state`, read the last one to resume."""
-    client, name = choose_memory(user)
     if not state:
-        try:
-            found = await client.get_checkpoint(name, project, channel=channel)
-        except NotFound:
-            return {"project": project, "checkpoint": "There is none yet."}
-    elif not project:
+        return {"project": project, "checkpoint": await _read_checkpoint(project, user, channel)}
+    if not project:
         # A path cannot hold an empty name, so the service could not say what is wrong.
         raise InvalidInput.at("project", "must not be blank")
-    else:
-        found = await client.set_checkpoint(
-            name, project, state=state, files=files, channel=channel, conversation=_CONVERSATION, wait=True
-        )
+    client, name = choose_memory(user)
+    found = await client.set_checkpoint(
+        name, project, state=state, files=files, channel=channel, conversation=_CONVERSATION, wait=True
+    )
     if not found.fact:
         return {"project": project, "checkpoint": "It is being stored."}
     return {"project": project, "checkpoint": _briefly([found.fact])[0]}
+
+
+async def _read_checkpoint(project: str, user: str | None, channel: str) -> Answer | str:
+    """Return the last checkpoint, or say that there is none. Unlike the route, this refuses no name."""
+    client, name = choose_memory(user)
+    # Checkpoints are told apart by the beginning of the project's name, whatever its spacing.
+    project = as_name(" ".join(project.split()))[:MAX_NAME_CHARS]
+    if not channel.strip() or len(as_name(channel)) > MAX_NAME_CHARS:
+        # No channel has such a name, so only the global checkpoint is in view.
+        channel = GLOBAL_CHANNEL
+    with suppress(NotFound):
+        if project and (fact := (await client.get_checkpoint(name, project, channel=channel)).fact):
+            return _briefly([fact])[0]
+    return "There is none yet."
 
 
 async def agenda(
