@@ -6,6 +6,7 @@ import pytest
 
 from tests.promises.record import BUSY_USER, USER
 from tests.promises.releases import RELEASES
+from tests.support.rereading import read_differently, reprocess
 from turnkeep_infra.postgres import dumps
 from turnkeep_infra.postgres.migrate import migrate
 from turnkeep_infra.stack import local_postgres
@@ -78,3 +79,30 @@ def test_a_released_export_imports_whole(make_memory, release, answers, empty_da
     memory.call("POST", "/import", release.read("export.json"))
     memory.drain(STAGES_WITHOUT_GRAPH)
     assert_same_memory(memory, release, answers)
+
+
+@pytest.mark.parametrize("extractor", ["present", "rewording", "blind"])
+def test_reprocessing_a_release_keeps_ids_pins_and_verdicts(
+    make_memory, answers, restored_database, monkeypatch, extractor
+):
+    memory = make_memory(USER, postgres_url=restored_database)
+    memory.call("PATCH", f"/facts/{memory.fact('chess')['id']}", {"pinned": True})
+    touched = [memory.fact(word)["id"] for word in ("chess", "stamps", "bees")]
+
+    def read_states():
+        facts = {fact["id"]: (fact["status"], fact["validity"], fact["pinned"]) for fact in memory.facts()}
+        firm = memory.entity("Norvik Labs")
+        return [facts.get(fact) for fact in touched], firm["id"], firm["summary"]
+
+    def read_ids():
+        return {item["id"] for item in memory.facts() + memory.items("/entities")}
+
+    states, ids = read_states(), read_ids()
+    if extractor == "rewording":
+        read_differently(memory, monkeypatch)
+    elif extractor == "blind":
+        read_differently(memory, monkeypatch, lambda claims: [])
+    reprocess(memory, stages=STAGES_WITHOUT_GRAPH)
+    assert read_states() == states
+    if extractor == "rewording":
+        assert read_ids() == ids

@@ -4,15 +4,16 @@ Every insert, erasure, merge, split and verdict goes this way: note what is touc
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import as_json
-from turnkeep_infra.postgres.queries.claims import ClaimOfTurnRow, NewClaimRow
+from turnkeep_infra.postgres.queries.claims import NewClaimRow
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory.contradiction import derive
 from turnkeep_services.memory.contradiction.rules import searchable_terms
+from turnkeep_services.memory.rereading import planning
 from turnkeep_services.memory.resolution import resolve
 from turnkeep_services.memory.resolution.keys import blocking_keys
 
@@ -28,6 +29,7 @@ class Revision:
         self._assignments: set[UUID] = set()
         self._loosened: set[UUID] = set()
         self._turns: set[UUID] = set()
+        self._heirs: dict[Reference, Reference] = {}
 
     def touch(self, claims: Iterable[UUID]) -> None:
         """Call before the claims change: the slots that they leave must be derived again too."""
@@ -63,22 +65,24 @@ class Revision:
         self.touch(claims)
         self._loosened.update(self._tx.column(queries.claims.drop_mentions, ids=claims))
 
-    def replace_claims(self, by_turn: Mapping[UUID, Sequence[Claim]]) -> dict[UUID, list[UUID]]:
-        """Make these the turns' claims, and return their ids. One that covers an old one's span keeps its id."""
-        earlier = self._tx.rows(queries.claims.of_turns, ids=list(by_turn))
-        claim_ids = {
-            turn: _match_spans(claims, [row for row in earlier if row["turn_id"] == turn])
-            for turn, claims in by_turn.items()
-        }
-        named = {
-            claim_id: (turn, claim)
-            for turn, claims in by_turn.items()
-            for claim_id, claim in zip(claim_ids[turn], claims, strict=True)
-        }
-        self.remove_claims(row["id"] for row in earlier if row["id"] not in named)
-        if kept := [row for row in earlier if row["id"] in named]:
-            self._detach([row["id"] for row in kept])
-            self._reworded.update(row["id"] for row in kept if Claim(**row["body"]) != named[row["id"]][1])
+    def replace_claims(self, by_turn: Mapping[UUID, Sequence[Claim]]) -> dict[UUID, list[UUID | None]]:
+        """Make these the turns' claims, and return their ids. One that takes an old one's place has its id.
+
+        The id is None for a claim that is dropped, because a stored one that a person has worked on stays instead.
+        """
+        matches = planning.match_readings(self._tx, by_turn)
+        claim_ids = {turn: match.assign_ids() for turn, match in matches.items()}
+        named: dict[UUID, tuple[UUID, Claim]] = {}
+        replaced, gone = [], []
+        for turn, match in matches.items():
+            named |= {key: (turn, claim) for key, claim in zip(claim_ids[turn], match.found, strict=True) if key}
+            replaced += list(match.heirs)
+            gone += [key for key in match.stored if key not in match.heirs and key not in match.kept]
+            self._reworded.update(key for key, index in match.heirs.items() if match.stored[key] != match.found[index])
+            self._heirs |= planning.pair_references(match)
+        self.remove_claims(gone)
+        if replaced:
+            self._detach(replaced)
         self._save(named)
         self._turns.update(by_turn)
         return claim_ids
@@ -110,9 +114,22 @@ class Revision:
         self._tx.write(queries.claims.add_mentions, mentions)
         self._claims.update(claims)
 
+    def _hand_over(self, unmentioned: set[UUID]) -> None:
+        """Let each reference of a new reading take over from the one it replaced, so that the entity keeps its id."""
+        user = self._change.user
+        pairs = [
+            {"old": resolve.assignment_id(user, old), "new": resolve.assignment_id(user, new)}
+            for old, new in self._heirs.items()
+        ]
+        if pairs := [pair for pair in pairs if pair["old"] in unmentioned]:
+            handed = self._tx.rows(queries.rereading.hand_over_assignments, rows=as_json(pairs))
+            self.index({row["anchor_id"]: Reference(name=row["chosen_name"]) for row in handed if row["chosen_name"]})
+            self.reconsider(pair["new"] for pair in pairs)
+
     def apply_changes(self) -> list[UUID]:
         """Resolve entities, then settle contradictions. Returns the ids of the facts that are new."""
         unmentioned = self._tx.column(queries.entities.unmentioned, ids=list(self._loosened)) if self._loosened else []
+        self._hand_over(set(unmentioned))
         moved = resolve.resolve_entities(self._change, self._assignments, unmentioned)
         if moved:
             affected = self._tx.rows(queries.claims.mentioning, assignments=moved)
@@ -147,19 +164,3 @@ def _claim_row(claim_id: UUID, turn: UUID, claim: Claim, owner: UUID) -> NewClai
         "borrows": list(claim.borrows) or None,
         "owner_assignment": owner,
     }
-
-
-def _match_spans(claims: Sequence[Claim], earlier: list[ClaimOfTurnRow]) -> list[UUID]:
-    pairs = []
-    for index, claim in enumerate(claims):
-        for row in earlier:
-            shared = min(claim.end, row["span_end"]) - max(claim.start, row["span_start"])
-            shorter = min(claim.end - claim.start, row["span_end"] - row["span_start"])
-            if shared * 2 > shorter:
-                alike = (claim.text == row["body"]["text"], claim.slot.attribute == row["attribute"], shared)
-                pairs.append((alike, -index, row["id"]))
-    chosen: dict[int, UUID] = {}
-    for _, index, claim_id in sorted(pairs, reverse=True):
-        if -index not in chosen and claim_id not in chosen.values():
-            chosen[-index] = claim_id
-    return [chosen.get(index) or uuid4() for index in range(len(claims))]

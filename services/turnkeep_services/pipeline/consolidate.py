@@ -40,10 +40,11 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
         if not extractions:
             return
         tx.run(queries.turns.revive_conversations, ids=list(extractions))
-        tx.run(queries.turns.drop_embeddings, ids=list(extractions))
         revision = Revision(change)
         claim_ids = revision.replace_claims({turn: found.claims for turn, found in extractions.items()})
-        tx.write_vectors(queries.turns.add_embeddings, _embeddings(extractions, claim_ids))
+        embeddings = _embeddings(extractions, claim_ids)
+        tx.run(queries.turns.drop_embeddings, ids=[*extractions, *(row["item"] for row in embeddings)])
+        tx.write_vectors(queries.turns.add_embeddings, embeddings)
         tx.write(
             queries.llm.mark_turns,
             [{"id": turn, "outcome": found.llm} for turn, found in extractions.items() if found.llm],
@@ -68,11 +69,13 @@ def _still_valid(change: Change, extractions: dict[UUID, Extraction]) -> dict[UU
     return {turn: found for turn, found in extractions.items() if turn not in stale}
 
 
-def _embeddings(extractions: dict[UUID, Extraction], claim_ids: dict[UUID, list[UUID]]) -> list[NewEmbeddingRow]:
+def _embeddings(extractions: dict[UUID, Extraction], claim_ids: dict[UUID, list[UUID | None]]) -> list[NewEmbeddingRow]:
     rows: list[NewEmbeddingRow] = []
     for turn, found in extractions.items():
         items = [(turn, chunk, vector) for chunk, vector in enumerate(found.turn_vectors)]
-        items += [(claim, 0, vector) for claim, vector in zip(claim_ids[turn], found.claim_vectors, strict=True)]
+        items += [
+            (claim, 0, vector) for claim, vector in zip(claim_ids[turn], found.claim_vectors, strict=True) if claim
+        ]
         rows += [
             {"item": item, "chunk": chunk, "vector": unpack(vector), "turn": turn, "model": found.model}
             for item, chunk, vector in items

@@ -1,4 +1,4 @@
-"""Sending stored turns through the current extractor. Facts keep their ids where their spans match."""
+"""Sending stored turns through the current extractor. `memory.rereading` decides what stays."""
 
 from uuid import UUID
 

@@ -73,7 +73,8 @@ WHERE (archived_at IS NOT NULL OR trashed_at IS NOT NULL) AND id IN (
 );
 
 -- name: drop_embeddings
-DELETE FROM embeddings WHERE turn_id = ANY(%(ids)s);
+-- Those of these turns and claims.
+DELETE FROM embeddings WHERE item_id = ANY(%(ids)s);
 
 -- name: add_embeddings
 INSERT INTO embeddings (item_id, model, chunk, turn_id, user_id, vector)

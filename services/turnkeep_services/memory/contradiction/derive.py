@@ -64,7 +64,7 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
 
     previous = {claim: fact_of[claim] for claim in members}
     known = change.tx.rows(queries.facts.to_derive, ids=[*bereft, *previous.values()], claims=list(members))
-    facts = {row["id"]: row for row in sorted(known, key=lambda row: (row["merged_into"] is not None, row["number"]))}
+    facts = {row["id"]: row for row in sorted(known, key=lambda row: _rank_for_id(row, verdicts))}
     heirs = stable_ids.inherit_ids(
         [[said.id for said in run.claims] for run in runs],
         {key: row["anchor_id"] for key, row in facts.items()},
@@ -87,6 +87,12 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     change.tx.write(queries.claims.attach, [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
     _save_disputes(change, derived, facts)
     return [fact for fact in derived if fact not in facts]
+
+
+def _rank_for_id(fact: FactRow, verdicts: dict[UUID, list[Verdict]]) -> tuple[bool, bool, bool, int]:
+    """Rank facts that may merge. The first keeps its id, so one that a person has pinned or judged goes before."""
+    is_judged = any(v.judge == "caller" for claim in fact["claim_ids"] for v in verdicts.get(claim, ()))
+    return fact["merged_into"] is not None, not fact["pinned"], not is_judged, fact["number"]
 
 
 def _load(change: Change, keys: list[tuple[UUID, UUID, str, str | None]]) -> dict[int, list[_Loaded]]:

@@ -154,6 +154,7 @@ class _Import:
                 failed += [key] if record.id in self._vouched and record.stage == "failed" else []
         self._tx.run(queries.envelope_import.mark_done, ids=done)
         self._revision.restamp(done)
+        self._tx.run(queries.rereading.mark_edited, turns=list(reworded.intersection(due)))
         self._change.requeue(due)
         self._tx.run(queries.envelope_import.mark_failed, ids=failed)
 
