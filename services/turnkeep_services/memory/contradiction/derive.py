@@ -13,7 +13,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory import stable_ids
-from turnkeep_services.memory.contradiction import saving, timeline
+from turnkeep_services.memory.contradiction import passing, saving, timeline
 from turnkeep_services.memory.contradiction.said import Said
 from turnkeep_services.memory.contradiction.timeline import Run, Verdict
 from turnkeep_services.memory.resolution.resolve import assignment_id
@@ -58,20 +58,22 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     runs = []
     for index, items in by_slot.items():
         live = [item.said for item in items if not item.row["trashed"]]
-        runs += timeline.replay_slot(
-            live, [v for said in live for v in verdicts[said.id]], declared.get(keys[index][2])
-        )
+        judged = [v for said in live for v in verdicts[said.id] if v.judge != passing.TIME]
+        runs += timeline.replay_slot(live, judged, declared.get(keys[index][2]))
     runs.sort(key=lambda run: (run.lead.sequence[1], run.lead.order))
 
     previous = {claim: fact_of[claim] for claim in members}
     known = change.tx.rows(queries.facts.to_derive, ids=[*bereft, *previous.values()], claims=list(members))
-    facts = {row["id"]: row for row in sorted(known, key=lambda row: (row["merged_into"] is not None, row["number"]))}
+    facts = {row["id"]: row for row in sorted(known, key=lambda row: _rank_for_id(row, verdicts))}
     heirs = stable_ids.inherit_ids(
         [[said.id for said in run.claims] for run in runs],
         {key: row["anchor_id"] for key, row in facts.items()},
         previous,
     )
     derived = dict(zip(heirs.ids, runs, strict=True))
+    for fact, run in derived.items():
+        pinned = fact in facts and facts[fact]["pinned"]
+        passing.settle_end(run, [v for said in run.claims for v in verdicts[said.id]], pinned)
     hidden = _trashed_runs(members, set(derived) | set(heirs.absorbed))
     fact_of |= {said.id: fact for fact, run in (derived | hidden).items() for said in run.claims}
 
@@ -85,6 +87,12 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     change.tx.write(queries.claims.attach, [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
     _save_disputes(change, derived, facts)
     return [fact for fact in derived if fact not in facts]
+
+
+def _rank_for_id(fact: FactRow, verdicts: dict[UUID, list[Verdict]]) -> tuple[bool, bool, bool, int]:
+    """Rank facts that may merge. The first keeps its id, so one that a person has pinned or judged goes before."""
+    is_judged = any(v.judge == "caller" for claim in fact["claim_ids"] for v in verdicts.get(claim, ()))
+    return fact["merged_into"] is not None, not fact["pinned"], not is_judged, fact["number"]
 
 
 def _load(change: Change, keys: list[tuple[UUID, UUID, str, str | None]]) -> dict[int, list[_Loaded]]:
