@@ -19,7 +19,7 @@ from turnkeep_infra.models.clause_model import FLAGS, NOT_KEPT
 from turnkeep_infra.models.onnx_files import WEIGHTS
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS = 5
+EPOCHS = 4
 RATE = 2e-4
 
 _MOST_TOKENS = 256

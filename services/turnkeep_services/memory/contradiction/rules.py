@@ -54,6 +54,8 @@ def ends(ending: Ending, old: Said) -> bool:
         return False
     attribute = claim.slot.attribute
     in_scope = attribute in ending.attributes if ending.attributes else attribute not in _LIKINGS
+    # A passing state has left the slot that the ending names.
+    in_scope = in_scope or claim.passes_at is not None
     return (
         in_scope
         and ending.terms[0] in (*claim.heads, f"@{attribute}")

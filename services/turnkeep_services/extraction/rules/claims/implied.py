@@ -27,7 +27,8 @@ def _may_name_a_role(piece: Piece) -> bool:
 
 def read_roles(turn: Surroundings, index: int, piece: Piece, stated: list[Claim]) -> list[Claim]:
     """A claim for each name that stands beside its role, unless `stated` already settles that role."""
-    if piece.unreal or piece.label.is_foreign or piece.shift is None or not _may_name_a_role(piece):
+    is_foreign = piece.label.is_foreign and not turn.turn.is_section
+    if piece.unreal or is_foreign or piece.shift is None or not _may_name_a_role(piece):
         return []
     return [
         _as_unclear(claim)

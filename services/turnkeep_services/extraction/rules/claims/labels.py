@@ -1,14 +1,15 @@
 """A claim's domain and importance, whether it lasts or passes, and whether it may stand in a public summary."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from turnkeep_schemas.claims import Claim, Slot
+from turnkeep_schemas.claims import Claim
+from turnkeep_services.extraction.passing import mark_as_passing
 from turnkeep_services.extraction.rules.grammar import entity_types
 from turnkeep_services.extraction.rules.grammar.phrases import FIRST_PERSON, SECOND_PERSON
 from turnkeep_services.extraction.rules.grammar.references import GENDERS, Referents
 from turnkeep_services.extraction.rules.grammar.syntax import Word
 from turnkeep_services.extraction.rules.text.tagging import PUBLIC_THRESHOLD, ClauseLabel
-from turnkeep_services.language import date_wording, roles, search_terms, wordlists
+from turnkeep_services.language import roles, search_terms, wordlists
 
 _DOMAINS = wordlists.groups("topics", "domains")
 _SENSITIVE_TOPICS, _LASTING_TOPICS = wordlists.words("topics", "sensitive"), wordlists.words("topics", "lasting")
@@ -18,30 +19,16 @@ _PRIVATE_WORDS = wordlists.words("public", "private_words")
 _MONEY_WORDS = ("euro", "dollar", "pound", "cent", "percent", "%")
 _KINDS = {"instruction": "preference", "taste": "preference"}
 
-# How long a passing state is taken to hold, from its start or from the end of the period that it names.
-_PASSING_TIME = timedelta(days=14)
-
 
 def apply_label(claim: Claim, label: ClauseLabel, said_at: datetime) -> Claim:
     """The claim, with all that follows from what the clause model says of its clause."""
     kind = _KINDS.get(label.topic, claim.kind) if claim.kind == "fact" else claim.kind
     claim = claim.model_copy(update={"domain": _DOMAINS.get(label.topic, "general"), "kind": kind})
     if label.is_passing and claim.kind != "event" and not claim.endings:
-        return _as_passing(claim, said_at)
+        return mark_as_passing(claim, said_at)
     if _is_lasting(claim, label):
         return claim.model_copy(update={"lasting": True, "importance": max(0.9, claim.importance)})
     return claim
-
-
-def _as_passing(claim: Claim, said_at: datetime) -> Claim:
-    """It leaves its slot, so that a week in Rome replaces no home, and it gets an end."""
-    until = said_at + _PASSING_TIME
-    if claim.occurred_at:
-        until = max(until, claim.occurred_at + date_wording.period_length(claim.precision))
-    wording = tuple(search_terms.split(claim.text))
-    slot = Slot(owner=claim.slot.owner, attribute="passing", topic=" ".join(wording)[:100], value=wording)
-    update = {"slot": slot, "cue": None, "state": True, "public": False, "importance": 0.3, "passes_at": until}
-    return claim.model_copy(update=update)
 
 
 def _is_lasting(claim: Claim, label: ClauseLabel) -> bool:

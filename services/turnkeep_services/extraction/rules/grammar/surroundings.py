@@ -71,7 +71,12 @@ class Surroundings:
         if not self.turn.context:
             return None
         *rest, last = self.turn.context
-        previous = Surroundings(self.syntax, self.tag, replace(last, context=tuple(rest)), self._on_look_back)
+        previous = Surroundings(
+            self.syntax,
+            self.tag,
+            replace(last, context=tuple(rest), is_section=self.turn.is_section),
+            self._on_look_back,
+        )
         previous.text = previous.text[-_CONTEXT_CHARS:]
         return previous
 
@@ -102,7 +107,7 @@ class Surroundings:
 
     def _candidates(self, index: int) -> list[Candidate]:
         piece = self.pieces[index]
-        if piece.unreal or piece.label.is_foreign or not _may_name_someone(piece):
+        if piece.unreal or (piece.label.is_foreign and not self.turn.is_section) or not _may_name_someone(piece):
             return []
         # People who are talking with each other say "I" and "you", never "she".
         speakers = [turn.speaker for turn in (self.turn, *self.turn.context) if turn.speaker]
