@@ -20,20 +20,28 @@ def references(draw):
     return Reference(name=name, type=kind, typed=draw(st.booleans()), role=role, of=THE_USER if role else None)
 
 
+@st.composite
+def speakers(draw):
+    """The user or a speaker, or a name that one of them states."""
+    named = [Reference(name=name, type="person", typed=True, speaker=True) for name in ("Ilka", "William Soby")]
+    voice = draw(st.sampled_from([THE_USER, *named]))
+    return draw(st.sampled_from([voice, Reference(name="Ilka", type="person", same_as=voice)]))
+
+
 def assignment(reference):
     return uuid5(NAMESPACE_OID, reference.model_dump_json())
 
 
 @st.composite
 def memories(draw):
-    found = draw(st.lists(references(), min_size=2, max_size=8, unique=True))
+    found = draw(st.lists(references() | speakers(), min_size=2, max_size=8, unique=True))
     pairs = st.lists(st.sampled_from(found).map(assignment), min_size=2, max_size=2, unique=True)
     judgement = st.builds(lambda pair, same: Judgement(*pair, same), pairs, st.booleans())
     return found, draw(st.lists(judgement, max_size=3))
 
 
 def entities(found, judgements):
-    clusters = cluster_references({assignment(ref): ref for ref in found}, judgements, "someone", Vocabulary())
+    clusters = cluster_references({assignment(ref): ref for ref in found}, judgements, "ilka", Vocabulary())
     groups = {frozenset(node.id for node in group) for group in clusters.groups}
     return groups, {frozenset((first, second)) for first, second, _ in clusters.suggestions}
 
@@ -70,3 +78,12 @@ def test_erasing_a_reference_equals_never_having_had_it(memory, data):
     entities(found, judgements)
     # Verdicts that still name the erased reference must not bridge or part the others.
     assert entities(left, judgements) == never_had
+
+
+@settings(max_examples=300)
+@given(st.lists(references() | speakers(), max_size=8, unique=True))
+def test_the_user_is_nobody_who_only_shares_a_part_of_the_name(found):
+    found = [THE_USER, *found]
+    groups, _ = entities(found, [])
+    (own,) = [group for group in groups if assignment(THE_USER) in group]
+    assert not [ref for ref in found if ref.name in ("Ilka Soby", "Ilka Dane") and assignment(ref) in own]

@@ -10,8 +10,8 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.language import names, roles
-from turnkeep_services.memory.resolution.keys import blocking_keys, owner_key
-from turnkeep_services.memory.resolution.likeness import Likeness, Verdict, compare
+from turnkeep_services.memory.resolution.keys import blocking_keys, find_voice, owner_key
+from turnkeep_services.memory.resolution.likeness import MIDDLE_NAME_LEFT_OUT, Likeness, Verdict, compare, is_pet_name
 
 # Types that one entity is called by turns: a firm and its shop, a project and its product.
 _FAMILIES = {"local_business": "organization", "product": "work", "project": "work", "concept": "work"}
@@ -43,10 +43,17 @@ class Node:
         return len(names.parse(self.name, self.family == "person").words) if self.name else 0
 
     @cached_property
+    def voice(self) -> Reference | None:
+        return find_voice(self.reference)
+
+    @cached_property
     def rank(self) -> tuple[object, ...]:
         """The more a reference says, the sooner it is placed, so that vaguer ones choose among them all."""
         ref = self.reference
         return -self.size, not ref.typed, not ref.role, not ref.speaker, -len(self.name), self.name, self.id
+
+
+Match = tuple[Node, Verdict]
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,9 @@ class _Clustering:
     def __init__(self, nodes: list[Node], judgements: Sequence[Judgement], vocabulary: Vocabulary) -> None:
         self._nodes = nodes
         self._by_id = {node.id: node for node in nodes}
+        self._by_reference = {node.reference: node for node in nodes}
         self._judgements = [j for j in judgements if j.kept in self._by_id and j.other in self._by_id]
+        self._merged_by_hand = {self._by_id[key] for j in self._judgements if j.same for key in (j.kept, j.other)}
         self._own_types = vocabulary.types
         self._blocks: defaultdict[str, list[Node]] = defaultdict(list)
         self._doubts: list[tuple[Node, Node, str]] = []
@@ -100,14 +109,14 @@ class _Clustering:
         for judgement in self._judgements:
             if judgement.same:
                 self._join(self._by_id[judgement.other], self._by_id[judgement.kept], "judged the same")
-        by_reference = {node.reference: node for node in self._nodes}
         for node in self._nodes:
-            if (named := by_reference.get(node.reference.same_as or Reference())) and not self._parted(node, named):
+            named = self._by_reference.get(node.reference.same_as or Reference())
+            if named and not self._parted(node, named):
                 self._join(node, named, "stated alias")
         matches = {node: self._matches(node) for node in self._nodes if node.name}
-        for likeness in (Likeness.SAME, Likeness.VARIANT, Likeness.PART):
-            for node, found in matches.items():
-                self._place(node, [(other, why) for other, (like, why) in found if like == likeness], likeness)
+        self._place_whole_names(matches)
+        self._place_speakers_names(matches)
+        self._place_short_forms(matches)
         self._place_roles()
         for node, found in matches.items():
             self._doubts += [(node, other, why) for other, (like, why) in found if like == Likeness.SIMILAR]
@@ -118,24 +127,62 @@ class _Clustering:
         near = {other for key in node.keys for other in self._blocks[key] if other is not node}
         return sorted(near, key=lambda other: other.rank)
 
-    def _matches(self, node: Node) -> list[tuple[Node, Verdict]]:
-        found = []
-        for other in self._near(node):
-            if other.name:
-                # The type that is certain, or else that of the fuller name, says how to read both.
-                family = node.family if node.reference.typed and not other.reference.typed else other.family
-                person = family == "person"
-                verdict = compare(names.parse(node.name, person), names.parse(other.name, person), person)
-                if verdict[0] == Likeness.PART and not self._may_shorten(node, other, family):
-                    continue
-                if verdict[0] and (verdict[0] != Likeness.SAME or other.rank < node.rank):
-                    found.append((other, verdict))
-        return found
+    def _matches(self, node: Node) -> list[Match]:
+        verdicts = [(other, _compare_nodes(node, other)) for other in self._near(node) if other.name]
+        return [(other, verdict) for other, verdict in verdicts if _may_follow(node, other, verdict[0])]
 
-    @staticmethod
-    def _may_shorten(node: Node, other: Node, family: str) -> bool:
-        looks_like_a_place = node.family == "place"
-        return family in _SHORTENED and not looks_like_a_place and not other.reference.is_user
+    def _place_whole_names(self, matches: Mapping[Node, list[Match]]) -> None:
+        for likeness in (Likeness.SAME, Likeness.VARIANT):
+            for node, found in matches.items():
+                whole = [m for m in found if not _shares_one_word(node, m[0]) and not _lacks_a_middle_name(node, m)]
+                self._place(node, _select(whole, likeness), likeness)
+
+    def _place_speakers_names(self, matches: Mapping[Node, list[Match]]) -> None:
+        """Take "Tom" for the user or the speaker Tom, but only where no other Tom is known."""
+        placings = []
+        for node, found in matches.items():
+            speakers = [(other, why) for other, why in _select(found, Likeness.SAME) if _shares_one_word(node, other)]
+            if not speakers or any(mate.size > 1 for mate in node.cluster):
+                continue
+            # Others call a speaker by name all the time, so "John" is the speaker John before he is Elton John.
+            by_surname = not any(_name_speakers(other.cluster) for other, _ in speakers)
+            if not any(self._has_namesake(mate, matches.get(mate, []), by_surname) for mate in node.cluster):
+                placings.append((node, speakers))
+        for node, speakers in placings:
+            self._place(node, speakers, Likeness.SAME)
+
+    def _has_namesake(self, node: Node, found: list[Match], by_surname: bool) -> bool:
+        """Whether the name could mean a person who does not speak: Tom Keller, or "my brother Tom"."""
+        namesakes = [other for other, why in _select(found, Likeness.PART) if by_surname or why != "surname"]
+        namesakes += [
+            other
+            for other, _ in _select(found, Likeness.SAME)
+            if other.reference.role and other.cluster is not node.cluster
+        ]
+        return any(
+            other.family == "person" and not _has_voice(other.cluster) and self._fits(node, other)
+            for other in namesakes
+        )
+
+    def _place_short_forms(self, matches: Mapping[Node, list[Match]]) -> None:
+        """A speaker is never a short form: the speaker Tom does not become the Tom Keller whom he met."""
+        for node, found in matches.items():
+            if _has_voice(node.cluster):
+                continue
+            fuller = _select(found, Likeness.PART)
+            fuller += [(other, verdict[1]) for other, verdict in found if _lacks_a_middle_name(node, (other, verdict))]
+            self._place(node, [(other, why) for other, why in fuller if self._draws_short_forms(other)], Likeness.PART)
+
+    def _draws_short_forms(self, node: Node) -> bool:
+        """False for the user's names, unless the user is a named speaker too, whom others can talk about.
+
+        A name that was merged into the user by hand brings its short forms along.
+        """
+        if _name_speakers(node.cluster) or not _has_voice(node.cluster):
+            return True
+        return any(
+            mate.name == node.name and not mate.voice for mate in self._merged_by_hand.intersection(node.cluster)
+        )
 
     def _place(self, node: Node, matches: list[tuple[Node, str]], likeness: Likeness) -> None:
         """Join the one cluster that fits. Where several do, join none and ask."""
@@ -181,7 +228,11 @@ class _Clustering:
             return False
         if node.reference.speaker and other.reference.speaker and node.size == other.size and node.keys != other.keys:
             return False
-        return min(node.size, other.size) > 1 or not _roles_clash(mine, theirs)
+        if min(node.size, other.size) > 1:
+            return True
+        if _disjoint(_name_speakers(mine), _name_speakers(theirs)) or _is_outsider(mine, theirs):
+            return False
+        return not _roles_clash(mine, theirs)
 
     @staticmethod
     def _certain_families(cluster: list[Node]) -> set[str]:
@@ -200,11 +251,19 @@ class _Clustering:
         for node in unnamed:
             role = (node.owner, node.reference.role)
             holders = [other for other in self._near(node) if (other.owner, other.reference.role) == role]
+            holders = [other for other in holders if not self._owners_differ(node, other)]
             named = _by_cluster((other, "the only one in this role") for other in holders if other.name)
             if len(named) == 1 and role[1] not in roles.SEVERAL and not self._parted(node, named[0][0]):
                 self._join(node, *named[0])
             elif twin := next((other for other in holders if not other.name), None):
                 self._join(node, twin, "same role")
+
+    def _owners_differ(self, node: Node, other: Node) -> bool:
+        """Whether one role is a speaker's, and the other that of someone who only has the speaker's name."""
+        mine, theirs = (self._by_reference.get(side.reference.of or Reference()) for side in (node, other))
+        if not mine or not theirs:
+            return False
+        return mine.cluster is not theirs.cluster and _has_voice(mine.cluster) != _has_voice(theirs.cluster)
 
     def _parted(self, node: Node, other: Node) -> bool:
         pair = {id(node.cluster), id(other.cluster)}
@@ -234,6 +293,60 @@ class _Clustering:
                 found[pair] = (other.id, node.id, why)
                 asked[id(node.cluster)] += 1
         return list(found.values())
+
+
+def _compare_nodes(node: Node, other: Node) -> Verdict:
+    """Whether the node's name could be a way of writing the other's."""
+    # The type that is certain, or else that of the fuller name, says how to read both.
+    family = node.family if node.reference.typed and not other.reference.typed else other.family
+    person = family == "person"
+    short, full = names.parse(node.name, person), names.parse(other.name, person)
+    verdict = compare(short, full, person)
+    if other.voice and is_pet_name(short, full):
+        verdict = (Likeness.PART, "nickname")
+    if verdict[0] == Likeness.PART and (family not in _SHORTENED or node.family == "place"):
+        return Likeness.NONE, ""
+    return verdict
+
+
+def _may_follow(node: Node, other: Node, likeness: Likeness) -> bool:
+    """Of two equal names only one looks for the other: the one that says less."""
+    if likeness != Likeness.SAME:
+        return likeness != Likeness.NONE
+    if _shares_one_word(node, other):
+        return not node.voice
+    return other.rank < node.rank
+
+
+def _shares_one_word(node: Node, other: Node) -> bool:
+    """Whether a speaker and someone in the third person have no more in common than a name such as "Tom"."""
+    return bool(node.voice) != bool(other.voice) and node.size == other.size == 1
+
+
+def _lacks_a_middle_name(node: Node, match: Match) -> bool:
+    """Whether only a middle name tells the two apart, and one of them is a speaker."""
+    other, verdict = match
+    return verdict == MIDDLE_NAME_LEFT_OUT and _has_voice(node.cluster + other.cluster)
+
+
+def _select(found: list[Match], likeness: Likeness) -> list[tuple[Node, str]]:
+    return [(other, why) for other, (like, why) in found if like == likeness]
+
+
+def _has_voice(cluster: list[Node]) -> bool:
+    return any(node.reference.speaker for node in cluster)
+
+
+def _name_speakers(cluster: list[Node]) -> set[str]:
+    """The names that turns gave as their `speaker`."""
+    return {names.parse(node.name, True).key for node in cluster if node.reference.speaker and node.reference.name}
+
+
+def _is_outsider(cluster: list[Node], users: list[Node]) -> bool:
+    """Whether "Ana's brother Tom" is being taken for the user Tom, though Ana is not there to say "my brother"."""
+    if not _has_voice(users) or _name_speakers(users):
+        return False
+    return any(node.reference.of and not node.reference.of.speaker for node in cluster)
 
 
 def _by_cluster(matches: Iterable[tuple[Node, str]]) -> list[tuple[Node, str]]:

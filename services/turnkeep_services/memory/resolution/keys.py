@@ -4,6 +4,13 @@ from turnkeep_schemas.claims import Reference
 from turnkeep_services.language import names, roles
 
 
+def find_voice(reference: Reference) -> Reference | None:
+    """The user or the speaker that this reference is, or is a stated name of. None for the third person."""
+    while reference.same_as:
+        reference = reference.same_as
+    return reference if reference.speaker else None
+
+
 def owner_key(reference: Reference, user_name: str) -> str:
     """Whose role it is, as far as the wording shows."""
     if not (owner := reference.of):
@@ -26,6 +33,9 @@ def blocking_keys(reference: Reference, user_name: str) -> set[str]:
             keys.add(other.acronym[:4])
     if reference.role and (not name or reference.role not in roles.SEVERAL):
         keys.add(f"{reference.role} of {owner_key(reference, user_name)}"[:200])
+    if not name and reference.of and reference.of.name and not reference.of.speaker:
+        # Whether "Tom's sister" is the sister of the speaker Tom depends on who "Tom" turns out to be.
+        keys |= blocking_keys(reference.of, user_name)
     if reference.same_as:
         keys |= blocking_keys(reference.same_as, user_name)
     return keys

@@ -22,6 +22,8 @@ class Likeness(IntEnum):
 
 Verdict = tuple[Likeness, str]
 
+MIDDLE_NAME_LEFT_OUT: Verdict = (Likeness.VARIANT, "a middle name left out")
+
 _UNRELATED: Verdict = (Likeness.NONE, "")
 _SIMILAR: Verdict = (Likeness.SIMILAR, "similar spelling")
 
@@ -77,7 +79,7 @@ def _people(short: Name, full: Name) -> Verdict:
             and len(b) - len(a) <= 2
             and _within(a[1:-1], b[1:-1])
         ):
-            return Likeness.VARIANT, "a middle name left out"
+            return MIDDLE_NAME_LEFT_OUT
         if short.title and a == b[-len(a) :] and a[0] in names.PARTICLES:
             return Likeness.PART, "title and surname"
         if set(a) <= set(b):
@@ -101,6 +103,13 @@ def _single_name(short: Name, full: Name) -> Verdict:
 def _nickname(short: str, formal: str) -> bool:
     # The list also pairs names that are merely related (Maria and Mary), which are of a length.
     return formal in names.formal_names(short) and len(short) < len(formal) and OSA.distance(short, formal) > 1
+
+
+def is_pet_name(pet: Name, full: Name) -> bool:
+    """Whether one name is the other's first with a fond ending, as "Tommy" is for "Tom"."""
+    word, first = pet.words[0], full.words[0]
+    has_fond_ending = word != first and word.startswith(first) and word.endswith(("y", "ie"))
+    return len(pet.words) == 1 and has_fond_ending and first in names.formal_names(word)
 
 
 def _within(some: tuple[str, ...], every: tuple[str, ...]) -> bool:

@@ -99,7 +99,9 @@ def _save_entities(
 
 
 def _entity_row(change: Change, entity: UUID, group: list[Node], old: EntityRow | None) -> NewEntityRow:
-    anchor, turn, chosen_name, chosen_type = group[0].id, None, None, None
+    # The id follows the anchor, and a speaker must keep theirs when one of their names is split off.
+    anchor = max(group, key=lambda node: (node.reference.is_user, node.reference.speaker)).id
+    turn, chosen_name, chosen_type = None, None, None
     if old:
         turn, chosen_name, chosen_type = old["turn_id"], old["chosen_name"], old["chosen_type"]
         if any(node.id == old["anchor_id"] for node in group):
