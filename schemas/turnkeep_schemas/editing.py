@@ -28,7 +28,9 @@ class Merge(Request):
 
 class Unmerge(Request):
     name: Name | None = None
-    """The alias to split off. Default: the entity in the route if it was merged away, else its latest merge."""
+    """The alias or role to split off. Default: the entity in the route if it was merged away, else its latest merge."""
+    fact: UUID | None = None
+    """In place of `name`, where both sides have one name: a fact that is about the other one."""
 
 
 class Merged(Reply):

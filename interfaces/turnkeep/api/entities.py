@@ -48,7 +48,7 @@ def unmerge_entity(
     runtime: Services, origin: Writer, user: PathName, id: UUID, what: Unmerge | None = None
 ) -> Page[Entity]:
     """Undo a merge. The facts go back where they came from, and the two are not merged again."""
-    return Page(items=editing.unmerge_entity(runtime, user, id, what.name if what else None, origin))
+    return Page(items=editing.unmerge_entity(runtime, user, id, what or Unmerge(), origin))
 
 
 @router.get("/merges")

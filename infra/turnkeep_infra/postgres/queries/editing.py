@@ -22,6 +22,11 @@ class MergedEntityRow(TypedDict):
     anchor_id: UUID
 
 
+class AnchorRow(TypedDict):
+    anchor_id: UUID
+    chosen_name: str | None
+
+
 class ReviewRow(TypedDict):
     id: UUID
     kind: Literal["dispute", "merge"]
@@ -58,7 +63,9 @@ all_assignments = Column[UUID](_SQL["all_assignments"])
 drop_entity_verdicts = Command(_SQL["drop_entity_verdicts"])
 add_entity_verdicts = Command(_SQL["add_entity_verdicts"])
 merges_into = Query[MergedEntityRow](_SQL["merges_into"])
-undo_merges = Column[UUID](_SQL["undo_merges"])
+swap_anchors = Query[AnchorRow](_SQL["swap_anchors"])
+mentioned_by_fact = Column[UUID](_SQL["mentioned_by_fact"])
+drop_verdicts_across_owners = Column[UUID](_SQL["drop_verdicts_across_owners"])
 set_chosen_name_and_type = Command(_SQL["set_chosen_name_and_type"])
 set_type = Command(_SQL["set_type"])
 drop_type = Command(_SQL["drop_type"])

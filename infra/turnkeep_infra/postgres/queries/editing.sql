@@ -25,8 +25,21 @@ SELECT e.id, e.anchor_id FROM entities e
 WHERE e.user_id = %(user)s AND e.merged_into = %(entity)s
 ORDER BY (SELECT max(decided_at) FROM entity_verdicts WHERE other_id = e.anchor_id AND same) DESC NULLS LAST, e.number DESC;
 
--- name: undo_merges
-DELETE FROM entity_verdicts WHERE other_id = %(anchor)s AND same RETURNING kept_id;
+-- name: swap_anchors
+UPDATE entities SET anchor_id = CASE anchor_id WHEN %(one)s THEN %(other)s::uuid ELSE %(one)s::uuid END
+WHERE user_id = %(user)s AND anchor_id IN (%(one)s, %(other)s)
+RETURNING anchor_id, chosen_name;
+
+-- name: mentioned_by_fact
+SELECT m.assignment_id FROM facts f JOIN mentions m ON m.claim_id = f.claim_id WHERE f.id = %(fact)s AND m.direct;
+
+-- name: drop_verdicts_across_owners
+-- Those that settled a clash between two claims which have turned out to be about different entities.
+DELETE FROM fact_verdicts v USING claims c, claims o
+WHERE v.user_id = %(user)s AND v.verdict <> 'compatible' AND c.id = v.claim_id AND o.id = v.other_id
+  AND c.owner_assignment = ANY(%(assignments)s) AND o.owner_assignment = ANY(%(assignments)s)
+  AND c.attribute = o.attribute AND c.owner_id <> o.owner_id
+RETURNING v.claim_id;
 
 -- name: set_chosen_name_and_type
 UPDATE entities SET chosen_name = coalesce(%(name)s, chosen_name), chosen_type = coalesce(%(type)s, chosen_type)

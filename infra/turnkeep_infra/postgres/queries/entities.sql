@@ -32,6 +32,23 @@ SELECT id, reference, entity_id FROM assignments WHERE id = ANY(%(ids)s);
 -- name: verdicts
 SELECT kept_id, other_id, same FROM entity_verdicts WHERE kept_id = ANY(%(ids)s) ORDER BY decided_at, kept_id;
 
+-- name: parted_assignments
+SELECT id, reference, entity_id FROM assignments a
+WHERE id = ANY(%(ids)s) AND (
+    EXISTS (SELECT FROM entity_verdicts WHERE kept_id = a.id AND NOT same)
+    OR EXISTS (SELECT FROM entity_verdicts WHERE other_id = a.id AND NOT same)
+)
+ORDER BY id;
+
+-- name: copy_partings
+INSERT INTO entity_verdicts (user_id, kept_id, other_id, same, judge, decided_at)
+SELECT user_id, %(heir)s::uuid, other_id, same, judge, decided_at FROM entity_verdicts
+WHERE kept_id = %(old)s AND other_id <> %(heir)s AND NOT same
+UNION ALL
+SELECT user_id, kept_id, %(heir)s::uuid, same, judge, decided_at FROM entity_verdicts
+WHERE other_id = %(old)s AND kept_id <> %(heir)s AND NOT same
+ON CONFLICT DO NOTHING;
+
 -- name: to_resolve
 SELECT * FROM entities WHERE id = ANY(%(ids)s)
 UNION SELECT * FROM entities WHERE anchor_id = ANY(%(assignments)s);

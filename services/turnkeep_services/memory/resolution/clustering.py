@@ -10,7 +10,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.language import names, roles
-from turnkeep_services.memory.resolution.keys import blocking_keys, find_voice, owner_key
+from turnkeep_services.memory.resolution.keys import blocking_keys, find_voice, owner_key, strip_guesses
 from turnkeep_services.memory.resolution.likeness import MIDDLE_NAME_LEFT_OUT, Likeness, Verdict, compare, is_pet_name
 
 # Types that one entity is called by turns: a firm and its shop, a project and its product.
@@ -109,11 +109,17 @@ class _Clustering:
         for judgement in self._judgements:
             if judgement.same:
                 self._join(self._by_id[judgement.other], self._by_id[judgement.kept], "judged the same")
+        self._place_with_parted()
         for node in self._nodes:
             named = self._by_reference.get(node.reference.same_as or Reference())
             if named and not self._parted(node, named):
                 self._join(node, named, "stated alias")
-        matches = {node: self._matches(node) for node in self._nodes if node.name}
+        disowned = {node for node in self._nodes if self._is_disowned(node)}
+        matches = {
+            node: [match for match in self._matches(node) if match[0] not in disowned]
+            for node in self._nodes
+            if node.name and node not in disowned
+        }
         self._place_whole_names(matches)
         self._place_speakers_names(matches)
         self._place_short_forms(matches)
@@ -126,6 +132,29 @@ class _Clustering:
     def _near(self, node: Node) -> list[Node]:
         near = {other for key in node.keys for other in self._blocks[key] if other is not node}
         return sorted(near, key=lambda other: other.rank)
+
+    def _place_with_parted(self) -> None:
+        """A verdict that parts two references also holds for the same words where they got another type."""
+        parted = {self._by_id[key] for j in self._judgements if not j.same for key in (j.kept, j.other)}
+        if not parted:
+            return
+        by_wording: defaultdict[Reference, list[Node]] = defaultdict(list)
+        for node in self._nodes:
+            by_wording[strip_guesses(node.reference)].append(node)
+        for alike in by_wording.values():
+            if parted.isdisjoint(alike):
+                continue
+            for node in alike:
+                if node not in parted:
+                    ahead = [(other, "same name") for other in alike if other in parted or other.rank < node.rank]
+                    self._place(node, ahead, Likeness.SAME)
+
+    def _is_disowned(self, node: Node) -> bool:
+        """Whether it is a stated alias whose name was split off. It then draws no more mentions of that name."""
+        if not node.reference.same_as or not any(mate.reference == node.reference.same_as for mate in node.cluster):
+            return False
+        namesakes = [other for other in self._near(node) if names.fold(other.name) == names.fold(node.name)]
+        return any(self._parted(node, other) for other in namesakes)
 
     def _matches(self, node: Node) -> list[Match]:
         verdicts = [(other, _compare_nodes(node, other)) for other in self._near(node) if other.name]
@@ -255,7 +284,7 @@ class _Clustering:
             named = _by_cluster((other, "the only one in this role") for other in holders if other.name)
             if len(named) == 1 and role[1] not in roles.SEVERAL and not self._parted(node, named[0][0]):
                 self._join(node, *named[0])
-            elif twin := next((other for other in holders if not other.name), None):
+            elif twin := next((other for other in holders if not other.name and not self._parted(node, other)), None):
                 self._join(node, twin, "same role")
 
     def _owners_differ(self, node: Node, other: Node) -> bool:

@@ -11,6 +11,18 @@ def find_voice(reference: Reference) -> Reference | None:
     return reference if reference.speaker else None
 
 
+def strip_guesses(reference: Reference) -> Reference:
+    """The reference as it was worded, without the type that one sentence or one extractor made of it."""
+    return Reference(
+        name=names.fold(reference.name),
+        role=reference.role,
+        of=reference.of and strip_guesses(reference.of),
+        same_as=reference.same_as and strip_guesses(reference.same_as),
+        speaker=reference.speaker,
+        is_user=reference.is_user,
+    )
+
+
 def owner_key(reference: Reference, user_name: str) -> str:
     """Whose role it is, as far as the wording shows."""
     if not (owner := reference.of):

@@ -13,6 +13,7 @@ from turnkeep_services.core.change import Change
 from turnkeep_services.memory import stable_ids
 from turnkeep_services.memory.resolution.clustering import Clusters, Judgement, Node, cluster_references
 from turnkeep_services.memory.resolution.describe import describe
+from turnkeep_services.memory.resolution.keys import strip_guesses
 
 
 def assignment_id(user: UUID, reference: Reference) -> UUID:
@@ -25,6 +26,8 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
         return []
     tx = change.tx
     near = list(_neighbourhood(tx, {*changed, *unmentioned}) - set(unmentioned))
+    if unmentioned:
+        _hand_on_partings(tx, unmentioned, near)
     bereft = tx.column(queries.entities.delete_assignments, ids=unmentioned) if unmentioned else []
     rows = tx.rows(queries.entities.assignments, ids=near)
     previous = {row["id"]: row["entity_id"] for row in rows}
@@ -39,7 +42,11 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
     merged_away = {
         previous.get(j.other) for j in judgements if j.same and previous.get(j.other) != previous.get(j.kept)
     }
-    known.sort(key=lambda row: (row["merged_into"] is not None, row["id"] in merged_away, row["number"]))
+    # An entity that is being un-merged gets its id back, even from a part of it that stood alone in the meantime.
+    partings = [j for j in judgements if not j.same and previous.get(j.kept)]
+    splitting_off = {j.other for j in partings if previous.get(j.other) == previous[j.kept]}
+    dormant = {row["id"] for row in known if row["merged_into"] and row["anchor_id"] not in splitting_off}
+    known.sort(key=lambda row: (row["id"] in dormant, row["id"] in merged_away, row["number"]))
     groups = [[node.id for node in group] for group in clusters.groups]
     heirs = stable_ids.inherit_ids(groups, {row["id"]: row["anchor_id"] for row in known}, previous)
     entities = {row["id"]: row for row in known}
@@ -70,6 +77,26 @@ def _neighbourhood(tx: Transaction, start: Iterable[UUID]) -> set[UUID]:
         frontier = set(tx.column(queries.entities.neighbours, ids=list(frontier))) - found
         found |= frontier
     return found
+
+
+def _hand_on_partings(tx: Transaction, unmentioned: list[UUID], near: list[UUID]) -> None:
+    """Pass each verdict that parts an unmentioned assignment to one with the same wording.
+
+    A turn that is read again may give a name another type, and so another assignment. The verdict must outlast that.
+    """
+    parted = tx.rows(queries.entities.parted_assignments, ids=unmentioned)
+    if not parted:
+        return
+    remaining = tx.rows(queries.entities.assignments, ids=near)
+    wordings = {row["id"]: strip_guesses(Reference.model_validate(row["reference"])) for row in parted + remaining}
+    for old in parted:
+        heirs = [
+            row["id"]
+            for row in remaining
+            if wordings[row["id"]] == wordings[old["id"]] and row["entity_id"] in (None, old["entity_id"])
+        ]
+        if heirs:
+            tx.run(queries.entities.copy_partings, old=old["id"], heir=min(heirs))
 
 
 def _save_entities(
