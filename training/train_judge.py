@@ -4,10 +4,7 @@ It reads an earlier and a later statement, and says whether the later one outdat
 """
 
 import json
-import random
-import re
 from dataclasses import dataclass
-from itertools import permutations
 
 import torch
 from tokenizers import Tokenizer
@@ -15,8 +12,8 @@ from torch.nn import functional
 from transformers import AutoModelForSequenceClassification
 
 from training import fitting
-from training.corpus import Pair, read_messages, read_pairs
-from turnkeep_infra.models.clause_model import NOT_KEPT
+from training.corpus import Pair, read_pairs
+from training.made_pairs import add_easy_pairs, pair_neighbours
 from turnkeep_infra.models.judge_model import MOST_TOKENS, encode_pair
 from turnkeep_infra.models.onnx_files import WEIGHTS
 
@@ -29,11 +26,6 @@ _COMMON_PIECES = 25_000
 # Tokens further apart than this count as equally far, which makes each layer much cheaper.
 _MOST_DISTANCE = 48
 _FROZEN_LAYERS = 4
-_UNRELATED_SHARE = 0.06
-_NEIGHBOUR_SHARE = 0.1
-_REPEATED_SHARE = 0.02
-_LINKING_WORD = re.compile(r"(?i)^(?:and|but|so|because|plus)\b")
-_TELLS_OF_A_CHANGE = re.compile(r"(?i)\b(?:now|used to|instead|any ?more|no longer|actually|switched|moved|meant)\b")
 _CONTRADICTION, _OTHER_CLASSES = 0, [1, 2]
 
 
@@ -87,29 +79,6 @@ def shrink_tokenizer(pairs: list[Pair]) -> tuple[Tokenizer, list[int]]:
     tokenizer = Tokenizer.from_str(json.dumps(written))
     tokenizer.enable_truncation(MOST_TOKENS)
     return tokenizer, kept
-
-
-def add_easy_pairs(pairs: list[Pair], neighbours: list[Pair]) -> list[Pair]:
-    """The corpus has only hard cases, but most pairs in a memory are unrelated, or say the same thing twice."""
-    unrelated = [
-        Pair(pair.earlier, random.choice(pairs).later, outdated=False)
-        for pair in random.sample(pairs, int(len(pairs) * _UNRELATED_SHARE))
-    ]
-    repeated = [
-        Pair(pair.later, pair.later, outdated=False) for pair in random.sample(pairs, int(len(pairs) * _REPEATED_SHARE))
-    ]
-    return pairs + unrelated + repeated + random.sample(neighbours, int(len(pairs) * _NEIGHBOUR_SHARE))
-
-
-def pair_neighbours() -> list[Pair]:
-    """Clauses of one message hold together, in either order. They are also as clipped as the claims in a memory."""
-    neighbours = []
-    for message in read_messages("train"):
-        if _TELLS_OF_A_CHANGE.search(message.text):
-            continue
-        kept = [_LINKING_WORD.sub("", part.text).strip(" ,\n") for part in message.parts if part.label not in NOT_KEPT]
-        neighbours += [Pair(earlier, later, outdated=False) for earlier, later in permutations(kept[:4], 2)]
-    return neighbours
 
 
 def measure_loss(model: Judge, batch: list[Example]) -> torch.Tensor:
