@@ -65,7 +65,7 @@ def main() -> None:
     tuning, test = label_parts(model, "tune"), label_parts(model, "test")
     for question, chosen in THRESHOLDS.items():
         print(question)
-        for threshold in (0.1, 0.3, 0.5, 0.7, 0.8, 0.9):
+        for threshold in (0.1, 0.2, 0.3, 0.5, 0.7, 0.8, 0.9):
             print(f"  tuning lines at {threshold}: {score_question(tuning, question, threshold)}")
         print(f"  test lines at {chosen}: {score_question(test, question, chosen)}")
     foreign = [(part, label) for part, label in test if part.label == "other"]

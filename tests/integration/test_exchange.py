@@ -97,7 +97,7 @@ def test_edits_by_hand_come_back_and_only_once(small):
     envelope["turns"].append({"id": "new", "content": "I keep bees."})
     load(small, envelope)
     assert {text for text, status in small.statuses().items() if status == "current"} == {
-        "I moved to Oslo.", "Anna is my sister.", "My sister Anna plays go.",
+        "I moved to Oslo.", "Anna, my sister.", "My sister Anna plays go.",
         "I use Zig at work.", "I am allergic to nuts.", "I keep bees.",
     }  # fmt: skip
     assert small.fact("chess")["validity"] == "retracted" and small.fact("Oslo")["pinned"] and small.entity("Anna Berg")

@@ -9,7 +9,7 @@ def fact(quote, text=None, turn="t1", **fields):
     return {"turn": turn, "quote": quote, "text": text or quote, "english": text or quote, **fields}
 
 
-BEES = {"facts": [fact("keep bees", "I keep honey bees.")]}
+BEES = {"facts": [fact("keep bees", "I am keeping bees.")]}
 
 
 @pytest.fixture
@@ -38,7 +38,22 @@ def test_a_fact_must_quote_its_turn_and_name_one_that_was_offered(memory, llm):
     invented = [fact("I own a yacht"), fact("keep bees", "I keep wasps.", "t9"), fact("I am a pilot")]
     llm.script["extract"] = [{"facts": BEES["facts"] + invented}]
     memory.say("I keep bees.\n```\nI am a pilot\n```")
-    assert texts(memory) == ["I keep honey bees."]
+    assert texts(memory) == ["I am keeping bees."]
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("I keep bees", "I keep honey bees in Hull."),
+        ("I don't keep bees", "I keep bees."),
+        ("I think Ivo keeps bees", "Ivo keeps bees."),
+        ("I keep 12 bees", "I keep bees."),
+    ],
+)
+def test_a_text_that_says_more_or_less_than_its_quote_gives_way_to_the_quote(memory, llm, said, written):
+    llm.script["extract"] = [{"facts": [fact(said, written)]}]
+    memory.say(f"{said}.")
+    assert texts(memory) == [f"{said}."]
 
 
 @pytest.mark.parametrize(
@@ -53,14 +68,14 @@ def test_a_fact_must_quote_its_turn_and_name_one_that_was_offered(memory, llm):
 def test_an_untidy_or_busy_server_still_gives_its_answer(memory, llm, replies):
     llm.script["extract"] = list(replies)
     memory.say("I keep bees.")
-    assert texts(memory) == ["I keep honey bees."]
+    assert texts(memory) == ["I am keeping bees."]
 
 
 def test_a_cut_off_reply_is_asked_again_in_halves(memory, llm):
     llm.script["extract"] = [Reply('{"facts": [{"tu', finish="length"), BEES, {"facts": []}]
     memory.publish("I keep bees.", "I play the oboe.", conversation="c")
     memory.drain()
-    assert texts(memory) == ["I keep honey bees."]
+    assert texts(memory) == ["I am keeping bees."]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +94,7 @@ def test_when_it_fails_the_local_path_runs_and_the_turn_is_retried_later(memory,
     later = make_memory(memory.name, llm_url=llm.url)
     assert later.run_job("llm-retry") == {"turns": 1}
     later.drain()
-    assert later.fact("I keep honey bees.")["id"] == local["id"]
+    assert later.fact("I am keeping bees.")["id"] == local["id"]
     assert later.run_job("llm-retry") == {"turns": 0}
 
 

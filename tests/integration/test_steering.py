@@ -99,7 +99,7 @@ def test_working_style_is_learned_from_facts_and_set_by_hand(memory):
     memory.say(
         "I prefer short answers.",
         "Always answer in bullet points.",
-        "I'm a morning person.",
+        "I focus best in the early morning.",
         "Anna prefers formal language.",
     )
     memory.say("I don't take meetings on Fridays.", "I work from home.", "I play chess.")

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.reading import chat, extract
 from training.corpus import read_messages
+from turnkeep_services.extraction.rules.claims.sentences import find_loss_in_span
 from turnkeep_services.language import faithfulness
 
 
@@ -21,7 +22,7 @@ def test_a_claim_keeps_the_negation_hedge_and_numbers_of_its_span(extracted):
     losses = [
         (claim.text, turn.content[claim.start : claim.end], loss)
         for turn, claim in extracted
-        if (loss := faithfulness.find_loss(claim.text, turn.content[claim.start : claim.end]))
+        if (loss := find_loss_in_span(claim, [other for its, other in extracted if its is turn], turn.content))
     ]
     assert losses == []
 

@@ -14,9 +14,9 @@ FLAGS = ("starts_clause", "passing", "public", "name")
 
 # A long message is read a window at a time. Each window is also shown the message's opening, which tells
 # whether the rest was pasted, and a few tokens on either side.
-_WINDOW_TOKENS = 160
-_OPENING_TOKENS = 32
-_MARGIN_TOKENS = 16
+_WINDOW_TOKENS = 96
+_OPENING_TOKENS = 16
+_MARGIN_TOKENS = 12
 
 
 @dataclass(frozen=True)

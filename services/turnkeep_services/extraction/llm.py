@@ -24,6 +24,7 @@ from turnkeep_services.extraction.rules.claims.assembly import as_sentence
 from turnkeep_services.extraction.rules.text import pieces, speech
 from turnkeep_services.extraction.utterance import Extractor, Findings, Utterance
 from turnkeep_services.language import faithfulness, passages, search_terms
+from turnkeep_services.language.english import is_english
 
 WINDOW_TURNS, _WINDOW_CHARS, _CONTEXT_CHARS = 8, 6000, 600
 _MOST_TEXT_CHARS = 1000
@@ -209,7 +210,7 @@ def _claim(found: _Placed, claim: Claim, seen: list[Utterance]) -> Claim:
     fact, text, start, end = found.fact, found.text, found.start, found.end
     confidential = any(pieces.is_secret(turn.content) for turn in (found.turn, *found.turn.context))
     # The allow-list has read the English. That vouches for a translation, but not for other English words.
-    same_words = text == found.restated.content or not speech.is_english(text)
+    same_words = text == found.restated.content or not is_english(text)
     update: dict[str, Any] = {
         "text": text,
         "start": start,

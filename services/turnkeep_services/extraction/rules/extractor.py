@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from turnkeep_infra.models.clause_model import ClauseModel
 from turnkeep_schemas.claims import Claim
-from turnkeep_services.extraction.rules.claims import direct, fragments, implied, leaning, sentences
+from turnkeep_services.extraction.rules.claims import direct, fragments, gathering, implied, sentences
 from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
 from turnkeep_services.extraction.rules.grammar.syntax import Syntax, Text
 from turnkeep_services.extraction.rules.text.pieces import Piece
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from turnkeep_infra.models.parser import Parser
 
 _CLAIMS_LOOKED_BACK_AT = 5
+_MOST_PIECES_OF_A_NOTE = 6
 
 
 class RuleExtractor:
@@ -82,11 +83,11 @@ class _Reader:
                 findings.claims += completed
             elif stated := self._read_piece(turn, index, piece, so_far):
                 for claim in stated:
-                    _add_claim(findings, claim, turn, index)
+                    gathering.add_claim(findings, claim, turn, index, _is_asked_for(turn, piece))
                 findings.claims += implied.read_roles(turn, index, piece, stated)
             elif roles := implied.read_roles(turn, index, piece, []):
                 findings.claims += roles
-            else:
+            elif not gathering.add_remark(findings, turn, piece):
                 findings.skipped.append((piece.text, piece.unreal or piece.label.why_not_kept))
         distinct = {(claim.text, claim.slot.attribute): claim for claim in reversed(findings.claims)}
         return replace(findings, claims=list(distinct.values())[::-1])
@@ -95,47 +96,46 @@ class _Reader:
         if _is_wanted(turn, piece):
             stated = sentences.read_piece(turn, index, piece)
         elif _gets_a_second_look(turn, piece):
-            stated = [claim for claim in sentences.read_framed(turn, index, piece) if _is_kept_anyway(turn, claim)]
+            stated = [
+                claim for claim in sentences.read_framed(turn, index, piece) if _is_kept_anyway(turn, piece, claim)
+            ]
         else:
             return []
         return [fragments.with_retraction(turn, index, claim, so_far, self._claims_of) for claim in stated]
-
-
-def _add_claim(findings: Findings, claim: Claim, turn: Surroundings, index: int) -> None:
-    """A claim that means little alone goes on the end of the one before it, or else is left out."""
-    piece = turn.pieces[index]
-    standing = leaning.Standing(claim, piece, turn.referents(index, piece))
-    is_weak = standing.leans_back or standing.says_little
-    adds_something = not standing.says_little or (findings.claims and findings.claims[-1].slot.holds == "many")
-    if (
-        is_weak
-        and adds_something
-        and findings.claims
-        and (joined := leaning.join_claims(findings.claims[-1], claim, turn.text))
-    ):
-        findings.claims[-1] = joined
-    elif _is_asked_for(turn, piece):
-        findings.claims.append(claim)
-    elif is_weak and not standing.is_specific:
-        findings.skipped.append((claim.text, "it means too little alone"))
-    elif turn.listeners and standing.is_about_the_listener:
-        findings.skipped.append((claim.text, "advice or praise for the listener"))
-    else:
-        findings.claims.append(claim)
 
 
 def _gets_a_second_look(turn: Surroundings, piece: Piece) -> bool:
     """Whether a piece that the model would let go is parsed all the same."""
     if piece.unreal or piece.question:
         return False
-    return turn.turn.is_section or (piece.label.is_doubtful and not turn.listeners)
+    if turn.listeners:
+        return False
+    return turn.turn.is_section or _may_fill_a_slot(piece) or _is_told_for_its_own_sake(turn, piece)
 
 
-def _is_kept_anyway(turn: Surroundings, claim: Claim) -> bool:
+def _is_told_for_its_own_sake(turn: Surroundings, piece: Piece) -> bool:
+    """ "Tom plays chess" reads like general knowledge. But in a short turn that asks nothing, it is news."""
+    if piece.label.otherwise != "world" or len(turn.pieces) > _MOST_PIECES_OF_A_NOTE:
+        return False
+    let_go = [other for other in turn.pieces if not other.label.is_kept]
+    return all(not other.question and other.label.otherwise in ("world", "chat") for other in let_go)
+
+
+def _is_kept_anyway(turn: Surroundings, piece: Piece, claim: Claim) -> bool:
     if turn.turn.is_section and claim.subject.name:
         # A document was handed over to be remembered, so what it says of a named thing is wanted.
         return True
-    return _fills_a_known_slot(claim)
+    if _is_told_for_its_own_sake(turn, piece) and claim.subject.name and claim.subject.type != "place":
+        return True
+    is_a_note_on_the_speaker = len(turn.pieces) == 1 and claim.subject.speaker and not turn.turn.context
+    return (_may_fill_a_slot(piece) and _fills_a_known_slot(claim)) or (
+        piece.label.is_doubtful and is_a_note_on_the_speaker
+    )
+
+
+def _may_fill_a_slot(piece: Piece) -> bool:
+    """The model is in doubt, or it is a request that gives a value: "update my email to ..."."""
+    return piece.label.is_doubtful or (piece.typed is not None and piece.label.otherwise == "ask")
 
 
 def _fills_a_known_slot(claim: Claim) -> bool:

@@ -58,6 +58,9 @@ def resolve_pronouns(referents: Referents, words: list[Word], subject: list[Word
         # "It" as an object is too often something that has no name.
         if word is None or word.pos != "PRON" or (word.low in NEUTER and word not in subject):
             continue
+        if word.low == "it" and words[0].low in ("that", "this"):
+            # In "that's a secret, it isn't announced", both stand for what was said.
+            continue
         referents.of(Phrase((word,)))
         found = referents.antecedents.get(word)
         if not found or found.reference in named or not is_in_subject(word):

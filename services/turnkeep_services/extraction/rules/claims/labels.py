@@ -1,21 +1,27 @@
 """A claim's domain and importance, whether it lasts or passes, and whether it may stand in a public summary."""
 
+import re
+from collections import Counter
 from datetime import datetime
 
-from turnkeep_schemas.claims import Claim
+from turnkeep_schemas.claims import PUBLIC_TYPES, Claim
 from turnkeep_services.extraction.passing import mark_as_passing
 from turnkeep_services.extraction.rules.grammar import entity_types
 from turnkeep_services.extraction.rules.grammar.phrases import FIRST_PERSON, SECOND_PERSON
 from turnkeep_services.extraction.rules.grammar.references import GENDERS, Referents
 from turnkeep_services.extraction.rules.grammar.syntax import Word
-from turnkeep_services.extraction.rules.text.tagging import PUBLIC_THRESHOLD, ClauseLabel
+from turnkeep_services.extraction.rules.text.tagging import PUBLIC_DEFINITION_THRESHOLD, PUBLIC_THRESHOLD, ClauseLabel
 from turnkeep_services.language import roles, search_terms, wordlists
 
 _DOMAINS = wordlists.groups("topics", "domains")
+_DOMAIN_WORDS = wordlists.groups("topics", "domain_words")
+_TOPICS_WITHOUT_DOMAIN = wordlists.words("topics", "without_domain")
 _SENSITIVE_TOPICS, _LASTING_TOPICS = wordlists.words("topics", "sensitive"), wordlists.words("topics", "lasting")
 _LASTING_ATTRIBUTES = wordlists.words("worth", "lasting_attributes")
 _LASTING_WORDS = wordlists.words("worth", "lasting_words")
 _PRIVATE_WORDS = wordlists.words("public", "private_words")
+_PUBLIC_ATTRIBUTES = wordlists.words("public", "attributes")
+_PUBLIC_VERBS, _ORIGIN_VERBS = wordlists.words("public", "verbs"), wordlists.words("public", "origin_verbs")
 _MONEY_WORDS = ("euro", "dollar", "pound", "cent", "percent", "%")
 _KINDS = {"instruction": "preference", "taste": "preference"}
 
@@ -23,12 +29,28 @@ _KINDS = {"instruction": "preference", "taste": "preference"}
 def apply_label(claim: Claim, label: ClauseLabel, said_at: datetime) -> Claim:
     """The claim, with all that follows from what the clause model says of its clause."""
     kind = _KINDS.get(label.topic, claim.kind) if claim.kind == "fact" else claim.kind
-    claim = claim.model_copy(update={"domain": _DOMAINS.get(label.topic, "general"), "kind": kind})
-    if label.is_passing and claim.kind != "event" and not claim.endings:
+    claim = claim.model_copy(update={"domain": _choose_domain(claim, label), "kind": kind})
+    if label.topic == "instruction" and label.is_sure and claim.slot.owner.speaker:
+        claim = claim.model_copy(update={"relation": "instruction"})
+    if label.is_passing and claim.kind != "event" and not claim.endings and not _tells_of_a_new_total(claim):
         return mark_as_passing(claim, said_at)
     if _is_lasting(claim, label):
         return claim.model_copy(update={"lasting": True, "importance": max(0.9, claim.importance)})
     return claim
+
+
+def _choose_domain(claim: Claim, label: ClauseLabel) -> str:
+    if claim.slot.holds != "many" and claim.slot.attribute in ("home", "employer", "occupation"):
+        return "work" if claim.slot.owner.type in PUBLIC_TYPES else _DOMAIN_WORDS[claim.slot.attribute]
+    words = (claim.slot.attribute, *claim.terms, *claim.slot.value)
+    votes = Counter(_DOMAIN_WORDS[word] for word in words if word in _DOMAIN_WORDS)
+    if votes and (label.topic in _TOPICS_WITHOUT_DOMAIN or not label.is_sure):
+        return votes.most_common(1)[0][0]
+    return _DOMAINS.get(label.topic, "general")
+
+
+def _tells_of_a_new_total(claim: Claim) -> bool:
+    return bool(re.search(r"(?i)\b(?:up|down) to \W?\d|\bso far\b", claim.text))
 
 
 def _is_lasting(claim: Claim, label: ClauseLabel) -> bool:
@@ -45,13 +67,27 @@ def _is_lasting(claim: Claim, label: ClauseLabel) -> bool:
 
 
 def is_public(claim: Claim, label: ClauseLabel, referents: Referents, words: list[Word]) -> bool:
-    """The model must find it a harmless description of a named thing, and no private word may ride along."""
+    """It must be a harmless description of a named thing, and no private word may ride along."""
     subject = claim.subject
     if not subject.name or subject.speaker or subject.role or claim.negated or claim.tense == "future":
         return False
-    if label.public < PUBLIC_THRESHOLD or label.topic in _SENSITIVE_TOPICS:
+    # What a firm is doing just now may not have been announced.
+    if label.topic in _SENSITIVE_TOPICS or any(word.tag == "VBG" and word.child("aux") for word in words):
+        return False
+    defines_it = claim.slot.attribute == "be" and claim.slot.topic in entity_types.NOUNS
+    least = PUBLIC_DEFINITION_THRESHOLD if defines_it else PUBLIC_THRESHOLD
+    if label.public < least and not _plainly_describes(claim, words):
         return False
     return not any(_is_private(word, referents) for word in words if word.text != subject.name)
+
+
+def _plainly_describes(claim: Claim, words: list[Word]) -> bool:
+    if sum(word.is_verb and word.dep not in ("aux", "auxpass", "amod") for word in words) > 1:
+        return False
+    verb = claim.relation.split(" ")[0]
+    if claim.tense == "past":
+        return verb in _ORIGIN_VERBS
+    return claim.state and (claim.slot.attribute in _PUBLIC_ATTRIBUTES or verb in _PUBLIC_VERBS)
 
 
 def _is_private(word: Word, referents: Referents) -> bool:

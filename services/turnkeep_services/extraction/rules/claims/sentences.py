@@ -37,7 +37,8 @@ class _Match:
 
 def read_piece(turn: Surroundings, index: int, piece: Piece, borrows: tuple[UUID, ...] = ()) -> list[Claim]:
     """At least one claim, for a piece that is worth keeping."""
-    if claims := read_framed(turn, index, piece, borrows):
+    # What is promised is not yet so, so no frame may take it.
+    if not verbatim.is_a_promise(piece.text) and (claims := read_framed(turn, index, piece, borrows)):
         return claims
     return [read_verbatim(turn, index, piece, borrows)]
 
@@ -62,10 +63,20 @@ def read_framed(turn: Surroundings, index: int, piece: Piece, borrows: tuple[UUI
         matches = matches[:1]
     elif not piece.question and not (_is_worth_splitting(matches) and _says_it_all(matches, referents)):
         matches = _as_one_claim(matches, referents)
-    return [
+    claims = [
         _finish(turn, piece, referents, assembly.assemble(match.scene, match.frame, match.words, source), match.words)
         for match in matches
     ]
+    is_own_wording = piece.shift is not None
+    if is_own_wording and any(find_loss_in_span(claim, claims, turn.text) for claim in claims):
+        return []
+    return claims
+
+
+def find_loss_in_span(claim: Claim, siblings: list[Claim], turn_text: str) -> str | None:
+    """What the claim's span says that neither it nor an aside inside it, which is a claim of its own, has kept."""
+    inside = [other.text for other in siblings if claim.start <= other.start and other.end <= claim.end]
+    return faithfulness.find_loss(" ".join(inside), turn_text[claim.start : claim.end])
 
 
 def scene_of(turn: Surroundings, referents: Referents, clause: Clause) -> Scene:
@@ -153,7 +164,8 @@ def _is_reversed_outside(match: _Match, referents: Referents) -> bool:
 
 def _finish(turn: Surroundings, piece: Piece, referents: Referents, claim: Claim, words: list[Word]) -> Claim:
     # One piece can hold a harmless claim and a private one, so each is labelled by its own words.
-    own_label = piece.label if piece.shift is None else turn.tagging.label_span(claim.start, claim.end)
+    is_whole = piece.shift is None or (claim.start, claim.end) == (piece.start, piece.end)
+    own_label = piece.label if is_whole else turn.tagging.label_span(claim.start, claim.end)
     is_open = not (piece.hedged or piece.secret or piece.reminder)
     public = is_open and labels.is_public(claim, own_label, referents, words)
     claim = _with_acronyms(claim, referents, piece).model_copy(update={"public": public})

@@ -1,5 +1,6 @@
 """A claim in the speaker's own words, for a piece that no frame accounts for."""
 
+import re
 from datetime import datetime
 
 from turnkeep_schemas.claims import EXPLICIT, INFERRED, UNCERTAIN, Claim, Mention, Reference, Slot, Tense
@@ -12,6 +13,10 @@ from turnkeep_services.language import date_parsing
 from turnkeep_services.language.faithfulness import NEGATION
 
 _LOOKS_AHEAD = ("task", "goal")
+
+
+def is_a_promise(text: str) -> bool:
+    return bool(re.match(r"(?i)(?:i|we)(?:'ve| have)? (?:promised|agreed to|offered to)\b", text))
 
 
 def make_claim(referents: Referents, source: Source, said_at: datetime) -> Claim:
@@ -66,6 +71,8 @@ def _find_subject(referents: Referents) -> Reference:
 
 
 def _find_tense(referents: Referents, source: Source) -> Tense:
+    if is_a_promise(source.piece.text):
+        return "future"
     verb = next((word for word in referents.sentence.words if word.is_verb and word.tag != "VBG"), None)
     if verb and verb.tag == "VBD":
         return "past"

@@ -165,6 +165,10 @@ def _inner_verb(statement: Statement) -> Word | None:
     return inner
 
 
+def _follows_a_clock(sentence: Sentence, word: Word) -> bool:
+    return word.index > 0 and sentence.words[word.index - 1].kind == "clock"
+
+
 def _read_date(statement: Statement, at: datetime) -> None:
     words = statement.clause.words
     # Names are blanked: April may be a person. So is a clause inside it, which has its own time.
@@ -176,7 +180,9 @@ def _read_date(statement: Statement, at: datetime) -> None:
     }
     line = [" "] * len(statement.sentence.text)
     for word in words:
-        line[word.start : word.end] = "_" * len(word.text) if word.is_name or word in inner else word.text
+        # The name after a time of day may be its zone: "18:00 UTC", "9am Tokyo time".
+        is_blanked = (word.is_name and not _follows_a_clock(statement.sentence, word)) or word in inner
+        line[word.start : word.end] = "_" * len(word.text) if is_blanked else word.text
     looking_back = statement.tense == "past" or statement.perfect
     text, when = "".join(line), None
     if statement.verb in _POSTPONING and (target := _NEW_TIME.search(text)):

@@ -10,6 +10,7 @@ from turnkeep_services.extraction.rules.grammar.references import Candidate, Ref
 from turnkeep_services.extraction.rules.grammar.syntax import Syntax
 from turnkeep_services.extraction.rules.text import speech
 from turnkeep_services.extraction.rules.text.cutting import cut_pieces
+from turnkeep_services.extraction.rules.text.own_words import reconsider_foreign
 from turnkeep_services.extraction.rules.text.pieces import Piece, is_secret
 from turnkeep_services.extraction.rules.text.tagging import Tagging
 from turnkeep_services.extraction.utterance import Utterance
@@ -56,7 +57,8 @@ class Surroundings:
         parser = self.syntax.parser
         secret = any(turn.role == "user" and is_secret(turn.content) for turn in self.turn.context)
         pieces: list[Piece] = []
-        for piece in cut_pieces(self.text, self.tagging, lambda word: bool(parser.base_form(word, "verb")), secret):
+        cut = cut_pieces(self.text, self.tagging, lambda word: bool(parser.base_form(word, "verb")), secret)
+        for piece in reconsider_foreign(cut, self.text, self.tag):
             # A dictionary word on its own ("french", "apple") is too often no name; the parser judges those.
             piece = replace(piece, names=tuple(name for name in piece.names if " " in name or not parser.is_word(name)))
             pieces.append(subjects.restore_subject(piece, pieces[-1] if pieces else None, parser))

@@ -165,6 +165,9 @@ class Syntax:
         for index, token in enumerate(tokens):
             shield = placed.get(token.start)
             start, end = (shield.start, shield.end) if shield else (token.start + drift, token.end + drift)
+            if shield:
+                # The parser may take the stand-in and what touches it for one word.
+                end += max(0, token.end - token.start - len(shield.stand_in.strip()))
             drift, end = end - token.end, min(end, len(text))
             word = Word(index, text[start:end], start, end, token.lemma, token.pos, token.tag, token.dep)
             if shield:

@@ -9,6 +9,7 @@ from turnkeep_services.extraction.rules.text import speech
 from turnkeep_services.extraction.rules.text.pieces import Piece, is_secret, strip_framing
 from turnkeep_services.extraction.rules.text.tagging import ClauseLabel, Tagging
 from turnkeep_services.language import wordlists
+from turnkeep_services.language.english import is_english
 
 _ABBREVIATIONS = wordlists.words("discourse", "abbreviations") - {"no"}
 _CLOSING_ABBREVIATIONS = wordlists.words("discourse", "company_abbreviations") | {"a.m", "p.m", "etc", "u.s", "u.k"}
@@ -22,6 +23,7 @@ _SENTENCE_END = re.compile(
 _QUESTION = wordlists.pattern("discourse", "questions")
 _LINKER = re.compile(r"(?i)\W*(?:(?:and|but|so|then|plus|also|n) )*")
 _RELATIVE = re.compile(r"(?i)\W*(?:who|whose|which(?! one)|where(?= (?:i|we|he|she|they)\b))\b")
+_HELPERS = ("have", "has", "had", "was", "were")
 _OWN_SUBJECT = re.compile(r"(?i)(?:i|im|ive|we|my|our|he|hes|she|shes|they)\b")
 # Longer than this, a run of words without punctuation is cut at a space, to bound the parser's work.
 _MOST_CHARS = 600
@@ -65,6 +67,7 @@ def split_sentences(text: str) -> Iterator[SentenceSpan]:
 def _is_abbreviation(text: str, start: int, stop: int) -> bool:
     word = "".join(text[max(start, stop - 12) : stop].split()[-1:])
     following = text[stop + 1 : stop + 4].lstrip(" ")[:1]
+    word = word.lstrip("(")
     if word.lower() in _CLOSING_ABBREVIATIONS:
         return following.islower()
     is_initial = len(word) == 1 and word.isupper() and word != "I"
@@ -112,7 +115,7 @@ def _amend_sentence(pieces: list[Piece], number: int, amend: Callable[[Piece], P
 def _why_unreal(sentence: str) -> str:
     if _JOKE.search(sentence):
         return "a joke"
-    return "" if speech.is_english(sentence) else "not English"
+    return "" if is_english(sentence) else "not English"
 
 
 def _is_question(piece: Piece, ends_with_mark: bool) -> bool:
@@ -138,7 +141,9 @@ def _cut_sentence(
         inside_quotation = text[start - 1] == speech.QUOTED
         both_kept = last.label.is_kept and label.is_kept and last.label.is_passing == label.is_passing
         both_dropped = not last.label.is_kept and not label.is_kept and words.lower().startswith("not ")
-        if inside_quotation or both_dropped or (both_kept and _leans_on_clause_before(words, is_verb)):
+        is_the_question = sentence.asked and end == sentence.end and words.lower().startswith("which")
+        leans = both_kept and not is_the_question and _leans_on_clause_before(words, is_verb)
+        if inside_quotation or both_dropped or leans:
             stretches[-1] = replace(last, end=end, label=tagging.label_span(last.start, end))
         elif label.is_kept and not last.label.is_kept and not last.label.is_foreign and _RELATIVE.match(words):
             stretches[-1] = _Stretch(last.start, end, label, aside_only=True)
@@ -167,5 +172,5 @@ def _leans_on_clause_before(clause: str, is_verb: Callable[[str], bool]) -> bool
         return True
     if _OWN_SUBJECT.match(words[0]):
         return False
-    starts_with_verb = words[0].islower() and (words[0] not in _FUNCTION_WORDS or words[0] in ("have", "has", "had"))
+    starts_with_verb = words[0].islower() and (words[0] not in _FUNCTION_WORDS or words[0] in _HELPERS)
     return len(words) <= _MOST_FRAGMENT_WORDS or words[0] == "not" or (starts_with_verb and is_verb(words[0]))

@@ -69,7 +69,7 @@ def shields(text: str, known: Sequence[str] = ()) -> list[Shield]:
             found.append(shield)
 
     for name in sorted(known, key=len, reverse=True):
-        for match in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE):
+        for match in re.finditer(rf"(?<![\w@/])(?<!\w\.){re.escape(name)}(?![\w@]|\.\w)", text, re.IGNORECASE):
             add(Shield(*match.span(), "name", "John"))
     for match in re.finditer(r"\b[Ii](m|ve)\b", text):
         add(Shield(match.start(), match.start(1), "contraction", "I"))

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 
 from turnkeep_services.language import wordlists
 
-_FOREIGN = wordlists.words("discourse", "foreign")
-_ENGLISH = wordlists.words("discourse", "function_words")
 _FLAGS = re.DOTALL | re.MULTILINE | re.IGNORECASE
 
 _NOT_SPEECH = {
@@ -63,18 +61,6 @@ def _is_title(quoted: str) -> bool:
     words = quoted.split()
     capitals = sum(word[0].isupper() for word in words if word != "I")
     return len(words) <= _TITLE_WORDS and (not _SENTENCE_LIKE.search(quoted) or capitals * 3 >= len(words) * 2)
-
-
-def is_english(text: str) -> bool:
-    letters = [letter for letter in text if letter.isalpha()]
-    if sum(letter > "\u024f" for letter in letters) * 2 > len(letters):
-        return False
-    # Capitalised words past the first are names, which are foreign in any language.
-    first, *rest = re.findall(r"[^\W\d_]+", re.sub(r"\S+[@/.]\w\S*", "", text)) or [""]
-    words = [first.lower(), *(word for word in rest if word.islower())]
-    # One such word alone is more often shorthand: "w" for "with".
-    foreign = sum(word in _FOREIGN and word not in _ENGLISH for word in words)
-    return foreign <= max(1, sum(word in _ENGLISH for word in words))
 
 
 def without_address(text: str, listeners: Iterable[str]) -> str:

@@ -10,11 +10,19 @@ from turnkeep_infra.models.clause_model import NOT_KEPT, ClauseModel
 from turnkeep_services.language import date_parsing
 
 # `python -m training.evaluate_clauses` shows what other values would do on the corpus's tuning lines.
-KEEP_THRESHOLD = 0.5
+KEEP_THRESHOLD = 0.2
+FOREIGN_KEEP_THRESHOLD = 0.7
+"""For a clause that may be pasted or made up: a stranger's fact does more harm than a dull one."""
+SURE_THRESHOLD = 0.9
+"""Below this, a clause in a chat between people joins the kept clause before it, where there is one."""
 DOUBT_THRESHOLD = 0.05
 """Between this and `KEEP_THRESHOLD`, a clause is kept only if it fills a known slot."""
+REMARK_THRESHOLD = 0.001
+"""Above this, chatter that goes on about a kept clause stays with it."""
 PASSING_THRESHOLD = 0.7
-PUBLIC_THRESHOLD = 0.8
+PUBLIC_THRESHOLD = 0.6
+PUBLIC_DEFINITION_THRESHOLD = 0.3
+"""For a clause that says what kind of thing its subject is."""
 
 _WHY_NOT_KEPT = {
     "ask": "a question or a request",
@@ -40,7 +48,11 @@ class ClauseLabel:
 
     @property
     def is_kept(self) -> bool:
-        return self.keep >= KEEP_THRESHOLD
+        return self.keep >= (FOREIGN_KEEP_THRESHOLD if self.otherwise == "other" else KEEP_THRESHOLD)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.keep >= SURE_THRESHOLD
 
     @property
     def is_foreign(self) -> bool:
@@ -50,6 +62,10 @@ class ClauseLabel:
     @property
     def is_doubtful(self) -> bool:
         return DOUBT_THRESHOLD <= self.keep < KEEP_THRESHOLD and not self.is_foreign
+
+    @property
+    def may_add_something(self) -> bool:
+        return self.keep >= REMARK_THRESHOLD and self.otherwise == "chat"
 
     @property
     def is_passing(self) -> bool:

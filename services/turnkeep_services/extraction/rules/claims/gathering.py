@@ -1,0 +1,82 @@
+"""Gathers a turn's claims piece by piece, joining or leaving out those that mean too little alone."""
+
+import re
+
+from turnkeep_schemas.claims import Claim
+from turnkeep_services.extraction.rules.claims import assembly
+from turnkeep_services.extraction.rules.claims.leaning import Standing, join_claims
+from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
+from turnkeep_services.extraction.rules.text.pieces import Piece
+from turnkeep_services.extraction.utterance import Findings
+from turnkeep_services.language import wordlists
+
+_ROLE_PLAY = wordlists.pattern("discourse", "role_play")
+_SECOND_PERSON = re.compile(r"(?i)\b(?:you|your|u|ur)\b")
+_FIRST_PERSON = re.compile(r"(?i)\b(?:i|me|my|we|us|our)\b")
+_GOES_ON = re.compile(r"(?i)(?:it|its|they|their|he|she|his|her|that|this)\b")
+_LEAST_WORDS_OF_A_REMARK = 4
+# A clause that may be part of a one-off request must be this likely worth keeping, unless it says "I" or "my".
+_LEAST_FOR_A_REQUEST = 0.7
+
+
+def add_claim(findings: Findings, claim: Claim, turn: Surroundings, index: int, is_asked_for: bool) -> None:
+    """A claim that leans on the one before goes on its end. One that cannot stand and cannot be joined is left out."""
+    piece = turn.pieces[index]
+    standing = Standing(claim, piece, turn.referents(index, piece))
+    joins = findings.claims and not piece.question and _wants_joining(standing, findings.claims[-1], turn, index)
+    if joins and (joined := join_claims(findings.claims[-1], claim, turn.text)):
+        findings.claims[-1] = joined
+    elif not is_asked_for and (reason := _why_left_out(standing, turn, piece)):
+        findings.skipped.append((claim.text, reason))
+    else:
+        findings.claims.append(claim)
+
+
+def _wants_joining(standing: Standing, before: Claim, turn: Surroundings, index: int) -> bool:
+    if standing.says_little:
+        return before.slot.holds == "many"
+    if turn.listeners and not turn.pieces[index].label.is_sure and before.slot.holds == "many":
+        return True
+    in_one_sentence = index > 0 and turn.pieces[index - 1].sentence == turn.pieces[index].sentence
+    return standing.leans_back or (in_one_sentence and standing.is_a_phrase)
+
+
+def _why_left_out(standing: Standing, turn: Surroundings, piece: Piece) -> str | None:
+    if standing.says_little or standing.is_a_phrase:
+        return "it means too little alone"
+    if piece.question and standing.is_whole_piece and (turn.listeners or not standing.is_about_the_speaker):
+        return "a question or a request"
+    if piece.label.otherwise == "ask" and piece.label.keep < _LEAST_FOR_A_REQUEST and not standing.is_about_the_speaker:
+        return "a question or a request"
+    if piece.label.topic == "instruction" and _ROLE_PLAY.search(turn.text):
+        return "a rule of a role-play"
+    if not turn.listeners:
+        return None
+    # Between people, "it" and "that" mostly mean a picture or what the other has just said.
+    if standing.is_a_bare_answer or (standing.leans_back and not standing.says_much):
+        return "it means too little alone"
+    return "advice or praise for the listener" if standing.is_about_the_listener else None
+
+
+def add_remark(findings: Findings, turn: Surroundings, piece: Piece) -> bool:
+    """Put a piece that the model is unsure of on the end of the claim that it goes on about. Returns whether it did.
+
+    "It was made for a local church" is no fact alone, but it belongs with "I finished my stained glass window".
+    """
+    if not findings.claims or not piece.label.may_add_something or piece.question or piece.unreal:
+        return False
+    before = findings.claims[-1]
+    between = turn.text[before.end : piece.start]
+    goes_on = (
+        _GOES_ON.match(piece.text)
+        or (turn.listeners and _FIRST_PERSON.search(piece.text))
+        or not re.search(r"[.!?\n]", between)
+    )
+    says_enough = len(piece.text.split()) >= _LEAST_WORDS_OF_A_REMARK and not _SECOND_PERSON.search(piece.text)
+    if not goes_on or not says_enough or before.slot.holds != "many" or before.endings:
+        return False
+    words = assembly.as_sentence(turn.text[piece.start : piece.end])
+    remark = before.model_copy(update={"text": words, "start": piece.start, "end": piece.end, "mentions": ()})
+    if joined := join_claims(before, remark, turn.text):
+        findings.claims[-1] = joined
+    return joined is not None

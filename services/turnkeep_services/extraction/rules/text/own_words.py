@@ -1,0 +1,44 @@
+"""Second thoughts on pieces that the clause model takes for pasted or made-up text.
+
+Tidy first-person prose looks like a homework problem or a text to translate. But such text needs a frame.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from turnkeep_services.extraction.rules.text.pieces import Piece
+from turnkeep_services.extraction.rules.text.tagging import Tagging
+from turnkeep_services.language import wordlists
+
+_MAKE_BELIEVE = wordlists.pattern("discourse", "make_believe")
+_HANDS_OVER_TEXT = re.compile(r":\s*[\"“'\n]")
+_SIGNS_OF_A_FRAME = re.compile(r"[:?\"“\n]|\b(?i:you|your)\b")
+_SPEAKER = re.compile(r"(?i)(?:i|im|ive|we|my|our)\b")
+_MOST_PIECES = 5
+
+
+def reconsider_foreign(pieces: list[Piece], text: str, tag: Callable[[str], Tagging]) -> list[Piece]:
+    """Label afresh, each by itself, the first-person pieces that no frame covers."""
+    if not any(piece.label.is_foreign for piece in pieces):
+        return pieces
+    own_until = _find_start_of_frame(pieces, text)
+    return [
+        replace(piece, label=tag(piece.text).label_span(0, len(piece.text)))
+        if piece.label.is_foreign and index < own_until and _SPEAKER.match(piece.text)
+        else piece
+        for index, piece in enumerate(pieces)
+    ]
+
+
+def _find_start_of_frame(pieces: list[Piece], text: str) -> int:
+    """The number of pieces at the start that stand outside any frame."""
+    if _MAKE_BELIEVE.search(text):
+        return 0
+    if handover := _HANDS_OVER_TEXT.search(text):
+        before = [piece for piece in pieces if piece.start < handover.start()]
+        return min(_MOST_PIECES, sum(piece.sentence < before[-1].sentence for piece in before))
+    asks = any(piece.question or (not piece.label.is_kept and piece.label.otherwise == "ask") for piece in pieces)
+    opens_with_the_speaker = bool(_SPEAKER.match(pieces[0].text) and _SPEAKER.match(pieces[-1].text))
+    is_plain = opens_with_the_speaker and not asks and not _SIGNS_OF_A_FRAME.search(text.strip())
+    return len(pieces) if is_plain and len(pieces) <= _MOST_PIECES else 0
