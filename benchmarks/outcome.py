@@ -9,6 +9,7 @@ from turnkeep.transport import user_path
 from turnkeep_infra.graph.store import Graph
 from turnkeep_schemas import ids
 
+_POINTERS = ("superseded_by", "maybe_superseded_by")
 _FACT = ("text", "subject", "channel", "status", "validity", "occurred_at", "ended_at", "confidence", "sources")
 _ENTITY = ("name", "type", "aliases", "roles", "summary", "public_summary")
 _NODE = ("name", "text", "type", "status", "channel", "audience", "summary", "occurred_at", "ended_at")
@@ -34,7 +35,10 @@ def describe_memory(running: System, user: str) -> Counter[str]:
         edges = session.run(_GRAPH, user=str(ids.user_id(user))).data()
     lines = [
         *(["turn", turn["id"], turn["content"], turn["stage"]] for turn in listed("/turns")),
-        *(["fact", *map(f.get, _FACT), facts.get(f["superseded_by"], {}).get("sources")] for f in facts.values()),
+        *(
+            ["fact", *map(f.get, _FACT), *(facts.get(f[p], {}).get("sources") for p in _POINTERS)]
+            for f in facts.values()
+        ),
         *(["entity", *map(entity.get, _ENTITY)] for entity in listed("/entities")),
         *(["edge", sorted(e["labels"]), node(e["start"]), e["type"], node(e["end"])] for e in edges),
     ]

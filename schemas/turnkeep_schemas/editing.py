@@ -12,6 +12,7 @@ from turnkeep_schemas.entities import Entity
 from turnkeep_schemas.facts import Fact, Privacy
 from turnkeep_schemas.turns import Turn
 
+ReviewKind = Literal["dispute", "merge", "outdated"]
 Decision = Literal["keep_old", "keep_new", "keep_both", "merge", "separate"]
 
 
@@ -40,16 +41,17 @@ class Merged(Reply):
 
 class Review(Reply):
     id: UUID
-    kind: Literal["dispute", "merge"]
+    kind: ReviewKind
     reason: str
     facts: list[Fact] = []
-    """For a dispute: the old one, then the new one."""
+    """Unless it is a merge: the old one, then the new one."""
     entities: list[Entity] = []
     """For a merge: the one that would be kept, then the other."""
 
 
 class ReviewQuery(Paging):
-    kind: Literal["dispute", "merge"] | None = None
+    kind: ReviewKind | None = None
+    """Default: disputes and merges. `outdated` lists the facts that a later one probably outdates."""
 
 
 class Settlement(Request):

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_serializer, f
 from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Reply, Request, Share, Time, storable
 from turnkeep_schemas.claims import BaseType, Claim, Reference
 from turnkeep_schemas.documents import DocumentStatus
-from turnkeep_schemas.facts import Privacy, Status, StoredDetails, Validity
+from turnkeep_schemas.facts import JudgeVerdict, Privacy, Status, StoredDetails, Validity
 from turnkeep_schemas.feedback import Sentiment
 from turnkeep_schemas.steering import Labels, NoteText
 from turnkeep_schemas.summaries import Audience
@@ -112,6 +112,7 @@ class FactRecord(Request):
     valid_from: Time | None = None
     ended_at: Time | None = None
     superseded_by: UUID | None = None
+    maybe_superseded_by: UUID | None = None
     sources: list[SourceRecord] = []
     labels: Labels = Labels()
     privacy: Privacy | None = None
@@ -181,6 +182,19 @@ class FactVerdictRecord(Request):
     ended_at: Time | None = None
     judge: Name
     decided_at: Time
+
+
+class JudgementRecord(Request):
+    """The judge's verdict on two claims."""
+
+    earlier_id: UUID
+    later_id: UUID
+    similarity: Annotated[float, Field(ge=-2, le=2)]
+    verdict: JudgeVerdict | None = None
+    """Absent if the pair was still waiting."""
+    reason: Text | None = None
+    score: Share | None = None
+    model: Name | None = None
 
 
 class FactVersionRecord(Request):
@@ -323,6 +337,7 @@ class Envelope(Request):
     assignments: list[AssignmentRecord] = []
     entity_verdicts: list[EntityVerdictRecord] = []
     fact_verdicts: list[FactVerdictRecord] = []
+    judgements: list[JudgementRecord] = []
     fact_versions: list[FactVersionRecord] = []
     fact_links: list[FactLinkRecord] = []
     concept_members: list[ConceptMemberRecord] = []

@@ -12,6 +12,7 @@ from turnkeep_schemas.turns import Accepted
 
 Status = Literal["current", "superseded", "disputed", "archived", "trashed"]
 Validity = Literal["holds", "ended", "retracted", "disputed"]
+JudgeVerdict = Literal["outdated", "maybe_outdated", "stands"]
 Privacy = Literal["public", "private"]
 
 MANUAL_CONVERSATION = "_manual"
@@ -68,6 +69,8 @@ class Fact(Reply):
     learned_at: datetime
     retired_at: datetime | None
     superseded_by: UUID | None
+    maybe_superseded_by: UUID | None = None
+    """A later fact that probably outdates this one, which stays current until someone confirms that."""
     recall_count: int
     sources: list[Source]
 
@@ -109,6 +112,8 @@ class FactDetails(Request):
     """The slot it fills, for an attribute of your own."""
     replaces: bool = False
     """With `attribute`: it holds one value, so this ends the one before."""
+    supersedes: UUID | None = None
+    """The id of a fact that this one replaces."""
     kind: Name | None = None
     domain: Name | None = None
     tags: list[Name] = Field(default_factory=list, max_length=50)
@@ -142,3 +147,7 @@ class NewFact(FactDetails):
 class Remembered(Accepted):
     fact: Fact | None = None
     """The fact, once it is consolidated; use `wait`."""
+    superseded: list[Fact] = []
+    """With `wait`: the facts that it has replaced."""
+    maybe_superseded: list[Fact] = []
+    """With `wait`: the facts that it probably outdates."""

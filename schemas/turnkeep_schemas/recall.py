@@ -64,6 +64,8 @@ class RecallItem(Reply):
     """When a turn was said, or when a fact occurred."""
     precision: str | None = None
     ended_at: datetime | None = None
+    maybe_superseded_by: str | None = None
+    """The id of an item further up that probably outdates this one."""
     sources: list[Source] = []
     """Where in its turns a fact was said."""
     document: InDocument | None = None

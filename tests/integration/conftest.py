@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 from benchmarks.scripted_llm import ScriptedLlm
 from tests.integration import result_types
 from tests.support.memory import Clock, Memory
+from tests.support.reading import load_clause_model, load_judge_model
 from turnkeep.api import app
 from turnkeep_infra.models import embedders
 from turnkeep_infra.postgres.database import Transaction
@@ -84,7 +85,7 @@ def memories(stores, parser, embedder, clock, serve):
 
     def make(name=None, **settings):
         runtime = Runtime(stores.model_copy(update=settings), clock)
-        runtime.parser = parser
+        runtime.parser, runtime.clause_model, runtime.judge_model = parser, load_clause_model(), load_judge_model()
         if not any(name.startswith("embedder") for name in settings):
             runtime.embedder = embedder
         runtimes.append(runtime)

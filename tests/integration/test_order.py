@@ -25,11 +25,15 @@ CONVERSATIONS = [
     ["Runa Holm is my dentist."],
     ["I switched dentists, I see Dr Ekdal now."],
     ["Runa Holm lives in Oulu."],
+    ["Our shop's website runs on WordPress."],
+    ["The shop's site has been on Shopify since we dropped WordPress."],
+    ["My newsletter is at 300 subscribers."],
+    ["450 subscribers read my newsletter these days."],
 ]
 
 
 def story(dice):
-    chosen = dice.sample(CONVERSATIONS, 12)
+    chosen = dice.sample(CONVERSATIONS, 15)
     return [
         [
             {
@@ -50,7 +54,8 @@ def remembered(memory):
     text = {fact["id"]: fact["text"] for fact in facts}
     fields = ("text", "subject", "validity", "occurred_at", "ended_at", "confidence", "sources")
     entities = [[e[field] for field in ("name", "type", "aliases", "summary")] for e in memory.items("/entities")]
-    described = [[*(fact[field] for field in fields), text.get(fact["superseded_by"])] for fact in facts]
+    pointers = ("superseded_by", "maybe_superseded_by")
+    described = [[*(fact[field] for field in fields), *(text.get(fact[p]) for p in pointers)] for fact in facts]
     return sorted(str(item).replace(memory.name, "me") for item in described + entities)
 
 

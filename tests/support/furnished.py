@@ -9,6 +9,7 @@ def furnish(memory):
     """Returns an id for each kind of thing that a route can name."""
     memory.say("I live in Lisbon.", "I moved to Oslo.", "My sister Anna works at Norvik Labs.", "I keep bees.")
     memory.say("I was born in 1990.", "I was born in 1991.", "I met Katherine Holm.", "Kate Holm plays chess.")
+    memory.say("Our shop's website runs on WordPress.", "We dropped WordPress and the shop is on Shopify now.")
     memory.say("I use Rust at work.", channel="work")
     memory.say("I collect stamps.", "Norvik Labs is a company in Bergen.")
     memory.call("DELETE", f"/facts/{memory.fact('stamps')['id']}")

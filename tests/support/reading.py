@@ -5,6 +5,7 @@ from functools import cache
 from uuid import uuid4
 
 from turnkeep_infra.models.clause_model import ClauseModel
+from turnkeep_infra.models.judge_model import JudgeModel
 from turnkeep_services.extraction.rules.extractor import RuleExtractor
 from turnkeep_services.extraction.utterance import Utterance
 from turnkeep_services.memory.contradiction import timeline
@@ -13,11 +14,11 @@ from turnkeep_services.memory.contradiction.said import Said
 TUESDAY = datetime(2024, 3, 12, 12, tzinfo=UTC)
 
 
-_load_clause_model = cache(ClauseModel)
+load_clause_model, load_judge_model = cache(ClauseModel), cache(JudgeModel)
 
 
 def extract(parser, turns):
-    return RuleExtractor(parser, _load_clause_model()).extract(turns)
+    return RuleExtractor(parser, load_clause_model()).extract(turns)
 
 
 def chat(*texts, at=TUESDAY, speaker=None):

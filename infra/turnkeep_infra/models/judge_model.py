@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from turnkeep_infra.models.onnx_files import WEIGHTS, open_session, open_tokenizer
 
 MOST_TOKENS = 112
+
+_FILE = WEIGHTS / "judge.onnx"
 
 
 def encode_pair(tokenizer: Any, earlier: str, later: str) -> list[int]:
@@ -18,13 +21,18 @@ def encode_pair(tokenizer: Any, earlier: str, later: str) -> list[int]:
     return tokens
 
 
+@cache
+def find_version() -> str:
+    """A name for these very weights, which is recorded with each verdict."""
+    with _FILE.open("rb") as weights:
+        return f"judge-{hashlib.file_digest(weights, 'sha256').hexdigest()[:8]}"
+
+
 class JudgeModel:
     def __init__(self) -> None:
-        file = WEIGHTS / "judge.onnx"
-        self._session = open_session(file)
+        self.version = find_version()
+        self._session = open_session(_FILE)
         self._tokenizer = open_tokenizer(WEIGHTS / "judge.tokenizer.json")
-        with file.open("rb") as weights:
-            self.version = f"judge-{hashlib.file_digest(weights, 'sha256').hexdigest()[:8]}"
 
     def score(self, earlier: str, later: str) -> float:
         """The probability that `earlier` no longer holds once `later` is said."""

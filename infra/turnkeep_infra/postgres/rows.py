@@ -61,6 +61,7 @@ class FactDetailsRow(TypedDict):
     known_from: datetime
     retired_at: datetime | None
     superseded_by: UUID | None
+    maybe_superseded_by: UUID | None
     sources: list[SourceJson]
 
 
@@ -116,6 +117,8 @@ class FactRow(TypedDict):
     valid_from: datetime
     ended_at: datetime | None
     superseded_by: UUID | None
+    maybe_superseded_by: UUID | None
+    llm_doubted: UUID | None
     hidden: bool
     learned_at: datetime
     known_from: datetime

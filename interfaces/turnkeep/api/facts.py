@@ -28,11 +28,9 @@ async def remember_fact(
 ) -> Remembered:
     """Remember one fact directly. It goes through entity resolution and contradiction detection like any other."""
     accepted = await run_in_threadpool(accept.accept_fact, runtime, user, fact, origin)
-    found = []
     if wait and await waiting.wait_for_turns(runtime, user, accepted.ids, response):
-        query = FactQuery(status="all", turn=accepted.ids[0])
-        found = (await run_in_threadpool(facts.list_facts, runtime, user, query)).items
-    return Remembered(**dict(accepted), fact=next(iter(found), None))
+        return await run_in_threadpool(facts.describe_remembered, runtime, user, accepted)
+    return Remembered(**dict(accepted))
 
 
 @router.get("/facts")
@@ -60,7 +58,7 @@ def retire_fact(runtime: Services, origin: Writer, user: PathName, id: UUID, how
 
 @router.post("/facts/{id}/reinstate")
 def reinstate_fact(runtime: Services, origin: Writer, user: PathName, id: UUID) -> Fact:
-    """Make a superseded fact stand again, beside whatever replaced it."""
+    """Make a superseded fact stand again, beside whatever replaced it. Also dismisses `maybe_superseded_by`."""
     return editing.reinstate_fact(runtime, user, id, origin)
 
 

@@ -40,6 +40,7 @@ class FactOptions(TypedDict, total=False):
     relation: str | None
     attribute: str | None
     replaces: bool
+    supersedes: UUID | str | None
     kind: str | None
     domain: str | None
     tags: list[str]

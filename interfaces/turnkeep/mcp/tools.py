@@ -21,7 +21,18 @@ Channel = Annotated[str, Field(description="A context such as a project or a gro
 Node = Annotated[UUID, Field(description="The id of an entity or a fact, from another tool's result.")]
 
 _CONVERSATION = "_mcp"
-_BRIEF = {"id", "text", "subject", "kind", "status", "occurred_at", "ended_at", "channel", "files"}
+_BRIEF = {
+    "id",
+    "text",
+    "subject",
+    "kind",
+    "status",
+    "occurred_at",
+    "ended_at",
+    "channel",
+    "files",
+    "maybe_superseded_by",
+}
 
 
 def _briefly(facts: list[Any]) -> list[Answer]:
@@ -113,14 +124,27 @@ async def remember(
     ] = None,
     kind: Annotated[str | None, Field(description="Such as preference, decision, goal or task.")] = None,
     tags: list[str] | None = None,
+    supersedes: Annotated[UUID | None, Field(description="The id of a fact that this one replaces.")] = None,
 ) -> Answer:
-    """Store a fact. If it contradicts an older one, that one is superseded, so there is no need to forget it first."""
+    """Store a fact. If it contradicts an older one, that one is superseded, so there is no need to forget it first.
+    The reply names what it outdated."""
     client, name = choose_memory(user)
     named = [entity.model_dump(exclude_defaults=True) for entity in entities or []]
     stored = await client.remember(
-        name, text, entities=named, kind=kind, tags=tags or [], channel=channel, conversation=_CONVERSATION, wait=True
+        name,
+        text,
+        entities=named,
+        kind=kind,
+        tags=tags or [],
+        supersedes=supersedes,
+        channel=channel,
+        conversation=_CONVERSATION,
+        wait=True,
     )
-    return {"fact": _briefly([stored.fact])[0]} if stored.fact else {"accepted": True}
+    if not stored.fact:
+        return {"accepted": True}
+    outdated = {"superseded": _briefly(stored.superseded), "maybe_superseded": _briefly(stored.maybe_superseded)}
+    return {"fact": _briefly([stored.fact])[0]} | {label: facts for label, facts in outdated.items() if facts}
 
 
 async def forget(

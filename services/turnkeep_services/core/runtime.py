@@ -15,6 +15,7 @@ from turnkeep_infra.ephemeral import Ephemeral
 from turnkeep_infra.graph.store import Graph
 from turnkeep_infra.models import embedders
 from turnkeep_infra.models.clause_model import ClauseModel
+from turnkeep_infra.models.judge_model import JudgeModel
 from turnkeep_infra.models.llm import Llm, Usage
 from turnkeep_infra.models.reranker import Reranker
 from turnkeep_infra.postgres import queries
@@ -128,6 +129,10 @@ class Runtime:
     @OnFirstUse
     def clause_model(self) -> ClauseModel:
         return ClauseModel()
+
+    @OnFirstUse
+    def judge_model(self) -> JudgeModel:
+        return JudgeModel()
 
     @OnFirstUse
     def llm(self) -> Llm | None:

@@ -60,13 +60,13 @@ def retire_fact(runtime: Runtime, name: str, fact: UUID, how: Retirement, origin
 
 
 def _lift(change: Change, fact: FactRow) -> None:
-    """Take back a verdict against it, and declare it compatible with each fact that then ends it."""
+    """Take back a verdict against it, and declare it compatible with each fact that then ends it, or may."""
     change.tx.run(queries.editing.drop_closing_verdicts, claims=fact["claim_ids"])
     derive_again(change, fact)
     excused: set[UUID] = set()
     while True:
         fact = find_stored_fact(change, fact["id"])
-        successor = fact["superseded_by"]
+        successor = fact["superseded_by"] or fact["maybe_superseded_by"]
         if successor is None or successor in excused:
             return
         excused.add(successor)
@@ -74,7 +74,7 @@ def _lift(change: Change, fact: FactRow) -> None:
 
 
 def reinstate_fact(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> Fact:
-    """For a fact that was retired by mistake, by hand or by the rules."""
+    """For a fact that was retired by mistake, or that is wrongly taken to be probably outdated."""
     with changing(runtime, ids.user_id(name), origin) as change:
         _lift(change, find_stored_fact(change, fact))
         lifted = find_stored_fact(change, fact)

@@ -12,13 +12,17 @@ from turnkeep_services.editing import entities, facts
 from turnkeep_services.lookup import reviews
 from turnkeep_services.lookup.reviews import OpenReview
 
-DECISIONS = {"dispute": ("keep_old", "keep_new", "keep_both"), "merge": ("merge", "separate")}
+DECISIONS = {
+    "dispute": ("keep_old", "keep_new", "keep_both"),
+    "outdated": ("keep_new", "keep_both"),
+    "merge": ("merge", "separate"),
+}
 
 
 def apply_decision(change: Change, review: OpenReview, decision: Decision, by: str) -> None:
     if decision not in DECISIONS[review["kind"]]:
         raise InvalidInput.at(
-            "decision", f"for a {review['kind']}, must be one of {', '.join(DECISIONS[review['kind']])}"
+            "decision", f"for the kind {review['kind']}, must be one of {', '.join(DECISIONS[review['kind']])}"
         )
     if review["kind"] == "merge":
         entities.record_verdict(change, review["first_id"], review["second_id"], decision == "merge", by)
@@ -28,7 +32,8 @@ def apply_decision(change: Change, review: OpenReview, decision: Decision, by: s
         facts.record_verdict(change, new, "retracted", old, by)
     else:
         # What cannot change, such as a birthplace, was wrong all along.
-        closing = "retracted" if review["facts"][0]["slot"].get("holds") == "fixed" else "ended"
+        was_wrong = review["kind"] == "dispute" and review["facts"][0]["slot"].get("holds") == "fixed"
+        closing = "retracted" if was_wrong else "ended"
         facts.record_verdict(change, old, closing if decision == "keep_new" else "compatible", new, by)
 
 

@@ -73,6 +73,8 @@ def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> A
     with runtime.db.autocommit(user=ids.user_id(user)) as tx:
         vocabulary = Vocabulary.load(runtime.settings, tx)
         references = [_reference(tx, vocabulary, named, f"entities.{at}") for at, named in enumerate(fact.entities)]
+        if fact.supersedes and not tx.column(queries.facts.successor, id=fact.supersedes):
+            raise InvalidInput.at("supersedes", "this user has no such fact")
     details = StoredDetails(**fact.model_dump(include=set(FactDetails.model_fields)), references=references)
     return _accept_all(runtime, user, [Arrival(identity.name_turn(turn), turn, fact_details=details)], origin, "")
 

@@ -16,6 +16,12 @@ def load_outlines(tx: Transaction, channel: str, entity: UUID | None = None) -> 
     return tx.rows(queries.overview.facts, channels=channels.ids_seen_from(tx, channel), entity=entity)
 
 
+def load_later_facts(tx: Transaction, doubted: Iterable[WeighedFactRow]) -> list[WeighedFactRow]:
+    """The standing facts that probably outdate these."""
+    later = facts.by_ids(tx, filter(None, (fact["maybe_superseded_by"] for fact in doubted)))
+    return [fact for fact in later.values() if fact["status"] not in ("superseded", "trashed")]
+
+
 def load_in_full(tx: Transaction, chosen: Iterable[FactOutlineRow], channel: str) -> list[WeighedFactRow]:
     """In the same order, without global facts that one of the channel's own outranks."""
     found = facts.by_ids(tx, order := [row["id"] for row in chosen])

@@ -11,7 +11,8 @@ from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import NotFound
-from turnkeep_schemas.facts import Fact, FactQuery
+from turnkeep_schemas.facts import Fact, FactQuery, Remembered
+from turnkeep_schemas.turns import Accepted
 from turnkeep_services.core import paging
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_wording
@@ -44,6 +45,23 @@ def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
             limit=query.limit + 1,
         )
     return paging.make_page(Fact, [in_local_time(row) for row in rows], query, "number")
+
+
+def describe_remembered(runtime: Runtime, name: str, accepted: Accepted) -> Remembered:
+    """The fact that was given directly, with the facts that it outdates."""
+    found = list_facts(runtime, name, FactQuery(status="all", turn=accepted.ids[0])).items
+    if not found:
+        return Remembered(**dict(accepted))
+    with runtime.db.snapshot(user=ids.user_id(name)) as tx:
+        keys = tx.column(queries.facts.outdated_by, id=found[0].id)
+        rows = by_ids(tx, keys)
+    outdated = [Fact.model_validate(rows[key]) for key in keys]
+    return Remembered(
+        **dict(accepted),
+        fact=found[0],
+        superseded=[fact for fact in outdated if fact.superseded_by],
+        maybe_superseded=[fact for fact in outdated if fact.maybe_superseded_by],
+    )
 
 
 def in_local_time(row: Dated) -> Dated:

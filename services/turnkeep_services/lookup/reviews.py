@@ -1,5 +1,7 @@
-"""The review queue: disputed facts, and entities that may be one."""
+"""The review queue: disputed facts, facts that are probably outdated, and entities that may be one."""
 
+from collections.abc import Sequence
+from typing import get_args
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
@@ -9,15 +11,18 @@ from turnkeep_infra.postgres.queries.entities import ListedEntityRow
 from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
-from turnkeep_schemas.editing import Review, ReviewQuery
+from turnkeep_schemas.editing import Review, ReviewKind, ReviewQuery
 from turnkeep_services.core import paging
 from turnkeep_services.core.change import scope
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup import entities, facts
 
+# Callers that know only these two kinds must not meet a third.
+_LISTED_BY_DEFAULT: list[ReviewKind] = ["dispute", "merge"]
+
 
 class OpenReview(ReviewRow):
-    """A review with its two sides: facts for a dispute, entities for a merge."""
+    """A review with its two sides: entities for a merge, and otherwise facts."""
 
     facts: list[WeighedFactRow]
     entities: list[ListedEntityRow]
@@ -27,12 +32,12 @@ def load_reviews(
     tx: Transaction,
     limit: int,
     *,
-    kind: str | None = None,
+    kinds: Sequence[ReviewKind] = get_args(ReviewKind),
     only: UUID | None = None,
     after: UUID = paging.FIRST_ID,
     unjudged: bool = False,
 ) -> list[OpenReview]:
-    rows = tx.rows(queries.editing.reviews, after=after, id=only, kind=kind, unjudged=unjudged, limit=limit)
+    rows = tx.rows(queries.editing.reviews, after=after, id=only, kinds=list(kinds), unjudged=unjudged, limit=limit)
     if not rows:
         return []
     parties = [party for row in rows for party in (row["first_id"], row["second_id"])]
@@ -47,11 +52,12 @@ def load_reviews(
     return found
 
 
-def reviews_of_kind(tx: Transaction, kind: str) -> list[Review]:
-    return [Review.model_validate(row) for row in load_reviews(tx, 1000, kind=kind)]
+def reviews_of_kind(tx: Transaction, kind: ReviewKind) -> list[Review]:
+    return [Review.model_validate(row) for row in load_reviews(tx, 1000, kinds=[kind])]
 
 
 def list_reviews(runtime: Runtime, name: str, query: ReviewQuery) -> Page[Review]:
     (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
+    kinds = [query.kind] if query.kind else _LISTED_BY_DEFAULT
     with runtime.db.snapshot(**scope(ids.user_id(name))) as tx:
-        return paging.make_page(Review, load_reviews(tx, query.limit + 1, kind=query.kind, after=after), query, "id")
+        return paging.make_page(Review, load_reviews(tx, query.limit + 1, kinds=kinds, after=after), query, "id")

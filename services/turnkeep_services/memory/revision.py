@@ -13,6 +13,7 @@ from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory.contradiction import derive
 from turnkeep_services.memory.contradiction.rules import searchable_terms
+from turnkeep_services.memory.judging import pairing
 from turnkeep_services.memory.rereading import planning
 from turnkeep_services.memory.resolution import resolve
 from turnkeep_services.memory.resolution.keys import blocking_keys
@@ -29,6 +30,8 @@ class Revision:
         self._assignments: set[UUID] = set()
         self._loosened: set[UUID] = set()
         self._turns: set[UUID] = set()
+        self._extracted: set[UUID] = set()
+        self._unpaired: set[UUID] = set()
         self._heirs: dict[Reference, Reference] = {}
 
     def touch(self, claims: Iterable[UUID]) -> None:
@@ -59,11 +62,17 @@ class Revision:
     def remove_claims(self, claims: Iterable[UUID]) -> None:
         if claims := list(claims):
             self._detach(claims)
+            self._drop_judgements(claims)
             self._turns.update(self._tx.column(queries.claims.delete, ids=claims))
+
+    def _drop_judgements(self, claims: Iterable[UUID]) -> None:
+        """These claims are gone or say something else, so the later ones need other pairs."""
+        self._unpaired.update(self._tx.column(queries.judgements.drop_of_claims, ids=list(claims)))
 
     def _detach(self, claims: list[UUID]) -> None:
         self.touch(claims)
         self._loosened.update(self._tx.column(queries.claims.drop_mentions, ids=claims))
+        self._tx.run(queries.judgements.leave_lanes, ids=claims)
 
     def replace_claims(self, by_turn: Mapping[UUID, Sequence[Claim]]) -> dict[UUID, list[UUID | None]]:
         """Make these the turns' claims, and return their ids. One that takes an old one's place has its id.
@@ -83,13 +92,16 @@ class Revision:
         self.remove_claims(gone)
         if replaced:
             self._detach(replaced)
+            self._drop_judgements(self._reworded)
         self._save(named)
+        self._extracted.update(named)
         self._turns.update(by_turn)
         return claim_ids
 
     def put_claims(self, claims: dict[UUID, tuple[UUID, Claim]]) -> None:
         """Add or overwrite claims by id, each with its turn."""
         self._detach(list(claims))
+        self._drop_judgements(claims)
         self._reworded.update(claims)
         self._save(claims)
         self._turns.update(turn for turn, _ in claims.values())
@@ -112,6 +124,7 @@ class Revision:
         self.index({key: reference for reference, key in references.items() if key in new})
         self._tx.write(queries.claims.save, rows)
         self._tx.write(queries.claims.add_mentions, mentions)
+        self._tx.run(queries.judgements.enter_lanes, ids=list(claims))
         self._claims.update(claims)
 
     def _hand_over(self, unmentioned: set[UUID]) -> None:
@@ -135,6 +148,10 @@ class Revision:
             affected = self._tx.rows(queries.claims.mentioning, assignments=moved)
             self.touch(row["id"] for row in affected)
             self._turns.update(row["turn_id"] for row in affected)
+        if self._extracted:
+            self._unpaired.update(self._extracted, pairing.find_followers(self._change, self._extracted))
+        if self._unpaired:
+            self.touch(pairing.choose_pairs(self._change, self._unpaired))
         if self._claims:
             self._tx.run(queries.claims.set_owners, ids=list(self._claims))
             # A promoted fact goes back to its channel to meet what is now said there. If it holds, it moves again.
@@ -144,9 +161,15 @@ class Revision:
             self.touch(set(self._claims))
         if self._turns:
             self._change.project("turn", self._tx.column(queries.turns.set_version, ids=list(self._turns)))
-        if new := derive.derive_facts(self._change, self._slots, self._facts, self._reworded):
-            self._tx.run(queries.facts.share_privacy, ids=new)
-        return new
+        derived = derive.derive_facts(self._change, self._slots, self._facts, self._reworded)
+        if derived.new_facts:
+            self._tx.run(queries.facts.share_privacy, ids=derived.new_facts)
+        # What the judge held against other claims follows its later claim to another fact, or falls with it.
+        if derived.shifted and (judged := self._tx.column(queries.judgements.earlier_claims, ids=derived.shifted)):
+            sequel = Revision(self._change)
+            sequel.touch(judged)
+            return derived.new_facts + sequel.apply_changes()
+        return derived.new_facts
 
 
 def _claim_row(claim_id: UUID, turn: UUID, claim: Claim, owner: UUID) -> NewClaimRow:

@@ -10,7 +10,7 @@ from turnkeep_schemas.claims import Extraction
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
-from turnkeep_services.memory import links
+from turnkeep_services.memory import links, named_supersessions
 from turnkeep_services.memory.revision import Revision
 from turnkeep_services.pipeline import document_versions, leases
 
@@ -49,6 +49,7 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
             queries.llm.mark_turns,
             [{"id": turn, "outcome": found.llm} for turn, found in extractions.items() if found.llm],
         )
+        revision.touch(named_supersessions.record_supersessions(change, extractions))
         links.link_nearest(change, revision.apply_changes())
         for turn, found in extractions.items():
             change.trail.add("turn.consolidated", level="verbose", turn=turn, claims=len(found.claims))

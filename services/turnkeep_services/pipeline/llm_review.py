@@ -1,4 +1,4 @@
-"""The LLM's word on the clashes and merges that the rules leave open."""
+"""The LLM's word on the clashes, doubts and merges that the rules and the judge leave open."""
 
 import json
 import logging
@@ -44,7 +44,7 @@ def _case(review: OpenReview) -> dict[str, object]:
     old, new = (
         {"about": f["subject"], "text": f["text"], "since": f["valid_from"].date().isoformat()} for f in review["facts"]
     )
-    return {"kind": "dispute", "old": old, "new": new}
+    return {"kind": review["kind"], "old": old, "new": new}
 
 
 def review_with_llm(runtime: Runtime, user: UUID) -> int:
@@ -65,7 +65,7 @@ def review_with_llm(runtime: Runtime, user: UUID) -> int:
         rulings = {}
     with changing(runtime, user, WORKER) as change:
         for label, row in offered.items():
-            change.tx.run(queries.editing.mark_judged, id=row["id"])
+            change.tx.run(queries.editing.mark_judged, id=row["id"], first=row["first_id"], second=row["second_id"])
             decision = rulings.get(label, "unsure")
             # Loaded again: a caller, or an earlier ruling, may have settled it meanwhile.
             for review in reviews.load_reviews(change.tx, 1, only=row["id"]):

@@ -30,6 +30,7 @@ class Table:
         self.codes: dict[str, dict[Hashable, int]] = {name: {} for name in _LABELS}
         self.values: dict[str, array[float]] = {name: array("d") for name in (*_LABELS, *_TIMES, *_NUMBERS)}
         self.successors: dict[int, UUID] = {}
+        self.doubters: dict[int, UUID] = {}
         self.sources: dict[int, list[int]] = {}
         self.facts_about: defaultdict[UUID, set[int]] = defaultdict(set)
         self._entities: dict[int, list[UUID]] = {}
@@ -49,6 +50,9 @@ class Table:
         self.successors.pop(at, None)
         if row["superseded_by"]:
             self.successors[at] = row["superseded_by"]
+        self.doubters.pop(at, None)
+        if row["maybe_superseded_by"]:
+            self.doubters[at] = row["maybe_superseded_by"]
         self.sources[at] = [position[turn] for turn in row["turns"] if turn in position]
         for entity in self._entities.get(at, ()):
             self.facts_about[entity].discard(at)
@@ -85,6 +89,12 @@ class Columns:
         def flags(name: str) -> Mask:
             return numbers(name).astype(bool)
 
+        def places(pointers: dict[int, UUID]) -> NDArray[np.intp]:
+            """For each item, the place of the one that it points to, or -1."""
+            found = np.full(len(table.values["at"]), -1, np.intp)
+            found[list(pointers)] = [position.get(item, -1) for item in pointers.values()]
+            return found
+
         self.kind, self.channel, self.speaker, self.conversation, self.subject, self.validity, self.domain = (
             Labels(table, name) for name in _LABELS
         )
@@ -93,8 +103,7 @@ class Columns:
         self.tells_time, self.waiting, self.length = flags("tells_time"), flags("waiting"), numbers("length")
         self.at, self.learned_at, self.ended_at = numbers("at"), numbers("learned_at"), numbers("ended_at")
         self.valid_from = np.where(self.is_fact, numbers("valid_from"), self.at)
-        self.successor = np.full(len(self.at), -1, np.intp)
-        self.successor[list(table.successors)] = [position.get(fact, -1) for fact in table.successors.values()]
+        self.successor, self.doubted_by = places(table.successors), places(table.doubters)
         self.facts_about = table.facts_about
 
         # Each pair is a fact and one of its source turns.

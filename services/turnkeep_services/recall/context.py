@@ -33,6 +33,8 @@ def _line(item: RecallItem) -> str:
         notes.append("partly outdated" if item.kind != "fact" else f"no longer true{ended}")
     elif item.status not in (None, "current"):
         notes.append(str(item.status))
+    elif item.maybe_superseded_by:
+        notes.append("may be outdated")
     voice = f"{item.speaker}: " if item.speaker else ""
     return one_line(f"- [{', '.join(notes)}] {voice}{item.text}")
 

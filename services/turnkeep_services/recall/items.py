@@ -35,6 +35,8 @@ class Hit:
     """For `known_at`: the fact's state then, if it has changed since."""
     tense: str = "current"
     """The one that the question asks for."""
+    later: UUID | None = None
+    """A fact that probably outdates it."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from turnkeep_services.recall import (
     hyde,
     index,
     items,
+    later_first,
     matching,
     plan,
     question,
@@ -103,6 +104,7 @@ class _Search:
         if chosen.uses("rerank"):
             with self._if_there("reranker"):
                 rerank.rerank(runtime.reranker, request.query, found, self.asked.past)
+        later_first.lift_later_items(found)
         return [item.shown(request.explain) for item in sorted(found, key=lambda item: -item.score)[: request.k]]
 
     def _load(self, tx: Transaction) -> bool:
@@ -163,6 +165,8 @@ class _Search:
         if (match.unembedded & seen.visible & ~memory.columns.waiting & (memory.columns.length > 0)).any():
             self.degraded.append("vectors")
         hits = self._best(seen, signals.score(memory, seen, match, cues, self._plan))
+        if "fact" in self._plan.kinds:
+            hits = later_first.add_later_hits(hits, memory, seen)
         return items.confirm_hits(tx, hits, self._request, seen.stands)
 
     def _best(self, seen: view.View, scored: signals.Signals) -> list[Hit]:

@@ -44,7 +44,10 @@ FROM these JOIN claims c ON c.terms && these.ending_terms AND c.owner_id = these
 WHERE these.ending_terms IS NOT NULL AND c.channel_id = these.channel_id
 UNION
 SELECT c.channel_id, c.owner_id, c.attribute, c.topic, NULL
-FROM fact_verdicts v JOIN claims c ON c.id = v.claim_id WHERE v.other_id = ANY(%(ids)s);
+FROM fact_verdicts v JOIN claims c ON c.id = v.claim_id WHERE v.other_id = ANY(%(ids)s)
+UNION
+SELECT c.channel_id, c.owner_id, c.attribute, c.topic, NULL
+FROM judgements j JOIN claims c ON c.id = j.earlier_id WHERE j.later_id = ANY(%(ids)s) AND j.verdict <> 'stands';
 
 -- name: in_slots
 -- The claims of each slot (every topic, where it is null), and the owner's claims elsewhere that may end them.

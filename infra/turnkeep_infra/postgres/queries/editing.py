@@ -1,11 +1,13 @@
 """The queries in editing.sql, and what each returns."""
 
+from datetime import datetime
 from typing import Literal, TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.rows import EntityRow, FactRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
+from turnkeep_schemas.editing import ReviewKind
 
 
 class EntityWithReferenceRow(EntityRow):
@@ -22,6 +24,12 @@ class MergedEntityRow(TypedDict):
     anchor_id: UUID
 
 
+class NamedSupersessionRow(TypedDict):
+    ended_claim: UUID
+    new_claim: UUID
+    at: datetime
+
+
 class AnchorRow(TypedDict):
     anchor_id: UUID
     chosen_name: str | None
@@ -29,7 +37,7 @@ class AnchorRow(TypedDict):
 
 class ReviewRow(TypedDict):
     id: UUID
-    kind: Literal["dispute", "merge"]
+    kind: ReviewKind
     first_id: UUID
     second_id: UUID
     reason: str
@@ -75,6 +83,7 @@ drop_attribute = Command(_SQL["drop_attribute"])
 claims_of_attribute = Column[UUID](_SQL["claims_of_attribute"])
 stored_fact = Query[FactRow](_SQL["stored_fact"])
 add_fact_verdict = Command(_SQL["add_fact_verdict"])
+named_supersessions = Query[NamedSupersessionRow](_SQL["named_supersessions"])
 drop_closing_verdicts = Command(_SQL["drop_closing_verdicts"])
 label_fact = Command(_SQL["label_fact"])
 reviews = Query[ReviewRow](_SQL["reviews"])

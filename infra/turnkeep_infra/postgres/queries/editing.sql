@@ -73,6 +73,14 @@ SELECT * FROM facts WHERE id = %(id)s;
 INSERT INTO fact_verdicts (id, user_id, verdict, claim_id, other_id, ended_at, judge, decided_at)
 VALUES (gen_random_uuid(), %(user)s, %(verdict)s, %(claim)s, %(other)s, %(ended_at)s, %(judge)s, %(now)s);
 
+-- name: named_supersessions
+-- Only on a turn's first reading, so that `reprocess` does not undo a later word on the fact.
+SELECT old.claim_ids[cardinality(old.claim_ids)] AS ended_claim, c.id AS new_claim, t.at
+FROM turns t JOIN claims c ON c.turn_id = t.id
+JOIN facts named ON named.id = (t.fact_details ->> 'supersedes')::uuid AND named.user_id = %(user)s
+JOIN facts old ON old.id = coalesce(named.merged_into, named.id)
+WHERE t.id = ANY(%(turns)s) AND t.version = 0 AND old.validity IN ('holds', 'disputed');
+
 -- name: drop_closing_verdicts
 DELETE FROM fact_verdicts WHERE claim_id = ANY(%(claims)s) AND verdict <> 'compatible';
 
@@ -85,13 +93,18 @@ SELECT * FROM (
     FROM disputes WHERE user_id = %(user)s
     UNION ALL
     SELECT id, 'merge', first_id, second_id, reason, judged FROM merge_suggestions WHERE user_id = %(user)s
+    UNION ALL
+    SELECT md5(id::text || maybe_superseded_by)::uuid, 'outdated', id, maybe_superseded_by,
+        'a later fact probably outdates it', llm_doubted IS NOT DISTINCT FROM maybe_superseded_by
+    FROM facts WHERE user_id = %(user)s AND maybe_superseded_by IS NOT NULL
 ) review
-WHERE id > %(after)s AND (%(id)s::uuid IS NULL OR id = %(id)s) AND (%(kind)s::text IS NULL OR kind = %(kind)s)
+WHERE id > %(after)s AND (%(id)s::uuid IS NULL OR id = %(id)s) AND kind = ANY(%(kinds)s)
   AND NOT (judged AND %(unjudged)s)
 ORDER BY id LIMIT %(limit)s;
 
 -- name: mark_judged
-WITH marked AS (UPDATE disputes SET judged = true WHERE id = %(id)s)
+WITH disputes AS (UPDATE disputes SET judged = true WHERE id = %(id)s),
+doubts AS (UPDATE facts SET llm_doubted = %(second)s WHERE id = %(first)s AND maybe_superseded_by = %(second)s)
 UPDATE merge_suggestions SET judged = true WHERE id = %(id)s;
 
 -- name: links

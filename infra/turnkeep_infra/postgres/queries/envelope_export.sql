@@ -29,7 +29,7 @@ FROM entities WHERE user_id = %(user)s ORDER BY number;
 SELECT f.id, d.text, d.subject, d.subject_id, d.channel, d.status, f.validity, f.reason, f.occurred_at, f.valid_from,
     f.ended_at, f.superseded_by, (SELECT jsonb_agg(s - 'document') FROM jsonb_array_elements(d.sources) s) AS sources,
     f.labels, f.privacy, f.pinned, f.strength, f.used_at, f.recall_count, f.learned_at, f.known_from, f.retired_at,
-    f.archived_at, f.trashed_at, f.merged_into, f.anchor_id
+    f.archived_at, f.trashed_at, f.merged_into, f.anchor_id, f.maybe_superseded_by
 FROM facts f LEFT JOIN LATERAL (SELECT * FROM fact_details WHERE id = f.id OFFSET 0) d ON true
 WHERE f.user_id = %(user)s ORDER BY f.number;
 
@@ -48,6 +48,11 @@ SELECT kept_id, other_id, same, judge, decided_at FROM entity_verdicts WHERE use
 -- name: fact_verdicts
 SELECT id, verdict, claim_id, other_id, ended_at, judge, decided_at FROM fact_verdicts
 WHERE user_id = %(user)s ORDER BY decided_at, id;
+
+-- name: judgements
+-- Those that found nothing change no fact, and are left out.
+SELECT earlier_id, later_id, similarity, verdict, reason, score, model FROM judgements
+WHERE user_id = %(user)s AND verdict IS DISTINCT FROM 'stands' ORDER BY 1, 2;
 
 -- name: fact_versions
 SELECT fact_id, known_from, known_to, validity, occurred_at, valid_from, ended_at, superseded_by FROM fact_versions

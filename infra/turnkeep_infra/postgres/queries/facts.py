@@ -34,6 +34,7 @@ class DerivedFactRow(TypedDict):
     valid_from: datetime
     ended_at: datetime | None
     superseded_by: UUID | None
+    maybe_superseded_by: UUID | None
     hidden: bool
 
 
@@ -58,6 +59,7 @@ set_disputes = Column[UUID](_SQL["set_disputes"])
 link_nearest = Column[UUID](_SQL["link_nearest"])
 page = Query[WeighedFactRow](_SQL["page"])
 by_ids = Query[WeighedFactRow](_SQL["by_ids"])
+outdated_by = Column[UUID](_SQL["outdated_by"])
 past_their_end = Query[FactRow](_SQL["past_their_end"])
 successor = Column[UUID](_SQL["successor"])
 share_privacy = Command(_SQL["share_privacy"])

@@ -5,22 +5,22 @@ SELECT * FROM facts WHERE id = ANY(%(ids)s) OR merged_into = ANY(%(ids)s) OR anc
 INSERT INTO facts (
     id, user_id, anchor_id, claim_id, channel_id, subject_id, object_id, entity_ids, claim_ids, importance,
     confidence, lasting, validity, reason, occurred_at, valid_from, ended_at, superseded_by, hidden, learned_at,
-    known_from, retired_at, used_at, archived_at, strength, version
+    known_from, retired_at, used_at, archived_at, strength, maybe_superseded_by, version
 )
 SELECT
     id, %(user)s, anchor_id, claim_id, channel_id, subject_id, object_id, entity_ids, claim_ids, importance,
     confidence, lasting, validity, reason, occurred_at, valid_from, ended_at, superseded_by, hidden, %(now)s,
-    known_from, retired_at, used_at, archived_at, strength, %(version)s
+    known_from, retired_at, used_at, archived_at, strength, maybe_superseded_by, %(version)s
 FROM jsonb_populate_recordset(NULL::facts, %(rows)s)
 ON CONFLICT (id) DO UPDATE SET
     (anchor_id, merged_into, claim_id, channel_id, subject_id, object_id, entity_ids, claim_ids, importance,
      confidence, lasting, validity, reason, occurred_at, valid_from, ended_at, superseded_by, hidden, known_from,
-     retired_at, used_at, archived_at, strength, version)
+     retired_at, used_at, archived_at, strength, maybe_superseded_by, version)
   = (excluded.anchor_id, NULL, excluded.claim_id, excluded.channel_id, excluded.subject_id, excluded.object_id,
      excluded.entity_ids, excluded.claim_ids, excluded.importance, excluded.confidence, excluded.lasting,
      excluded.validity, excluded.reason, excluded.occurred_at, excluded.valid_from, excluded.ended_at,
      excluded.superseded_by, excluded.hidden, excluded.known_from, excluded.retired_at, excluded.used_at,
-     excluded.archived_at, excluded.strength, excluded.version);
+     excluded.archived_at, excluded.strength, excluded.maybe_superseded_by, excluded.version);
 
 -- name: close_versions
 INSERT INTO fact_versions
@@ -29,7 +29,8 @@ FROM facts WHERE id = ANY(%(ids)s) AND known_from < %(now)s
 ON CONFLICT DO NOTHING;
 
 -- name: absorb
-UPDATE facts f SET merged_into = r.merged_into, claim_ids = '{}', entity_ids = '{}', version = %(version)s
+UPDATE facts f SET merged_into = r.merged_into, claim_ids = '{}', entity_ids = '{}', maybe_superseded_by = NULL,
+    version = %(version)s
 FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, merged_into uuid) WHERE f.id = r.id;
 
 -- name: delete
@@ -92,6 +93,10 @@ ORDER BY CASE WHEN %(newest_first)s THEN -d.number ELSE d.number END LIMIT %(lim
 -- name: by_ids
 SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight
 FROM fact_details d WHERE d.id = ANY(%(ids)s) AND d.user_id = %(user)s;
+
+-- name: outdated_by
+SELECT id FROM facts
+WHERE (superseded_by = %(id)s OR maybe_superseded_by = %(id)s) AND merged_into IS NULL AND NOT hidden ORDER BY number;
 
 -- name: past_their_end
 -- Only a passing state has an end while it still stands.

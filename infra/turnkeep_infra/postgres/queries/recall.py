@@ -55,6 +55,7 @@ class RecalledFactRow(TypedDict):
     utc_offset: int
     ended_utc_offset: int | None
     superseded_by: UUID | None
+    maybe_superseded_by: UUID | None
     sources: list[SourceJson]
     owner_id: UUID
     attribute: str
@@ -82,6 +83,7 @@ class IndexedFactRow(TypedDict):
     ended_at: datetime | None
     validity: Validity
     superseded_by: UUID | None
+    maybe_superseded_by: UUID | None
     hidden: bool
     archived: bool
     domain: str

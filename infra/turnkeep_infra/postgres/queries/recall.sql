@@ -19,7 +19,7 @@ FROM users WHERE id = %(user)s;
 
 -- name: facts
 SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense, occurred_at, precision, ended_at,
-    utc_offset, ended_utc_offset, superseded_by, sources, owner_id, attribute, topic, negated,
+    utc_offset, ended_utc_offset, superseded_by, maybe_superseded_by, sources, owner_id, attribute, topic, negated,
     CASE WHEN %(rivals)s THEN slot ELSE '{}' END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight,
     (
         SELECT json_agg(json_build_object('id', l.id, 'text', (
@@ -46,7 +46,8 @@ SELECT name FROM channels WHERE user_id = %(user)s;
 -- name: facts_since
 SELECT 'fact' AS kind, f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids,
     f.occurred_at AS at, f.learned_at, f.valid_from, f.ended_at, f.validity,
-    f.superseded_by, f.hidden OR f.merged_into IS NOT NULL AS hidden, f.archived_at IS NOT NULL AS archived,
+    f.superseded_by, f.maybe_superseded_by,
+    f.hidden OR f.merged_into IS NOT NULL AS hidden, f.archived_at IS NOT NULL AS archived,
     coalesce(f.labels ->> 'domain', c.body ->> 'domain', 'general') AS domain,
     (SELECT speaker FROM turns WHERE id = c.turn_id) AS speaker,
     ARRAY(SELECT turn_id FROM claims WHERE id = ANY(f.claim_ids)) AS turns,

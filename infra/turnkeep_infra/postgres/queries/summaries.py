@@ -48,6 +48,9 @@ class SummaryFactRow(TypedDict):
     occurred_at: datetime
     precision: Precision | None
     utc_offset: int
+    maybe_superseded_by: UUID | None
+    is_brought_along: bool
+    """It is here only because it probably outdates another of the entity's facts."""
 
 
 class SummaryInViewRow(SummaryRow):

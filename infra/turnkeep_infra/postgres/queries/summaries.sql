@@ -4,11 +4,12 @@ SELECT id, user_id, %(version)s FROM entities WHERE id = ANY(%(ids)s) AND merged
 ON CONFLICT (entity_id) DO UPDATE SET version = excluded.version;
 
 -- name: due
--- While the user's turns are still coming through, a summary waits, but not for ever.
+-- While the user's turns are still coming through or being judged, a summary waits, but not for ever.
 SELECT entity_id, version FROM summary_work
 WHERE user_id = %(user)s AND (queued_at < now() - make_interval(secs => %(patience)s) OR NOT EXISTS (
     SELECT FROM turn_work
     WHERE user_id = %(user)s AND stage IN ('accepted', 'extracted') AND error IS NULL AND attempts <= 1
+    UNION ALL SELECT FROM judgements WHERE user_id = %(user)s AND verdict IS NULL
 ))
 ORDER BY queued_at, entity_id LIMIT %(limit)s;
 
@@ -26,20 +27,21 @@ SELECT id, name, type, base_type, is_user, trashed_at FROM entities WHERE id = A
 
 -- name: facts
 -- For each entity and channel, the weightiest standing facts: those about it, then those that mention it.
+-- With each comes the later fact that probably outdates it.
 SELECT
     chosen.entity_id, d.id, d.channel_id, d.subject_id, d.subject, d.speaker, d.text, d.public, d.privacy, d.status,
     d.owner_id, d.attribute, d.topic, d.slot, d.negated, d.importance, d.valid_from, d.tense, d.occurred_at, d.precision,
-    d.utc_offset
+    d.utc_offset, d.maybe_superseded_by, d.id <> chosen.id AS is_brought_along
 FROM (
-    SELECT e.id AS entity_id, f.id, row_number() OVER (
+    SELECT e.id AS entity_id, f.id, f.maybe_superseded_by, row_number() OVER (
         PARTITION BY e.id, f.channel_id
         ORDER BY f.subject_id = e.id DESC, f.importance DESC, f.valid_from DESC, f.number
     ) AS rank
     FROM unnest(%(ids)s::uuid[]) AS e(id) JOIN facts f ON f.entity_ids @> ARRAY[e.id]
     WHERE f.validity IN ('holds', 'disputed') AND NOT f.hidden AND f.archived_at IS NULL
       AND (f.ended_at IS NULL OR f.ended_at > %(now)s)
-) chosen, LATERAL (SELECT * FROM fact_details WHERE id = chosen.id OFFSET 0) d
-WHERE chosen.rank <= %(limit)s
+) chosen, LATERAL (SELECT * FROM fact_details WHERE id IN (chosen.id, chosen.maybe_superseded_by) OFFSET 0) d
+WHERE chosen.rank <= %(limit)s AND d.status IN ('current', 'disputed', 'archived')
 ORDER BY chosen.rank, d.number;
 
 -- name: of_entities

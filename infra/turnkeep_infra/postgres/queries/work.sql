@@ -66,7 +66,8 @@ SELECT DISTINCT user_id, CASE stage WHEN 'accepted' THEN 'extract' ELSE 'consoli
 FROM turn_work WHERE stage <> 'failed' AND next_attempt_at <= now()
 UNION SELECT user_id, 'consolidate' FROM documents WHERE status = 'processing'
 UNION SELECT id, 'extract' FROM users WHERE needs_vectors
-UNION ALL SELECT DISTINCT user_id, 'summarize' FROM summary_work
+UNION SELECT user_id, 'summarize' FROM summary_work
+UNION SELECT user_id, 'summarize' FROM judgements WHERE verdict IS NULL
 UNION ALL SELECT DISTINCT user_id, 'project' FROM outbox;
 
 -- name: is_gathering
@@ -80,23 +81,26 @@ SELECT EXISTS (
 );
 
 -- name: state_of_turns
--- Whether these turns are through, with the summaries that they changed.
+-- Whether these turns are through, with the judge's verdicts and the summaries that they changed.
 SELECT NOT EXISTS (SELECT FROM turn_work WHERE turn_id = ANY(%(ids)s) AND stage <> 'failed')
+   AND NOT EXISTS (SELECT FROM judgements WHERE user_id = %(user)s AND verdict IS NULL)
    AND NOT EXISTS (SELECT FROM summary_work WHERE user_id = %(user)s) AS done,
    EXISTS (SELECT FROM turn_work WHERE turn_id = ANY(%(ids)s) AND stage = 'failed') AS failed;
 
 -- name: backlog
 SELECT
-    turns.count + summaries.count
+    turns.count + pairs.count + summaries.count
         + (SELECT count(*) FROM documents WHERE status = 'processing' AND (%(user)s::uuid IS NULL OR user_id = %(user)s))
         + (SELECT count(*) FROM users WHERE needs_vectors AND (%(user)s::uuid IS NULL OR id = %(user)s)) AS pending,
     graph.count AS graph_pending,
     (SELECT count(*) FROM dead_letters WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) AS failed,
-    coalesce(extract(epoch FROM now() - least(turns.since, summaries.since)), 0)::float AS oldest_pending_seconds,
+    coalesce(extract(epoch FROM now() - least(turns.since, pairs.since, summaries.since)), 0)::float AS oldest_pending_seconds,
     coalesce(extract(epoch FROM now() - graph.since), 0)::float AS graph_lag_seconds
 FROM
     (SELECT count(*), min(queued_at) AS since FROM turn_work
      WHERE stage <> 'failed' AND (%(user)s::uuid IS NULL OR user_id = %(user)s)) turns,
+    (SELECT count(*), min(queued_at) AS since FROM judgements
+     WHERE verdict IS NULL AND (%(user)s::uuid IS NULL OR user_id = %(user)s)) pairs,
     (SELECT count(*), min(queued_at) AS since FROM summary_work
      WHERE %(user)s::uuid IS NULL OR user_id = %(user)s) summaries,
     (SELECT count(*), min(queued_at) AS since FROM outbox
@@ -112,7 +116,9 @@ FROM turn_work WHERE user_id = %(user)s AND stage = 'accepted';
 -- name: progress
 SELECT t.accepted_at, w.stage, coalesce(w.attempts, 0) AS attempts, w.error,
     CASE WHEN w.stage <> 'failed' AND w.error IS NOT NULL THEN w.next_attempt_at END AS next_attempt_at, made.facts,
-    EXISTS (SELECT FROM summary_work WHERE entity_id = ANY(named.entities)) AS summaries_due,
+    EXISTS (SELECT FROM summary_work WHERE entity_id = ANY(named.entities)) OR EXISTS (
+        SELECT FROM claims c JOIN judgements j ON j.later_id = c.id WHERE c.turn_id = t.id AND j.verdict IS NULL
+    ) AS summaries_due,
     EXISTS (SELECT FROM outbox WHERE item_id = ANY(made.facts || named.entities || t.id)) AS graph_due
 FROM turns t LEFT JOIN turn_work w ON w.turn_id = t.id,
 LATERAL (SELECT ARRAY(SELECT DISTINCT fact_id FROM claims WHERE turn_id = t.id) AS facts) made,

@@ -13,7 +13,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory import stable_ids
-from turnkeep_services.memory.contradiction import passing, saving, timeline
+from turnkeep_services.memory.contradiction import passing, saving, timeline, verdict_loading
 from turnkeep_services.memory.contradiction.said import Said
 from turnkeep_services.memory.contradiction.timeline import Run, Verdict
 from turnkeep_services.memory.resolution.resolve import assignment_id
@@ -31,35 +31,32 @@ class _Loaded:
     entities: set[UUID]
 
 
-def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworded: set[UUID]) -> list[UUID]:
-    """`bereft` are facts that may have lost claims. Returns the ids of the facts that are new."""
+@dataclass(frozen=True)
+class Derived:
+    new_facts: list[UUID]
+    shifted: list[UUID]
+    """Claims that moved to another fact, or whose fact became or ceased to be retracted."""
+
+
+def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworded: set[UUID]) -> Derived:
+    """`bereft` are facts that may have lost claims."""
     if not slots:
-        return []
+        return Derived([], [])
     declared = change.vocabulary.attributes
     keys = list({(c, owner, name, None if declared.get(name) else topic) for c, owner, name, topic in slots})
     by_slot = _load(change, keys)
     everything = [item for items in by_slot.values() for item in items]
     members = {item.said.id: item for item in everything if item.said.member}
     fact_of = {item.said.id: item.row["fact_id"] for item in everything}
-    verdicts = defaultdict(list)
-    for row in change.tx.rows(queries.claims.verdicts, ids=list(fact_of)):
-        if row["other_id"]:
-            fact_of.setdefault(row["other_id"], row["other_fact"])
-        verdicts[row["claim_id"]].append(
-            Verdict(
-                verdict=row["verdict"],
-                claim=row["claim_id"],
-                other=row["other_id"],
-                ended_at=row["ended_at"],
-                judge=row["judge"],
-            )
-        )
+    verdicts = verdict_loading.load_verdicts(change.tx, fact_of)
+    judgements = verdict_loading.load_judgements(change.tx, list(members), fact_of)
 
     runs = []
     for index, items in by_slot.items():
         live = [item.said for item in items if not item.row["trashed"]]
         judged = [v for said in live for v in verdicts[said.id] if v.judge != passing.TIME]
-        runs += timeline.replay_slot(live, judged, declared.get(keys[index][2]))
+        against = [judgement for said in live for judgement in judgements[said.id]]
+        runs += timeline.replay_slot(live, judged, declared.get(keys[index][2]), against)
     runs.sort(key=lambda run: (run.lead.sequence[1], run.lead.order))
 
     previous = {claim: fact_of[claim] for claim in members}
@@ -81,12 +78,22 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     rows += [_fact_row(fact, run, members, fact_of, facts.get(fact), True) for fact, run in hidden.items()]
     sources = {claim: item.said.turn for claim, item in members.items()}
     fresh = {claim for claim, had in previous.items() if had is None}
-    saving.save_facts(change, rows, facts, sources, fresh, reworded)
+    grounds = {fact: run.grounds for fact, run in derived.items()}
+    saving.save_facts(change, rows, facts, sources, fresh, reworded, grounds)
     saving.retire_facts(change, heirs.absorbed, [fact for fact in heirs.gone if fact not in hidden], facts)
     attached = {claim: heirs.absorbed.get(held, held) for claim in members if (held := fact_of[claim])}
     change.tx.write(queries.claims.attach, [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
     _save_disputes(change, derived, facts)
-    return [fact for fact in derived if fact not in facts]
+    return Derived([fact for fact in derived if fact not in facts], _find_shifted(derived, facts, previous))
+
+
+def _find_shifted(derived: dict[UUID, Run], old: dict[UUID, FactRow], previous: dict[UUID, UUID | None]) -> list[UUID]:
+    shifted = []
+    for fact, run in derived.items():
+        was_retracted = fact in old and old[fact]["validity"] == "retracted"
+        has_turned = was_retracted != (run.validity == "retracted")
+        shifted += [s.id for s in run.claims if previous[s.id] and (has_turned or previous[s.id] != fact)]
+    return shifted
 
 
 def _rank_for_id(fact: FactRow, verdicts: dict[UUID, list[Verdict]]) -> tuple[bool, bool, bool, int]:
@@ -159,6 +166,7 @@ def _fact_row(
         "valid_from": run.valid_from,
         "ended_at": run.ended_at,
         "superseded_by": fact_of.get(run.ended_by) if run.ended_by else None,
+        "maybe_superseded_by": fact_of.get(run.doubted_by) if run.doubted_by else None,
         "hidden": hidden,
     }
     if hidden and old:

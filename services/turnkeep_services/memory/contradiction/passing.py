@@ -24,7 +24,7 @@ def settle_end(run: Run, verdicts: Sequence[Verdict], pinned: bool) -> None:
         return
     seen_to_pass = any(v.judge == TIME and v.ended_at and v.ended_at >= end for v in verdicts)
     if seen_to_pass or run.validity == "ended":
-        run.close("ended", PASSED, end, None)
+        run.close("ended", PASSED, end, None, TIME)
     else:
         run.ended_at = end
 

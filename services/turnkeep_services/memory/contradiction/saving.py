@@ -27,8 +27,12 @@ def save_facts(
     turn_of: dict[UUID, UUID],
     fresh: set[UUID],
     reworded: set[UUID],
+    grounds: Mapping[UUID, Mapping[str, str | float | None]],
 ) -> None:
-    """`fresh` are the claims that had no fact before; `reworded` are those that were extracted anew."""
+    """`fresh` are the claims that had no fact before; `reworded` are those that were extracted anew.
+
+    `grounds` says for each fact what decided its state.
+    """
     leads = {row["id"]: turn_of[row["claim_id"]] for row in derived}
     changed: list[NewFactRow] = []
     closed, mentioned = [], set()
@@ -49,11 +53,14 @@ def save_facts(
         for action, turn, reason in _events(row, old, turn_of, leads, fresh):
             details: JsonObject = {}
             if action in ("fact.superseded", "fact.retracted"):
-                details["superseded_by"] = row["superseded_by"]
+                details = {"superseded_by": row["superseded_by"], **grounds.get(row["id"], {})}
+            elif action == "fact.doubted":
+                details = {"maybe_superseded_by": row["maybe_superseded_by"], **grounds[row["id"]]}
             change.trail.add(action, fact=row["id"], entity=row["subject_id"], turn=turn, reason=reason, **details)
         change.stale_summaries.update(row["entity_ids"])
     if closed:
         change.tx.run(queries.facts.close_versions, ids=closed)
+        change.stale_summaries.update(change.tx.column(queries.judgements.entities_in_doubt, ids=closed))
     change.tx.write(queries.facts.save, changed)
     change.project("fact", (row["id"] for row in changed))
     if mentioned:
@@ -91,6 +98,8 @@ def _events(
         if row["superseded_by"] in leads:
             cause = leads[row["superseded_by"]]
         yield _ACTIONS[row["validity"]], cause, row["reason"] or "nothing stands against it any more"
+    elif row["maybe_superseded_by"] and not (old and old["maybe_superseded_by"] == row["maybe_superseded_by"]):
+        yield "fact.doubted", turn_of[row["claim_id"]], "a later fact probably outdates it"
     elif old and not said and row["hidden"] == old["hidden"]:
         yield "fact.revised", turn_of[row["claim_id"]], "its sources, entities or dates changed"
     if old and row["hidden"] != old["hidden"]:

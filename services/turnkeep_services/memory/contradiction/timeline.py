@@ -1,5 +1,7 @@
 """The claims of one slot, played through in the order of the world. Pure: the same claims give the same facts."""
 
+from bisect import insort
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -12,7 +14,7 @@ from turnkeep_services.memory.contradiction import rules
 from turnkeep_services.memory.contradiction.said import Said
 
 # "I moved last month" is news, and outranks what was said before it. "I moved in 2010" is history.
-_STILL_NEWS = timedelta(days=183)
+STILL_NEWS = timedelta(days=183)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,20 @@ class Verdict:
     other: UUID | None = None
     ended_at: datetime | None = None
     judge: str = "caller"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The judge's word that a later claim, of any slot, outdates an earlier one or probably does."""
+
+    earlier: UUID
+    later: Said
+    is_sure: bool
+    reason: str
+    score: float | None = None
+    model: str | None = None
+    later_claims: frozenset[UUID] = frozenset()
+    """All that say the same as the later claim."""
 
 
 @dataclass(eq=False)
@@ -38,6 +54,9 @@ class Run:
     """A claim."""
     disputes: "list[Run]" = field(default_factory=list)
     """Earlier runs that it clashes with."""
+    closed_by: str = "rules"
+    judgement: Judgement | None = None
+    """What ended it or, while it holds, what probably outdates it."""
 
     @property
     def lead(self) -> Said:
@@ -56,18 +75,38 @@ class Run:
     def has_passed_by(self, moment: datetime) -> bool:
         return self.passes_at is not None and self.passes_at < moment
 
-    def close(self, validity: Validity, reason: str, when: datetime | None, by: UUID | None) -> None:
-        self.validity, self.reason, self.ended_by = validity, reason, by
+    @property
+    def doubted_by(self) -> UUID | None:
+        """A later claim that probably outdates it."""
+        return self.judgement.later.id if self.judgement and self.validity == "holds" else None
+
+    @property
+    def grounds(self) -> dict[str, str | float | None]:
+        """For the audit trail: what decided its present state."""
+        if self.judgement:
+            return {"decided_by": "judge", "score": self.judgement.score, "model": self.judgement.model}
+        return {"decided_by": self.closed_by}
+
+    def close(
+        self, validity: Validity, reason: str, when: datetime | None, by: UUID | None, closed_by: str = "rules"
+    ) -> None:
+        self.closed_by = closed_by
+        self.validity, self.reason, self.ended_by, self.judgement = validity, reason, by, None
         self.ended_at = max(when, self.valid_from) if when and validity == "ended" else None
 
 
-def replay_slot(claims: Sequence[Said], verdicts: Sequence[Verdict] = (), declared: bool | None = None) -> list[Run]:
+def replay_slot(
+    claims: Sequence[Said],
+    verdicts: Sequence[Verdict] = (),
+    declared: bool | None = None,
+    judgements: Sequence[Judgement] = (),
+) -> list[Run]:
     ordered = _world_order(claims)
     muted = {verdict.claim for verdict in verdicts if verdict.verdict == "retracted"}
-    runs = _Replay(verdicts, muted, declared).play(ordered)
+    runs = _Replay(verdicts, muted, declared).play(ordered, judgements)
     # What was never true ended nothing, so play again with the retracted claims silenced.
     retracted = {said.id for run in runs if run.validity == "retracted" for said in run.claims}
-    return runs if retracted <= muted else _Replay(verdicts, muted | retracted, declared).play(ordered)
+    return runs if retracted <= muted else _Replay(verdicts, muted | retracted, declared).play(ordered, judgements)
 
 
 def _world_order(claims: Sequence[Said]) -> list[Said]:
@@ -80,7 +119,7 @@ def _world_order(claims: Sequence[Said]) -> list[Said]:
             last_undated = said.at
             keys[said] = (moment, 0, moment, said.order)
             continue
-        news = said.at - (said.valid_from + date_wording.period_length(claim.precision)) <= _STILL_NEWS
+        news = said.at - (said.valid_from + date_wording.period_length(claim.precision)) <= STILL_NEWS
         moment = max(said.valid_from, last_undated) if news and last_undated else said.valid_from
         # At one moment, keep the order of speaking against undated claims, and that of dates among dated ones.
         keys[said] = (moment, 1, said.valid_from, said.order)
@@ -95,19 +134,28 @@ class _Replay:
         self._declared = declared
         self._runs: list[Run] = []
         self._standing: list[Run] = []
+        self._due: list[tuple[Judgement, Run]] = []
         self._positions: dict[Said, int] = {}
 
-    def play(self, ordered: list[Said]) -> list[Run]:
+    def play(self, ordered: list[Said], judgements: Sequence[Judgement]) -> list[Run]:
         self._positions = {said: position for position, said in enumerate(ordered)}
+        against = defaultdict(list)
+        for judgement in judgements:
+            against[judgement.earlier].append(judgement)
         for said in ordered:
+            self._apply_judgements(before=said)
             self._apply_endings(said)
             if said.member:
                 run = self._place(said)
+                for judgement in against[said.id]:
+                    insort(self._due, (judgement, run), key=lambda due: due[0].later.order)
                 self._apply_clashes(said, run)
                 if verdict := self._closing.get(said.id):
                     validity: Validity = "ended" if verdict.verdict == "ended" else "retracted"
-                    run.close(validity, f"judged by {verdict.judge}", verdict.ended_at or said.at, verdict.other)
+                    reason = f"judged by {verdict.judge}"
+                    run.close(validity, reason, verdict.ended_at or said.at, verdict.other, verdict.judge)
             self._standing = [run for run in self._standing if run.validity == "holds"]
+        self._apply_judgements(before=None)
         for run in self._runs:
             run.disputes = [old for old in run.disputes if old in self._standing and run in self._standing]
         for run in self._standing:
@@ -121,10 +169,33 @@ class _Replay:
         for run in self._standing:
             if run.validity == "holds" and rules.repeats(run.lead, said) and not run.has_passed_by(said.at):
                 run.claims.append(said)
+                run.judgement = None
                 return run
         self._runs.append(run := Run([said]))
         self._standing.append(run)
         return run
+
+    def _apply_judgements(self, before: Said | None) -> None:
+        """Apply those whose later claim was said before this one. The rules have had their say on that claim."""
+        while self._due and (before is None or self._due[0][0].later.order < before.order):
+            judgement, run = self._due.pop(0)
+            if run.validity != "holds" or self._is_overruled(judgement, run):
+                continue
+            if judgement.is_sure:
+                run.close("ended", judgement.reason, judgement.later.valid_from, judgement.later.id)
+                self._standing.remove(run)
+            run.judgement = judgement
+
+    def _is_overruled(self, judgement: Judgement, run: Run) -> bool:
+        """A person has said that both hold, or the slot's own rules have dealt with the pair."""
+        later = judgement.later
+        if judgement.later.order < run.claims[-1].order or later.id in self._muted:
+            return True
+        same_as_later = {later.id, *judgement.later_claims}
+        if any(frozenset((said.id, other)) in self._compatible for said in run.claims for other in same_as_later):
+            return True
+        in_slot = next((other for other in self._standing if later.id in (said.id for said in other.claims)), None)
+        return in_slot is not None and (in_slot is run or run in in_slot.disputes or self._declared is False)
 
     def _excused(self, old: Run, new: Sequence[Said]) -> bool:
         return any(frozenset((a.id, b.id)) in self._compatible for a in old.claims for b in new)

@@ -9,6 +9,7 @@ from uuid import UUID
 from turnkeep_infra.postgres.queries.summaries import SummaryFactRow, SummarySubjectRow
 from turnkeep_schemas.facts import Status
 from turnkeep_services.language.date_wording import DatedText, with_date
+from turnkeep_services.memory.doubts import put_later_first
 
 MOST_FACTS = 20
 _MOST_CHARS = 2000
@@ -27,6 +28,7 @@ class StatedFact(DatedText):
     """The columns that `state_fact` reads. Any row that has them will do."""
 
     status: Status
+    maybe_superseded_by: UUID | None
 
 
 def as_sentence(text: str) -> str:
@@ -60,12 +62,18 @@ def _voice(fact: SummaryFactRow) -> str | None:
 def state_fact(fact: StatedFact) -> str:
     """As a sentence, with its date and any doubt."""
     text = with_date(fact)
-    return as_sentence(f"{text.rstrip('.')} (disputed)" if fact["status"] == "disputed" else text)
+    if fact["status"] == "disputed":
+        return as_sentence(f"{text.rstrip('.')} (disputed)")
+    if fact["maybe_superseded_by"]:
+        return as_sentence(f"{text.rstrip('.')} (may be outdated)")
+    return as_sentence(text)
 
 
 def compose_private(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -> Draft:
     """In the speakers' own words. Where "I" is not the user, the summary says who it is."""
-    chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
+    own = [fact for fact in facts if not fact["is_brought_along"]]
+    chosen = _within_budget(put_later_first(own, facts))
+    chosen = put_later_first(sorted(chosen, key=lambda fact: _reading_order(entity["id"], fact)))
     parts = []
     for speaker, said in groupby(chosen, _voice):
         text = " ".join(map(state_fact, said))
@@ -79,6 +87,7 @@ def publishable(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -> l
         fact
         for fact in facts
         if fact["public"]
+        and not fact["is_brought_along"]
         and fact["status"] == "current"
         and (fact["subject_id"] == entity["id"] or fact["privacy"] == "public")
     ]
@@ -86,7 +95,7 @@ def publishable(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -> l
 
 def compose_public(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -> Draft:
     """`facts` must come from `publishable`. After the first sentence, the name gives way to "It"."""
-    chosen = sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact))
+    chosen = put_later_first(sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact)))
     name = re.compile(rf"^{re.escape(entity['name'])}(?= [a-z]+s\b)", re.IGNORECASE)
     sentences = [
         as_sentence(name.sub("It", with_date(fact)) if index else with_date(fact)) for index, fact in enumerate(chosen)

@@ -72,7 +72,7 @@ def draft_summaries(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Dr
         facts[fact["entity_id"]].append(fact)
     drafts: dict[Key, Draft] = {}
     for entity in tx.rows(queries.summaries.subjects, ids=list(entities)):
-        for channel in {fact["channel_id"] for fact in facts[entity["id"]]}:
+        for channel in {fact["channel_id"] for fact in facts[entity["id"]] if not fact["is_brought_along"]}:
             view = [fact for fact in facts[entity["id"]] if fact["channel_id"] in (channel, shared)]
             beaten = find_outranked(view, channel)
             view = [fact for fact in view if fact["id"] not in beaten]

@@ -47,7 +47,7 @@ def import_envelope(
         if any(counts.values()):
             for query in (queries.graph.start_over, queries.graph.queue_everything, queries.embeddings.mark_needed):
                 change.tx.run(query)
-            change.wakes.update(("extract", "project"))
+            change.wakes.update(("extract", "summarize", "project"))
     return Imported(dry_run=options.dry_run, **counts, left_out=+work.left_out)
 
 
@@ -193,6 +193,8 @@ class _Import:
             ["verdict"],
             {"claim_id": stored.keys() | claims.keys()},
         )
+        pair, judged = ["later_id", "earlier_id"], ["verdict", "reason", "score", "model"]
+        self._upsert("judgements", rows.plain("judgements"), judged, pair)
         revision.reconsider(tx.column(queries.editing.all_assignments))
 
     def _the_rest(self) -> None:

@@ -45,6 +45,7 @@ def without_loose_ends(whole: Envelope, unclaimed: Collection[str] = ()) -> Enve
         "entities": entities,
         "entity_verdicts": [v for v in whole.entity_verdicts if assignment_ids >= {v.kept_id, v.other_id}],
         "fact_verdicts": [v for v in whole.fact_verdicts if claim_ids >= {v.claim_id, v.other_id or v.claim_id}],
+        "judgements": [j for j in whole.judgements if claim_ids >= {j.earlier_id, j.later_id}],
         "fact_versions": [version for version in whole.fact_versions if version.fact_id in fact_ids],
         "fact_links": [link for link in whole.fact_links if fact_ids >= {link.fact_id, link.other_id}],
         "disputes": [review for review in whole.disputes if fact_ids >= {review.first_id, review.second_id}],

@@ -12,6 +12,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.overview import Synopsis, SynopsisQuery
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup import current_facts
+from turnkeep_services.memory.doubts import put_later_first
 from turnkeep_services.memory.summaries import compose
 from turnkeep_services.personal import notes
 from turnkeep_services.recall import context
@@ -33,6 +34,7 @@ def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
     with runtime.db.snapshot(user=user) as tx:
         telling = _most_telling(current_facts.load_outlines(tx, query.channel), tx.value(queries.overview.user_entity))
         facts = current_facts.load_in_full(tx, telling[: query.max_tokens // _LEAST_TOKENS_OF_A_FACT], query.channel)
+        facts = put_later_first(facts, current_facts.load_later_facts(tx, facts))
         written = notes.on_the_user(tx)
     room, cited, first = context.room_in(query.max_tokens), [], []
     for note in written:
@@ -43,12 +45,20 @@ def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
             first.append(line)
             room -= context.tokens(context.one_line(line)) + 1
     domains: dict[str, list[str]] = {}
+    listed_under: dict[UUID | None, str] = {}
+    offered = {fact["id"] for fact in facts}
     for fact in facts:
-        sentence, heading = _sentence(fact), "" if fact["domain"] in domains else f"- [{fact['domain']}]"
+        later = fact["maybe_superseded_by"]
+        if later in offered and later not in listed_under:
+            continue
+        # It goes on the later fact's line, so that it cannot come first.
+        domain = listed_under.get(later, fact["domain"])
+        sentence, heading = _sentence(fact), "" if domain in domains else f"- [{domain}]"
         size = context.tokens(context.one_line(f"{heading} {sentence}")) + bool(heading)
-        if size <= room and sentence not in domains.get(fact["domain"], ()):
+        if size <= room and sentence not in domains.get(domain, ()):
             room -= size
-            domains.setdefault(fact["domain"], []).append(sentence)
+            domains.setdefault(domain, []).append(sentence)
+            listed_under[fact["id"]] = domain
             cited.append(fact["id"])
     lines = first + [f"- [{domain}] {' '.join(sentences)}" for domain, sentences in domains.items()]
     block = context.wrapped([context.one_line(line) for line in lines])

@@ -1,0 +1,86 @@
+"""What the judge's score means for a pair of claims. Pure. A wrong supersession is worse than a missed one."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from turnkeep_schemas.claims import UNCERTAIN, Claim
+from turnkeep_schemas.facts import JudgeVerdict
+from turnkeep_services.language import date_wording, quantities
+from turnkeep_services.language.english import is_english
+from turnkeep_services.memory.contradiction.timeline import STILL_NEWS
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    outdated: float
+    maybe_outdated: float
+
+
+# `python -m training.evaluate_judge` shows what other values would do on the corpus's tuning lines.
+USUAL = Thresholds(outdated=0.97, maybe_outdated=0.5)
+FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.9, maybe_outdated=0.2)
+
+# Two speakers must plainly be talking about one thing.
+_LEAST_SIMILARITY_BETWEEN_SPEAKERS = 0.6
+
+
+@dataclass(frozen=True)
+class Pair:
+    earlier: Claim
+    later: Claim
+    earlier_said_at: datetime
+    same_speaker: bool = True
+    similarity: float = 1.0
+
+
+def rule_out(pair: Pair) -> str | None:
+    """Why the model need not be asked, if a cheaper test can tell that the earlier claim stands."""
+    earlier, later = pair.earlier, pair.later
+    if earlier.text.casefold() == later.text.casefold():
+        return "it says the same"
+    if not (is_english(earlier.text) and is_english(later.text)):
+        return "the judge reads only English"
+    if _is_for_the_slot_rules(earlier, later):
+        return "the slot rules decide"
+    if _is_history(later, pair.earlier_said_at):
+        return "the later claim tells of an earlier time"
+    if not pair.same_speaker and pair.similarity < _LEAST_SIMILARITY_BETWEEN_SPEAKERS:
+        return "another speaker, on another thing"
+    if _is_finished_event(earlier) and not quantities.has_changed_amount(earlier.text, later.text):
+        return "only a state or a plan can be outdated"
+    return None
+
+
+def choose_thresholds(earlier: str, later: str) -> Thresholds:
+    return FOR_A_CHANGED_AMOUNT if quantities.has_changed_amount(earlier, later) else USUAL
+
+
+def decide(pair: Pair, score: float) -> tuple[JudgeVerdict, str | None]:
+    """The verdict and its reason. `score` is the model's probability that the earlier claim is outdated."""
+    thresholds = choose_thresholds(pair.earlier.text, pair.later.text)
+    if score < thresholds.maybe_outdated:
+        return "stands", None
+    reason = "the judge found a later statement against it"
+    if thresholds is FOR_A_CHANGED_AMOUNT:
+        reason = "the judge found another amount for the same thing"
+    may_supersede = pair.later.confidence > UNCERTAIN and pair.later.cue != "addition"
+    return "outdated" if score >= thresholds.outdated and may_supersede else "maybe_outdated", reason
+
+
+def _is_for_the_slot_rules(earlier: Claim, later: Claim) -> bool:
+    """Both answer one question that has one answer, so the rules know all that there is to know."""
+    a, b = earlier.slot, later.slot
+    same_question = (a.owner, a.attribute, a.topic, a.qualifier) == (b.owner, b.attribute, b.topic, b.qualifier)
+    return same_question and earlier.state and later.state and {a.holds, b.holds} <= {"one", "fixed"}
+
+
+def _is_history(later: Claim, earlier_said_at: datetime) -> bool:
+    if later.tense != "past" or not later.occurred_at:
+        return False
+    return later.occurred_at + date_wording.period_length(later.precision) + STILL_NEWS < earlier_said_at
+
+
+def _is_finished_event(claim: Claim) -> bool:
+    """ "I've switched to decaf" is told as an event, but says how things stand."""
+    return claim.tense == "past" and not claim.state and not re.search(r"(?i)\b(?:have|has|ive)\b|'ve\b", claim.text)

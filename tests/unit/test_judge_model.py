@@ -1,0 +1,62 @@
+"""The shipped judge, and the cheaper tests around it."""
+
+import pytest
+
+from tests.support.reading import TUESDAY, claims, load_judge_model
+from training import evaluate_judge
+from turnkeep_services.language.quantities import has_changed_amount
+from turnkeep_services.memory.judging import decision
+
+
+def test_it_notices_most_held_back_updates_and_supersedes_few_other_pairs():
+    superseded, noticed = evaluate_judge.count_verdicts(evaluate_judge.score_pairs(load_judge_model(), "test"))
+    assert superseded.found >= 0.5 * superseded.wanted > 0 and noticed.found >= 0.85 * noticed.wanted
+    assert superseded.wrongly_found <= 0.03 * superseded.unwanted and noticed.wrongly_found <= 0.2 * noticed.unwanted
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "changed"),
+    [
+        ("I keep 8 laying hens", "how big a coop do my thirteen hens need", True),
+        ("We set aside $18,000", "it has to come in under $24k", True),
+        ("We set aside $18,000", "split our $18k into parts", False),
+        ("Coverage is 71%", "we reached 80 % coverage", True),
+        ("The review is on June 9", "see you on the 12th of June", True),
+        ("The review is on June 9", "see you on the 9th of June", False),
+        ("Choir starts at 7:00 pm", "choir is at 7pm", False),
+        ("Choir starts at 7:00 pm", "choir is at 6pm", True),
+        ("I have 8 hens", "I have 3 ducks", False),
+        ("I joined in 2019 as a clerk", "I left in 2023 as a manager", False),
+    ],
+)
+def test_an_amount_has_changed_if_the_same_thing_has_another_number(earlier, later, changed):
+    assert has_changed_amount(earlier, later) == changed
+
+
+def pair(parser, earlier, later):
+    return decision.Pair(claims(parser, earlier)[0], claims(parser, later)[0], TUESDAY)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "reason"),
+    [
+        ("I visited Rome with my sister.", "I visited Oslo.", "only a state or a plan can be outdated"),
+        ("I play the oboe.", "I played the tuba in 1998.", "the later claim tells of an earlier time"),
+        ("I live in Lund.", "I live in Visby.", "the slot rules decide"),
+        ("I play the oboe.", "I sold my instruments last week.", None),
+    ],
+)
+def test_a_cheaper_test_rules_out_what_it_can(parser, earlier, later, reason):
+    assert decision.rule_out(pair(parser, earlier, later)) == reason
+
+
+@pytest.mark.parametrize(
+    ("later", "verdict"),
+    [
+        ("I play the cello now.", "outdated"),
+        ("I might switch to the cello next year.", "maybe_outdated"),
+        ("I also play the cello.", "maybe_outdated"),
+    ],
+)
+def test_a_hedge_or_an_addition_never_supersedes(parser, later, verdict):
+    assert decision.decide(pair(parser, "I play the oboe.", later), 1.0)[0] == verdict
