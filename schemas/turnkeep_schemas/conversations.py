@@ -1,8 +1,11 @@
 """Conversations and channels."""
 
 from datetime import datetime
+from typing import Literal
 
-from turnkeep_schemas.base import Paging, Reply, Request
+from turnkeep_schemas.base import Name, Paging, Reply, Request
+
+MCP_CONVERSATION = "_mcp"
 
 
 class ChannelEdit(Request):
@@ -29,8 +32,18 @@ class Conversation(Reply):
     first_at: datetime | None
     last_at: datetime | None
     archived_at: datetime | None
+    summary: str | None = None
+    """How it began, what was learned and where it stopped, in about 60 words. Null if there is nothing to quote."""
 
 
-class ConversationQuery(Paging):
+class ConversationView(Request):
+    channel: Name | None = None
+    """Only the turns of this channel and of `_global` count; `*` sees every channel. Without it every turn is
+    counted, but a summary quotes `_global` alone."""
+
+
+class ConversationQuery(ConversationView, Paging):
     archived: bool | None = None
     """Default: both."""
+    order: Literal["any", "newest"] = "any"
+    """`newest` sorts by the last turn, latest first. `any` is a fixed order that new turns do not change."""

@@ -27,6 +27,17 @@ def test_the_demo_shows_what_the_pipeline_made(system):
     )
 
 
+def test_conversations_are_shown_newest_first_with_their_summaries(system):
+    with system.client() as client:
+        client.publish("talker", "Which train goes to Kyoto?", conversation="trip")
+        client.publish("talker", "How do I prune a fig?", conversation="garden")
+        assert client.get_conversation("talker", "trip").summary == "Began with: “Which train goes to Kyoto?”"
+    listed = json.loads(system.run("conversations", "--user", "talker", "--json").stdout)
+    assert [conversation["id"] for conversation in listed] == ["garden", "trip"]
+    shown = system.run("conversations", "trip", "--user", "talker").stdout
+    assert "Kyoto" in shown and "fig" not in shown
+
+
 def test_ingest_keeps_good_lines_and_reports_bad_ones_by_number(system, tmp_path):
     lines = [
         '{"id": "a", "content": "I play the oboe."}',

@@ -98,7 +98,7 @@ def test_no_log_of_the_stores_holds_remembered_text(memory, stores):
 
 def test_every_table_is_exported_or_holds_no_memory_and_all_of_it_is_erased(memory):
     derived = {"embeddings", "mentions", "assignment_keys", "turn_work", "summary_work", "outbox", "job_work"}
-    derived.add("claim_lanes")
+    derived |= {"claim_lanes", "conversation_rewordings"}
     of_the_system = {"migrations", "jobs", "llm_usage", "graph_health", "api_keys", "audit_log", "users", "settings"}
     assert set(tables(memory)) == {*SECTIONS, *derived, *of_the_system}
     furnish(memory)

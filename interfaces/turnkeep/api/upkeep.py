@@ -5,15 +5,16 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query
 
-from turnkeep.api.access import Reader, Services, Writer
+from turnkeep.api.access import QuietReader, Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import ALL_CHANNELS, Page, Paging
-from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationQuery
+from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationQuery, ConversationView
 from turnkeep_schemas.feedback import Feedback, NewFeedback
 from turnkeep_schemas.patterns import Insight, InsightEdit, InsightQuery, NewInsight, NewOutcome, Strategy
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_schemas.turns import Accepted
 from turnkeep_services.editing import conversations, feedback
+from turnkeep_services.lookup import conversations as conversation_lookup
 from turnkeep_services.patterns import insights, strategies
 from turnkeep_services.recall import search
 
@@ -63,9 +64,17 @@ def delete_insight(runtime: Services, origin: Writer, user: PathName, id: UUID) 
 
 @router.get("/conversations")
 def list_conversations(
-    runtime: Services, origin: Reader, user: PathName, query: Annotated[ConversationQuery, Query()]
+    runtime: Services, origin: QuietReader, user: PathName, query: Annotated[ConversationQuery, Query()]
 ) -> Page[Conversation]:
-    return conversations.list_conversations(runtime, user, query)
+    """Each with its summary. With `channel`, only those that have a turn in that channel's view."""
+    return conversation_lookup.list_conversations(runtime, user, query, origin)
+
+
+@router.get("/conversations/{id}")
+def get_conversation(
+    runtime: Services, origin: QuietReader, user: PathName, id: PathName, view: Annotated[ConversationView, Query()]
+) -> Conversation:
+    return conversation_lookup.get_conversation(runtime, user, id, view, origin)
 
 
 @router.post("/conversations/{id}/feedback", status_code=201)

@@ -12,10 +12,12 @@ from turnkeep.cli.terminal import (
     choose_channel,
     errors,
     format_date,
+    format_time,
     make_printable,
     open_client,
     out,
     print_json,
+    print_replies,
     print_reply,
     print_table,
 )
@@ -96,6 +98,29 @@ def show_synopsis(
         print_reply(found)
     else:
         out.print(make_printable(found.text) or "No facts are known yet.")
+
+
+@app.command("conversations")
+def list_conversations(
+    user: User,
+    conversation: Annotated[str | None, typer.Argument(help="Only this one.")] = None,
+    channel: Annotated[str | None, typer.Option(help="Seen together with _global; * for all.")] = None,
+    limit: Annotated[int, typer.Option(help="How many.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Show the latest conversations, each with its summary."""
+    client = open_client()
+    if conversation is None:
+        found = client.list_conversations(user, channel=choose_channel(channel), order="newest", limit=limit).items
+    else:
+        found = [client.get_conversation(user, conversation, channel=choose_channel(channel))]
+    if as_json:
+        print_replies(found)
+    elif found:
+        rows = [[item.id, format_time(item.last_at, "%Y-%m-%d %H:%M"), item.turns, item.summary] for item in found]
+        print_table(["conversation", "last turn", "turns", "summary"], rows)
+    else:
+        out.print("No conversation has a turn in this channel's view.")
 
 
 @app.command("explain")

@@ -31,7 +31,14 @@ from turnkeep.client.routes import (
 from turnkeep.transport import quote_segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
 from turnkeep_schemas.checkpoints import Checkpoint, CheckpointQuery, NewCheckpoint
-from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
+from turnkeep_schemas.conversations import (
+    Channel,
+    ChannelEdit,
+    Conversation,
+    ConversationEdit,
+    ConversationQuery,
+    ConversationView,
+)
 from turnkeep_schemas.documents import Document, DocumentEdit, DocumentQuery, DocumentWithText, Estimate
 from turnkeep_schemas.editing import (
     Attribute,
@@ -159,6 +166,7 @@ class Operations(Chatting):
     delete_reading = route_with_two_ids("DELETE ~/entities/{id}/reading", Nothing, NoneType, True)
 
     list_conversations = route_with_one_id("GET ~/conversations", ConversationQuery, Page[Conversation])
+    get_conversation = route_with_two_ids("GET ~/conversations/{id}", ConversationView, Conversation)
     set_conversation = route_with_two_ids("PUT ~/conversations/{id}", ConversationEdit, Conversation)
     get_working_memory = route_with_two_ids("GET ~/conversations/{id}/working-memory", Nothing, WorkingMemory)
     clear_working_memory = route_with_two_ids("DELETE ~/conversations/{id}/working-memory", Nothing, NoneType, True)

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from turnkeep.mcp.session import choose_memory
 from turnkeep_schemas.base import GLOBAL_CHANNEL, MAX_NAME_CHARS, as_name
+from turnkeep_schemas.conversations import MCP_CONVERSATION
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.facts import NamedEntity
 from turnkeep_schemas.feedback import Correction, Sentiment
@@ -20,7 +21,6 @@ User = Annotated[str | None, Field(description="Whose memory. Leave it out if th
 Channel = Annotated[str, Field(description="A context such as a project or a group; seen together with _global.")]
 Node = Annotated[UUID, Field(description="The id of an entity or a fact, from another tool's result.")]
 
-_CONVERSATION = "_mcp"
 _BRIEF = {
     "id",
     "text",
@@ -138,7 +138,7 @@ async def remember(
         tags=tags or [],
         supersedes=supersedes,
         channel=channel,
-        conversation=_CONVERSATION,
+        conversation=MCP_CONVERSATION,
         wait=True,
     )
     if not stored.fact:
@@ -180,7 +180,7 @@ async def checkpoint(
         raise InvalidInput.at("project", "must not be blank")
     client, name = choose_memory(user)
     found = await client.set_checkpoint(
-        name, project, state=state, files=files, channel=channel, conversation=_CONVERSATION, wait=True
+        name, project, state=state, files=files, channel=channel, conversation=MCP_CONVERSATION, wait=True
     )
     if not found.fact:
         return {"project": project, "checkpoint": "It is being stored."}
@@ -227,7 +227,7 @@ async def feedback(
     channel: Channel = GLOBAL_CHANNEL,
     conversation: Annotated[
         str, Field(description="The conversation that it is about, if it has an id.")
-    ] = _CONVERSATION,
+    ] = MCP_CONVERSATION,
     sentiment: Sentiment = "neutral",
     used: Annotated[list[UUID] | None, Field(description="Facts that you used; `sentiment` reweighs them.")] = None,
     corrections: Annotated[list[Correction] | None, Field(description="Facts that were wrong.")] = None,
@@ -235,7 +235,7 @@ async def feedback(
 ) -> Answer:
     """Say which memories helped, which were wrong and what was missing, so that the next recall is better."""
     client, name = choose_memory(user)
-    if conversation == _CONVERSATION:
+    if conversation == MCP_CONVERSATION:
         # Feedback needs a conversation, and this one does not exist until a tool has written to it.
         await client.set_conversation(name, conversation, memory=True)
     logged = await client.log_feedback(

@@ -13,6 +13,7 @@ from turnkeep_schemas.base import Page, Paging
 from turnkeep_schemas.errors import InvalidInput
 
 EARLIEST = datetime(1, 1, 2, tzinfo=UTC)
+LATEST = datetime(9999, 12, 30, tzinfo=UTC)
 FIRST_ID = UUID(int=0)
 
 Item = TypeVar("Item", bound=BaseModel)

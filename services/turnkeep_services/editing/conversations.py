@@ -2,24 +2,14 @@
 
 from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import Page
-from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit, ConversationQuery
+from turnkeep_schemas.conversations import Channel, ChannelEdit, Conversation, ConversationEdit
 from turnkeep_schemas.errors import Conflict, InvalidInput
 from turnkeep_schemas.turns import DEFAULT_CONVERSATION
-from turnkeep_services.core import paging
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import changing
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.intake.accept import MEMORY_IS_LOCKED
-
-
-def list_conversations(runtime: Runtime, name: str, query: ConversationQuery) -> Page[Conversation]:
-    (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
-    with runtime.db.autocommit(user=ids.user_id(name)) as tx:
-        rows = tx.rows(
-            queries.conversations.page, archived=query.archived, only=None, after=after, limit=query.limit + 1
-        )
-    return paging.make_page(Conversation, rows, query, "key")
+from turnkeep_services.lookup.conversations import find_conversation
 
 
 def set_conversation(
@@ -33,10 +23,10 @@ def set_conversation(
         if not tx.run(queries.conversations.set_memory, id=key, name=conversation, memory=wanted.memory):
             raise Conflict(f"Memory {MEMORY_IS_LOCKED}.")
         change.trail.add("conversation.edited", conversation=key, memory=wanted.memory)
-        row = tx.first(queries.conversations.page, archived=None, only=key, after=paging.FIRST_ID, limit=1)
-    if not row:
+        found = find_conversation(tx, key)
+    if not found:
         raise Conflict("That conversation is in the trash.")
-    return Conversation.model_validate(row)
+    return found
 
 
 def list_channels(runtime: Runtime, name: str) -> list[Channel]:

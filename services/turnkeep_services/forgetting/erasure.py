@@ -51,6 +51,8 @@ class Erasure:
         self._revision.remove_claims(doomed)
         change.project("entity", tx.column(queries.erasure.entities_stamped_by, turns=list(self._turns)))
         tx.run(queries.erasure.forget_chosen_names, ids=list(chosen.entities))
+        changed_turns = [*self._turns, *lost, *(claim["turn_id"] for claim in doomed.values())]
+        tx.run(queries.conversation_summaries.delete_rewordings, ids=[], turns=changed_turns)
         gone = tx.rows(queries.erasure.delete_turns, ids=list(self._turns))
         said += [row["beginning"] for row in gone if len(row["beginning"]) >= _TELLING_CHARS]
         self._revision.restamp(self.blanked)

@@ -74,6 +74,7 @@ def clear_residue(
     _dead_letters(change, chosen, {row["id"] for row in turns}, is_erased_or_quotes)
     in_channels = {row["conversation_id"] for row in turns if row["channel_id"] in chosen.channels}
     in_redis.erase(change, chosen.conversations | in_channels, is_erased_or_quotes)
+    _delete_rewordings(change, is_erased)
     _containers(change, chosen, turns)
     strategies.learn_strategies(change)
     rewrite.rewrite_now(change)
@@ -98,6 +99,13 @@ def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased
     change.removed["dead_letters"] += change.tx.run(
         queries.erasure.delete_dead_letters, ids=[letter["id"] for letter in doomed]
     )
+
+
+def _delete_rewordings(change: Change, is_erased: Callable[[str], bool]) -> None:
+    """Delete the LLM's summaries that hold erased words. It may have used words that no turn of theirs has."""
+    rewordings = change.tx.rows(queries.conversation_summaries.rewordings, ids=None)
+    holding = [row["conversation_id"] for row in rewordings if is_erased(row["text"] or "")]
+    change.tx.run(queries.conversation_summaries.delete_rewordings, ids=holding, turns=[])
 
 
 def _containers(change: Change, chosen: Selection, turns: list[ErasedTurnRow]) -> None:

@@ -26,7 +26,7 @@ from turnkeep_schemas.settings import Settings
 from turnkeep_services.core import users
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing.summaries import refresh_expired
-from turnkeep_services.jobs import audit_partitions, cleanup, graph_health, passing, patterns
+from turnkeep_services.jobs import audit_partitions, cleanup, conversation_summaries, graph_health, passing, patterns
 from turnkeep_services.memory import promotion, vectors, weights
 from turnkeep_services.pipeline import progress, reprocess
 
@@ -67,6 +67,11 @@ JOBS = {
         "Compare Neo4j with Postgres, and repair", "hourly", for_each_user=graph_health.check_graph
     ),
     "summary-pins": Definition("Refresh summaries whose pin ran out", "hourly", for_each_user=refresh_expired),
+    "conversation-summaries": Definition(
+        "Have the LLM reword the summaries of quiet conversations",
+        "hourly",
+        for_each_user=conversation_summaries.reword_summaries,
+    ),
     "passing": Definition("End passing states that are over", "hourly", for_each_user=passing.end_passed_facts),
     "decay": Definition("Archive facts that have faded", "daily", for_each_user=weights.fade_facts),
     "cleanup": Definition("Archive idle conversations and empty the trash", "daily", for_each_user=cleanup.clean_up),

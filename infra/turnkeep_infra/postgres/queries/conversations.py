@@ -15,6 +15,7 @@ class ListedConversationRow(TypedDict):
     created_at: datetime
     archived_at: datetime | None
     trashed_at: datetime | None
+    sorted_at: datetime
     turns: int
     first_at: datetime | None
     last_at: datetime | None

@@ -1,13 +1,25 @@
 -- name: page
-SELECT v.id AS key, v.name AS id, v.memory, v.created_at, v.archived_at, v.trashed_at, t.*
-FROM conversations v, LATERAL (
+-- With `channels`, only their turns count. Unless the newest come first, all have the same `sorted_at`.
+SELECT v.id AS key, v.name AS id, v.memory, v.created_at, v.archived_at, v.trashed_at, v.sorted_at, t.*
+FROM (
+    SELECT v.*, s.sorted_at FROM conversations v, LATERAL (
+        SELECT coalesce(
+            CASE WHEN %(newest_first)s THEN (SELECT max(last_at) FROM voices_in(v.id, %(channels)s::uuid[])) END,
+            %(earliest)s
+        ) AS sorted_at OFFSET 0
+    ) s
+    WHERE v.user_id = %(user)s AND v.trashed_at IS NULL
+      AND (v.id = %(only)s OR (%(only)s::uuid IS NULL AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = v.id)))
+      AND (%(archived)s::boolean IS NULL OR %(archived)s = (v.archived_at IS NOT NULL))
+      AND (%(channels)s::uuid[] IS NULL OR EXISTS (SELECT FROM voices_in(v.id, %(channels)s::uuid[])))
+      AND (s.sorted_at < %(before)s OR (s.sorted_at = %(before)s AND v.id > %(after)s))
+    ORDER BY s.sorted_at DESC, v.id LIMIT %(limit)s
+) v, LATERAL (
     SELECT count(*) AS turns, min(at) AS first_at, max(at) AS last_at FROM turns
-    WHERE conversation_id = v.id AND content <> '' AND (trashed_at IS NULL OR v.trashed_at IS NOT NULL)
+    WHERE conversation_id = v.id AND content <> '' AND trashed_at IS NULL
+      AND (%(channels)s::uuid[] IS NULL OR channel_id = ANY(%(channels)s::uuid[]))
 ) t
-WHERE v.user_id = %(user)s AND v.id > %(after)s AND v.trashed_at IS NULL
-  AND (v.id = %(only)s OR (%(only)s::uuid IS NULL AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = v.id)))
-  AND (%(archived)s::boolean IS NULL OR %(archived)s = (v.archived_at IS NOT NULL))
-ORDER BY v.id LIMIT %(limit)s;
+ORDER BY v.sorted_at DESC, v.id;
 
 -- name: channels
 SELECT c.name, c.promotes,
