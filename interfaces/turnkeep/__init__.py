@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from turnkeep_schemas.base import Page
     from turnkeep_schemas.checkpoints import Checkpoint
     from turnkeep_schemas.conversations import Channel, Conversation
+    from turnkeep_schemas.context import Context
     from turnkeep_schemas.documents import Document, DocumentWithText, Estimate
     from turnkeep_schemas.editing import (
         Declared,
@@ -106,6 +107,7 @@ __all__ = [
     "Cluster",
     "Conflict",
     "Connection",
+    "Context",
     "Conversation",
     "CypherResult",
     "DeadLetter",
@@ -206,6 +208,7 @@ _LAZY_MODULES = (
     "turnkeep_schemas.checkpoints",
     "turnkeep_schemas.conversations",
     "turnkeep_schemas.documents",
+    "turnkeep_schemas.context",
     "turnkeep_schemas.editing",
     "turnkeep_schemas.entities",
     "turnkeep_schemas.envelope",

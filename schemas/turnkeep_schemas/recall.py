@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import ConfigDict, Field
 
-from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Request, Sentence, Time
+from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Request, Sentence, Share, Time
 from turnkeep_schemas.claims import Tense
 from turnkeep_schemas.facts import InDocument, Source
 
@@ -34,6 +34,8 @@ class RecallRequest(Request):
     learned_to: Time | None = None
     max_tokens: int | None = Field(None, ge=1, le=1_000_000)
     """The most that `context` may take."""
+    min_relevance: Share | None = None
+    """Leave out items whose `relevance` is lower. Default: the setting `recall_min_relevance`."""
     archived: bool = False
     """Also search facts that have faded."""
     reinforce: bool = True
@@ -54,6 +56,8 @@ class RecallItem(Reply):
     id: str
     text: str
     score: float
+    relevance: float = 1.0
+    """From 0 to 1: how likely it bears on the question. Unlike `score`, it means the same in every recall."""
     turns: list[str]
     subject: str | None = None
     speaker: str | None = None
@@ -62,6 +66,9 @@ class RecallItem(Reply):
     """A fact's status. On a turn, `superseded` says that a fact of it no longer holds."""
     at: datetime | None = None
     """When a turn was said, or when a fact occurred."""
+    said_at: datetime | None = None
+    """When a turn or a fact was said."""
+    tense: Tense | None = None
     precision: str | None = None
     ended_at: datetime | None = None
     maybe_superseded_by: str | None = None

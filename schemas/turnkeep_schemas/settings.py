@@ -122,7 +122,9 @@ class Settings(BaseSettings):
     document_seconds: float = Field(180, gt=0, le=86_400)
     """How long reading a document, and then processing it, may each take."""
     context_tokens: int = Field(2000, ge=1, le=1_000_000)
-    """The budget for `context` when a recall names none."""
+    """The budget for `context` when a request names none."""
+    recall_min_relevance: float = Field(0.1, ge=0, le=1)
+    """A recall leaves out items that are less relevant than this, unless it names another value."""
     recall_techniques: dict[Technique, bool] = {}
     """Techniques to switch on or off, as JSON: `{"rerank": true}`. All but `rerank` are on."""
     recall_fusion: Fusion = "scores"
@@ -154,7 +156,8 @@ class Settings(BaseSettings):
 ADJUSTABLE = (
     "half_life_days", "archive_below", "promotion_recalls", "promotion_conversations", "promotion_confidence",
     "insight_facts", "pin_days", "idle_days", "trash_days", "document_trash_days", "document_seconds",
-    "context_tokens", "recall_techniques", "recall_fusion", "recall_hops", "audit_level", "max_backlog",
+    "context_tokens", "recall_min_relevance",
+    "recall_techniques", "recall_fusion", "recall_hops", "audit_level", "max_backlog",
     "backlog_alert_seconds",
 )  # fmt: skip
 """Settings that can be changed while the system runs."""

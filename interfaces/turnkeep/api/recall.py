@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query
 from turnkeep.api.access import QuietReader, Reader, Services
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Page
+from turnkeep_schemas.context import Context, ContextRequest
 from turnkeep_schemas.overview import (
     Expansion,
     MemoryIndex,
@@ -19,6 +20,7 @@ from turnkeep_schemas.overview import (
 )
 from turnkeep_schemas.recall import Recalled, RecallRequest
 from turnkeep_services.recall import search
+from turnkeep_services.views.context import writing
 from turnkeep_services.views.overview import nodes, synopsis
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["recall"])
@@ -28,6 +30,12 @@ router = APIRouter(prefix="/v1/users/{user}", tags=["recall"])
 def recall_memories(runtime: Services, origin: QuietReader, user: PathName, request: RecallRequest) -> Recalled:
     """The memories that best answer a question, and a block of them for a prompt."""
     return search.recall(runtime, user, request, origin)
+
+
+@router.post("/context")
+def get_context(runtime: Services, origin: QuietReader, user: PathName, request: ContextRequest) -> Context:
+    """The one block that an agent puts into its prompt."""
+    return writing.write_context(runtime, user, request, origin)
 
 
 @router.get("/synopsis")

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(rich_help_panel="Memory")
 
+MinRelevance = Annotated[float | None, typer.Option(help="Leave out what is less relevant, from 0 to 1.")]
+
 
 @app.command("recall")
 def recall_memories(
@@ -42,6 +44,7 @@ def recall_memories(
     without: Annotated[list[str] | None, typer.Option(help="Switch a technique off, such as graph.")] = None,
     as_of: Annotated[str | None, typer.Option(help="What was true then (ISO 8601).")] = None,
     known_at: Annotated[str | None, typer.Option(help="What the system knew then (ISO 8601).")] = None,
+    min_relevance: MinRelevance = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show each score by signal.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -59,6 +62,7 @@ def recall_memories(
         conversation=conversation,
         as_of=as_of,
         known_at=known_at,
+        min_relevance=min_relevance,
         explain=explain,
         **unchecked,
     )
@@ -84,6 +88,33 @@ def _print_items(items: "list[RecallItem]", with_signals: bool) -> None:
             row.append(", ".join(f"{name} {part:+.2f}" for name, part in (item.signals or {}).items()))
         rows.append(row)
     print_table(columns, rows)
+
+
+@app.command("context")
+def show_context(
+    user: User,
+    query: Annotated[str | None, typer.Argument(help="The message. Without one: a conversation's start.")] = None,
+    channel: Channel = None,
+    conversation: Annotated[str | None, typer.Option(help="The live conversation.")] = None,
+    last_turns: Annotated[int, typer.Option(help="How many of its last turns to end with.")] = 0,
+    max_tokens: Annotated[int | None, typer.Option(help="The most that the block may take.")] = None,
+    min_relevance: MinRelevance = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the block that an agent puts into its prompt."""
+    found = open_client().get_context(
+        user,
+        query,
+        channel=choose_channel(channel),
+        conversation=conversation,
+        last_turns=last_turns,
+        max_tokens=max_tokens,
+        min_relevance=min_relevance,
+    )
+    if as_json:
+        print_reply(found)
+    else:
+        print(make_printable(found.context))
 
 
 @app.command("synopsis")

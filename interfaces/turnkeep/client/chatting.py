@@ -14,9 +14,10 @@ from pydantic import BaseModel
 
 from turnkeep.client.calls import Call, Result, Steps, operation, send_with_retries, validate_fields
 from turnkeep.client.messages import Message, convert_to_turns
-from turnkeep.client.parameters import FactOptions, RecallOptions, TurnOptions
+from turnkeep.client.parameters import ContextOptions, FactOptions, RecallOptions, TurnOptions
 from turnkeep.transport import user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL
+from turnkeep_schemas.context import Context, ContextRequest
 from turnkeep_schemas.errors import Overloaded, TurnkeepError, Unavailable
 from turnkeep_schemas.facts import NewFact, Remembered
 from turnkeep_schemas.overview import Synopsis
@@ -129,6 +130,15 @@ class Chatting:
         yield from self._send_held()
         found = yield from self._if_there(call, Recalled)
         return found or Recalled(question_class="none", items=[], context="", degraded=["turnkeep"])
+
+    @operation
+    def get_context(self, user: str, query: str | None = None, **options: Unpack[ContextOptions]) -> Steps[Context]:
+        """The block for the prompt that answers this message. Without one, the block for a conversation's start."""
+        request = self._prepare_fields(ContextRequest, {"query": query, **options})
+        call = Call("POST", user_path(user, "/context"), request, {}, True)
+        yield from self._send_held()
+        found = yield from self._if_there(call, Context)
+        return found or Context(context="", stable="", facts=[], degraded=["turnkeep"])
 
     @operation
     def get_synopsis(

@@ -22,12 +22,23 @@ class RecallOptions(TypedDict, total=False):
     learned_from: When
     learned_to: When
     max_tokens: int | None
+    min_relevance: float | None
     archived: bool
     reinforce: bool
     explain: bool
     techniques: dict[Technique, bool]
     fusion: Fusion | None
     hops: int | None
+
+
+class ContextOptions(TypedDict, total=False):
+    conversation: str | None
+    channel: str
+    max_tokens: int | None
+    last_turns: int
+    min_relevance: float | None
+    now: When
+    reinforce: bool
 
 
 class FactOptions(TypedDict, total=False):

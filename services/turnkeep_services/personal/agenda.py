@@ -29,8 +29,8 @@ UNFINISHED = ("open", "reopened", "active", "blocked")
 _place = itemgetter("due_at", "number")
 
 
-def load_said(tx: Transaction, channel: str) -> list[SaidFactRow]:
-    return tx.rows(queries.intentions.facts_as_said, channels=channels.ids_seen_from(tx, channel))
+def load_said(tx: Transaction, channel: str, latest: int | None = None) -> list[SaidFactRow]:
+    return tx.rows(queries.intentions.facts_as_said, channels=channels.ids_seen_from(tx, channel), latest=latest)
 
 
 def tracked(tx: Transaction, channel: str) -> list[intentions.TrackedFact]:

@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 _LABELS = ("kind", "channel_id", "speaker", "conversation_id", "subject_id", "validity", "domain")
 _TIMES = ("at", "learned_at", "ended_at", "valid_from")
 _NUMBERS = ("hidden", "archived", "asks", "tells_time", "length", "number", "position", "waiting")
+_NUMBERS += ("by_assistant", "is_constraint")
 
 
 def seconds(moment: datetime | None) -> float:
@@ -32,6 +33,7 @@ class Table:
         self.successors: dict[int, UUID] = {}
         self.doubters: dict[int, UUID] = {}
         self.sources: dict[int, list[int]] = {}
+        self.facts_of: dict[int, list[int]] = {}
         self.facts_about: defaultdict[UUID, set[int]] = defaultdict(set)
         self._entities: dict[int, list[UUID]] = {}
 
@@ -53,7 +55,7 @@ class Table:
         self.doubters.pop(at, None)
         if row["maybe_superseded_by"]:
             self.doubters[at] = row["maybe_superseded_by"]
-        self.sources[at] = [position[turn] for turn in row["turns"] if turn in position]
+        self._set_sources(at, [position[turn] for turn in row["turns"] if turn in position])
         for entity in self._entities.get(at, ()):
             self.facts_about[entity].discard(at)
         self._entities[at] = row["entity_ids"]
@@ -62,6 +64,15 @@ class Table:
 
     def hide(self, at: int) -> None:
         self.values["hidden"][at] = 1
+        self._set_sources(at, [])
+
+    def _set_sources(self, fact: int, turns: list[int]) -> None:
+        for turn in self.sources.pop(fact, ()):
+            self.facts_of[turn].remove(fact)
+        if turns:
+            self.sources[fact] = turns
+        for turn in turns:
+            self.facts_of.setdefault(turn, []).append(fact)
 
 
 class Labels:
@@ -104,7 +115,8 @@ class Columns:
         self.at, self.learned_at, self.ended_at = numbers("at"), numbers("learned_at"), numbers("ended_at")
         self.valid_from = np.where(self.is_fact, numbers("valid_from"), self.at)
         self.successor, self.doubted_by = places(table.successors), places(table.doubters)
-        self.facts_about = table.facts_about
+        self.by_assistant, self.is_constraint = flags("by_assistant"), flags("is_constraint")
+        self.facts_about, self.sources, self.facts_of = table.facts_about, table.sources, table.facts_of
 
         # Each pair is a fact and one of its source turns.
         self.fact_of_pair = np.repeat(np.fromiter(table.sources, np.intp), list(map(len, table.sources.values())))

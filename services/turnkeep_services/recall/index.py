@@ -46,8 +46,6 @@ class Item(NamedTuple):
     id: UUID
     kind: str
     digest: int
-    gist: int
-    """A digest that ignores case and the final stop."""
     length: int
     vectors: int
 
@@ -85,11 +83,6 @@ class Index:
 
     def has_word(self, word: str) -> bool:
         return all(term in self._postings for term in search_terms.text_terms(word))
-
-    def without_repeats(self, places: list[int]) -> list[int]:
-        """A turn that says no more than its fact is the same memory twice."""
-        stated = {(turn, self.items[at].gist) for at in places for turn in self._table.sources.get(at, ())}
-        return [at for at in places if (at, self.items[at].gist) not in stated]
 
     def refresh(self, tx: Transaction, user: UserStateRow, model: str, working: list[UUID]) -> None:
         """Turns that are still in the pipeline come in too, without vectors: the latest few, and `working`."""
@@ -139,7 +132,7 @@ class Index:
         asked_with = []
         if row["kind"] == "fact" and row["attribute"]:
             asked_with = search_terms.text_terms(f"{_ASKED_WITH.get(row['attribute'], '')} {row['topic']}")
-        self.items.append(Item(row["id"], row["kind"], hash(text), hash(text.casefold().rstrip(".! ")), len(terms), 0))
+        self.items.append(Item(row["id"], row["kind"], hash(text), len(terms), 0))
         for term, count in (Counter(terms) | Counter(set(asked_with))).items():
             places, counts = self._postings.setdefault(term, (array("i"), array("i")))
             places.append(at)

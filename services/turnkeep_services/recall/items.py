@@ -12,6 +12,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services.language import date_wording
+from turnkeep_services.language.withholding import withhold
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 from turnkeep_services.memory.summaries import rewrite
@@ -37,6 +38,9 @@ class Hit:
     """The one that the question asks for."""
     later: UUID | None = None
     """A fact that probably outdates it."""
+    relevance: float = 1.0
+    turn: UUID | None = None
+    """For a fact: the turn that it best stands for."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Found:
     def shown(self, explain: bool) -> RecallItem:
         signals = {name: round(value, 4) for name, value in self.parts.items() if value} if explain else None
         scored = {"kind": self.hit.kind, "id": str(self.fields["id"]), "score": round(self.score, 4)}
+        scored["relevance"] = round(self.hit.relevance, 3)
         return RecallItem.model_validate(self.fields | scored | {"signals": signals})
 
 
@@ -84,6 +89,7 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
             continue
         hit = hits[row["id"]]
         then = hit.believed or row
+        turns = dict.fromkeys(source["turn"] for source in row["sources"])
         standing = (
             "disputed" if then["validity"] == "disputed" else "archived" if row["status"] == "archived" else "current"
         )
@@ -91,7 +97,8 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
             hit,
             {
                 **row,
-                "turns": list(dict.fromkeys(source["turn"] for source in row["sources"])),
+                "turns": sorted(turns, key=lambda name: ids.turn_id(tx.defaults["user"], name) != hit.turn),
+                "said_at": date_wording.to_local_time(row["said_at"], row["utc_offset"]),
                 "status": "superseded" if hit.outdated else standing,
                 "at": row["occurred_at"],
                 "document": next(filter(None, (source.get("document") for source in row["sources"])), None),
@@ -101,13 +108,22 @@ def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
         )
 
 
-def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
-    for row in tx.rows(queries.recall.turns, ids=list(hits)):
-        hit = hits[row["key"]]
-        status = "superseded" if hit.outdated else None
+def load_shown_turns(tx: Transaction, keys: list[UUID], withhold_retracted: bool = True) -> dict[UUID, ItemFields]:
+    """The turns as a reader may see them: without the words of facts that are in the trash or were never true."""
+    shown = {}
+    for row in tx.rows(queries.recall.turns, ids=keys, retracted=withhold_retracted):
+        text = withhold(row["text"], map(tuple, row["withheld"])) if row["withheld"] else row["text"]
         speaker = None if row["document"] and row["speaker"] == "user" else row["speaker"]
         at = date_wording.to_local_time(row["at"], row["utc_offset"])
-        yield hit, {**row, "turns": [row["id"]], "status": status, "speaker": speaker, "at": at}
+        if text:
+            shown[row["key"]] = {**row, "text": text, "turns": [row["id"]], "speaker": speaker, "at": at, "said_at": at}
+    return shown
+
+
+def _turns(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
+    # What was believed at `known_at` may have been retracted since.
+    for key, fields in load_shown_turns(tx, list(hits), withhold_retracted=not request.known_at).items():
+        yield hits[key], fields | {"status": "superseded" if hits[key].outdated else None}
 
 
 def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:

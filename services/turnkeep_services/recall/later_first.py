@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from turnkeep_services.recall.index import Index
 from turnkeep_services.recall.items import Found, Hit
 from turnkeep_services.recall.view import View
@@ -34,10 +32,9 @@ def add_later_hits(hits: list[Hit], index: Index, view: View) -> list[Hit]:
 def _find_later(index: Index, view: View, place: int) -> int | None:
     """For a fact, or for a turn by way of its facts."""
     c = index.columns
-    facts = c.fact_of_pair[c.turn_of_pair == place] if c.is_turn[place] else np.array([place])
-    for fact in facts[(c.doubted_by[facts] >= 0) & view.scope[facts] & ~view.replaced[facts]]:
+    for fact in c.facts_of.get(place, [place]):
         later = int(c.doubted_by[fact])
-        if view.visible[later] and not view.replaced[later]:
+        if later >= 0 and view.scope[fact] and view.visible[later] and not view.replaced[[fact, later]].any():
             return later
     return None
 

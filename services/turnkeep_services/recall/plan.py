@@ -14,6 +14,7 @@ class Plan:
     kinds: tuple[Kind, ...]
     fusion: Fusion
     hops: int
+    min_relevance: float
 
     def uses(self, technique: Technique) -> bool:
         return technique in self.techniques
@@ -30,4 +31,5 @@ def make_plan(settings: Settings, request: RecallRequest) -> Plan:
         tuple(request.kinds or get_args(Kind)),
         request.fusion or settings.recall_fusion,
         request.hops or settings.recall_hops,
+        settings.recall_min_relevance if request.min_relevance is None else request.min_relevance,
     )

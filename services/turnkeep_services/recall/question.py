@@ -13,6 +13,7 @@ _SMALL_TALK = re.compile(rf"(?:\W*(?:{wordlists.pattern('questions', 'small_talk
 _PAST, _PRESENT = wordlists.pattern("questions", "past"), wordlists.pattern("questions", "present")
 _TEMPORAL, _EVENT = wordlists.pattern("questions", "temporal"), wordlists.pattern("questions", "event")
 _ORDERING = wordlists.pattern("questions", "ordering")
+_ADVICE, _AN_ANSWER = wordlists.pattern("questions", "advice"), wordlists.pattern("questions", "an_answer")
 _LOOKS_AHEAD = re.compile(r"(?i)\b(?:will|going to|next|tomorrow|upcoming|(?:do|am|is|are) (?:i|we|my|there))\b")
 _IN_THE_PAST = re.compile(r"(?i)\b(?:did|was|were|happened)\b")
 _IN_THE_FUTURE = re.compile(r"(?i)\b(?:will|going to|next|tomorrow|upcoming|plans?|planning)\b")
@@ -58,6 +59,16 @@ class Question:
         if self.past or _IN_THE_PAST.search(self.text):
             return "past"
         return "future" if _IN_THE_FUTURE.search(self.text) else "current"
+
+    @property
+    def wants_advice(self) -> bool:
+        """It asks for a suggestion, on which the asker's likes and limits bear."""
+        return bool(_ADVICE.search(self.text))
+
+    @property
+    def recalls_an_answer(self) -> bool:
+        """It asks what the assistant once said."""
+        return bool(_AN_ANSWER.search(self.text))
 
     def classify(self, names_an_entity: bool) -> QuestionClass:
         if self.start or self.end or self.past or self.present or self.asks_when:

@@ -29,7 +29,9 @@ from turnkeep_services.recall import (
     items,
     later_first,
     matching,
+    places,
     plan,
+    relevance,
     question,
     reinforcing,
     rerank,
@@ -38,13 +40,14 @@ from turnkeep_services.recall import (
     signals,
     view,
 )
+from turnkeep_services.recall.index import Scores
 from turnkeep_services.recall.items import Found, Hit
 from turnkeep_services.recall.question import Known, Question
 
 _TIME_FILTERS = {"as_of", "known_at", "when_from", "when_to", "learned_from", "learned_to"}
 
 
-def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin) -> Recalled:
+def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin, with_context: bool = True) -> Recalled:
     if question.is_small_talk(request.query):
         return Recalled(question_class="none", items=[], context="", degraded=[])
     search = _Search(runtime, user := ids.user_id(name), request)
@@ -52,10 +55,11 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin) 
     _audit(runtime, user, request, found, origin)
     if request.reinforce and (used := [UUID(item.id) for item in found if item.kind == "fact"]):
         reinforcing.reinforce(runtime, used)
+    max_tokens = request.max_tokens or runtime.settings.context_tokens
     return Recalled(
         question_class=search.question_class,
         items=found,
-        context=context.block(found, request.max_tokens or runtime.settings.context_tokens),
+        context=context.block(found, max_tokens) if with_context else "",
         degraded=search.degraded,
         reading=search.reading() if request.explain else None,
     )
@@ -164,22 +168,33 @@ class _Search:
         match = matching.match(memory, seen.scope, probe, self._plan.fusion)
         if (match.unembedded & seen.visible & ~memory.columns.waiting & (memory.columns.length > 0)).any():
             self.degraded.append("vectors")
-        hits = self._best(seen, signals.score(memory, seen, match, cues, self._plan))
+        scored = signals.score(memory, seen, match, cues, self._plan)
+        hits = self._best(seen, match, scored, relevance.estimate(memory, seen, match, scored, cues))
         if "fact" in self._plan.kinds:
             hits = later_first.add_later_hits(hits, memory, seen)
         return items.confirm_hits(tx, hits, self._request, seen.stands)
 
-    def _best(self, seen: view.View, scored: signals.Signals) -> list[Hit]:
+    def _best(self, seen: view.View, match: matching.Match, scored: signals.Signals, relevant: Scores) -> list[Hit]:
         memory, kinds, total = self._index, self._plan.kinds, scored.total
-        wanted = np.flatnonzero(seen.visible & scored.relevant & memory.columns.kind.among(kinds))
+        wanted = seen.visible & memory.columns.kind.among(kinds) & (relevant >= self._plan.min_relevance)
         # More than asked for: some will turn out to be gone, or in a channel, to be outranked.
         spare = 2 if self._request.channel == GLOBAL_CHANNEL else self._request.k + 2
         most = max(self._request.k + spare, rerank.CANDIDATES * self._plan.uses("rerank"))
         hits = []
-        for at in memory.without_repeats(wanted[np.argsort(-total[wanted], kind="stable")[: 2 * most]].tolist())[:most]:
-            item, parts = memory.items[at], {name: float(part[at]) for name, part in scored.parts.items()}
-            believed = seen.believed.get(item.id)
-            hits.append(Hit(item.id, item.kind, parts, bool(seen.outdated[at]), believed, self.asked.tense))
+        for place in places.give_places(places.Places(memory.columns, seen, match, total, set(kinds)), total, np.flatnonzero(wanted & (relevant > 0)), most):
+            item = memory.items[place.shown]
+            hits.append(
+                Hit(
+                    id=item.id,
+                    kind=item.kind,
+                    parts={name: float(part[place.ranked_by]) for name, part in scored.parts.items()},
+                    outdated=bool(seen.outdated[place.shown]),
+                    believed=seen.believed.get(item.id),
+                    tense=self.asked.tense,
+                    relevance=float(relevant[[place.shown, place.ranked_by]].max()),
+                    turn=None if place.turn is None else memory.items[place.turn].id,
+                )
+            )
         for entity in self._named_in_view if "entity" in kinds and self._timeless else ():
             about = memory.columns.about([entity]) & seen.visible
             hits.append(Hit(entity, "entity", {"entity": float(total[about].mean()) - 1 if about.any() else 0.0}))

@@ -27,6 +27,8 @@ class View:
     """Facts that no longer held at the time asked about."""
     outdated: Mask
     """Those, and the turns that they came from."""
+    withdrawn: Mask
+    """Facts that are in the trash, or were never true."""
     successor: NDArray[np.intp]
     believed: dict[UUID, PastBeliefRow]
     """For `known_at`: the earlier state of each fact that has changed since."""
@@ -79,5 +81,7 @@ def make_view(tx: Transaction, index: Index, request: RecallRequest, only: str |
         visible &= (valid_from <= moment) & ~replaced
     replaced &= scope
     outdated = replaced.copy()
-    outdated[c.turn_of_pair[replaced[c.fact_of_pair]]] = True
-    return View(scope, visible, replaced, outdated, successor, believed, index.position)
+    # A retracted fact's words are withheld from its turn, so they do not outdate it.
+    outdated[c.turn_of_pair[(replaced & ~retracted)[c.fact_of_pair]]] = True
+    withdrawn = c.is_fact & (c.hidden | retracted)
+    return View(scope, visible, replaced, outdated, withdrawn, successor, believed, index.position)

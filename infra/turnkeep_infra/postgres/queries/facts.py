@@ -11,6 +11,7 @@ from turnkeep_schemas.facts import Validity
 
 class WeighedFactRow(FactDetailsRow):
     weight: float
+    said_at: datetime
 
 
 class DerivedFactRow(TypedDict):

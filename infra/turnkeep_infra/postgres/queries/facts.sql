@@ -75,7 +75,7 @@ ON CONFLICT DO NOTHING
 RETURNING fact_id;
 
 -- name: page
-SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight
+SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight, (SELECT at FROM turns WHERE id = d.turn_id) AS said_at
 FROM fact_details d
 WHERE d.user_id = %(user)s
   AND d.number > CASE WHEN %(newest_first)s THEN 0 ELSE %(after)s END
@@ -91,7 +91,7 @@ WHERE d.user_id = %(user)s
 ORDER BY CASE WHEN %(newest_first)s THEN -d.number ELSE d.number END LIMIT %(limit)s;
 
 -- name: by_ids
-SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight
+SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight, (SELECT at FROM turns WHERE id = d.turn_id) AS said_at
 FROM fact_details d WHERE d.id = ANY(%(ids)s) AND d.user_id = %(user)s;
 
 -- name: outdated_by

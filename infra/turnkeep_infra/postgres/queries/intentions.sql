@@ -1,5 +1,6 @@
 -- name: facts_as_said
 -- Every fact that was true at some time, briefly, in the order in which it was last said.
+-- With `latest`: only that many of the latest facts, and those whose kind was set by hand.
 SELECT f.id, f.number, c.body ->> 'text' AS text, coalesce(f.labels ->> 'kind', c.body ->> 'kind', 'fact') AS kind,
     coalesce(c.body ->> 'tense', 'current') AS tense, coalesce((c.body -> 'negated')::boolean, false) AS negated,
     c.body ->> 'relation' AS relation, c.body ->> 'precision' AS precision, f.occurred_at, f.labels,
@@ -15,6 +16,9 @@ FROM facts f JOIN claims c ON c.id = f.claim_id JOIN turns t ON t.id = c.turn_id
 ) last
 WHERE f.user_id = %(user)s AND f.merged_into IS NULL AND NOT f.hidden AND f.validity <> 'retracted'
   AND (%(channels)s::uuid[] IS NULL OR f.channel_id = ANY(%(channels)s))
+  AND (%(latest)s::integer IS NULL OR f.labels ? 'kind' OR f.number > coalesce(
+      (SELECT number FROM facts WHERE user_id = %(user)s ORDER BY number DESC OFFSET %(latest)s::integer LIMIT 1), 0
+  ))
 ORDER BY last.at, last.position, last.number, last.span_start;
 
 -- name: fact_of_turn

@@ -18,6 +18,7 @@ class IndexedTurnRow(TypedDict):
     conversation_id: UUID
     at: datetime
     position: int
+    by_assistant: bool
     number: int
     learned_at: datetime
     hidden: bool
@@ -61,6 +62,7 @@ class RecalledFactRow(TypedDict):
     attribute: str
     topic: str
     negated: bool
+    said_at: datetime
     slot: SlotJson
     """Empty unless `rivals` asks for it."""
     weight: float
@@ -87,6 +89,7 @@ class IndexedFactRow(TypedDict):
     hidden: bool
     archived: bool
     domain: str
+    is_constraint: bool | None
     speaker: str | None
     turns: list[UUID]
     vectors: list[bytes]
@@ -112,6 +115,7 @@ class RecalledTurnRow(TypedDict):
     utc_offset: int
     channel: str
     document: InDocumentJson | None
+    withheld: list[list[int]]
 
 
 class PastBeliefRow(TypedDict):

@@ -2,6 +2,7 @@
 
 -- name: turns_since
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
+    t.role = 'assistant' AS by_assistant,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
     CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind,
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s ORDER BY chunk) AS vectors
@@ -20,6 +21,7 @@ FROM users WHERE id = %(user)s;
 -- name: facts
 SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense, occurred_at, precision, ended_at,
     utc_offset, ended_utc_offset, superseded_by, maybe_superseded_by, sources, owner_id, attribute, topic, negated,
+    (SELECT at FROM turns WHERE id = d.turn_id) AS said_at,
     CASE WHEN %(rivals)s THEN slot ELSE '{}' END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight,
     (
         SELECT json_agg(json_build_object('id', l.id, 'text', (
@@ -35,6 +37,7 @@ FROM fact_details d WHERE id = ANY(%(ids)s) AND status <> 'trashed';
 
 -- name: waiting_turns
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
+    t.role = 'assistant' AS by_assistant,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
     CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind,
     '{}'::bytea[] AS vectors
@@ -49,6 +52,7 @@ SELECT 'fact' AS kind, f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.
     f.superseded_by, f.maybe_superseded_by,
     f.hidden OR f.merged_into IS NOT NULL AS hidden, f.archived_at IS NOT NULL AS archived,
     coalesce(f.labels ->> 'domain', c.body ->> 'domain', 'general') AS domain,
+    f.lasting OR c.body ? 'negated' OR coalesce(f.labels ->> 'kind', c.body ->> 'kind', '') = 'preference' AS is_constraint,
     (SELECT speaker FROM turns WHERE id = c.turn_id) AS speaker,
     ARRAY(SELECT turn_id FROM claims WHERE id = ANY(f.claim_ids)) AS turns,
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = c.id AND model = %(model)s) AS vectors
@@ -62,7 +66,12 @@ FROM entities WHERE user_id = %(user)s AND version > %(since)s;
 -- name: turns
 SELECT t.id AS key, t.name AS id, t.content AS text, coalesce(t.speaker, t.role) AS speaker, t.at, t.utc_offset,
     (SELECT name FROM channels WHERE id = t.channel_id) AS channel,
-    (SELECT in_document(d, t) FROM documents d WHERE d.conversation_id = t.conversation_id) AS document
+    (SELECT in_document(d, t) FROM documents d WHERE d.conversation_id = t.conversation_id) AS document,
+    -- What was said of facts that are in the trash, or were never true.
+    ARRAY(
+        SELECT ARRAY[c.span_start, c.span_end] FROM claims c JOIN facts f ON f.id = c.fact_id
+        WHERE c.turn_id = t.id AND (f.hidden OR f.trashed_at IS NOT NULL OR (f.validity = 'retracted' AND %(retracted)s))
+    ) AS withheld
 FROM turns t WHERE t.id = ANY(%(ids)s) AND t.trashed_at IS NULL;
 
 -- name: believed_at

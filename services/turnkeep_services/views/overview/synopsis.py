@@ -30,11 +30,17 @@ def get_synopsis(runtime: Runtime, name: str, query: SynopsisQuery) -> Synopsis:
     return get_or_compute(runtime, user, key, seconds, Synopsis, lambda: _write(runtime, user, query))
 
 
-def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
+def load_telling_facts(runtime: Runtime, user: UUID, channel: str, count: int) -> list[WeighedFactRow]:
+    """The facts that say most about the user, the most telling first."""
     with runtime.db.snapshot(user=user) as tx:
-        telling = _most_telling(current_facts.load_outlines(tx, query.channel), tx.value(queries.overview.user_entity))
-        facts = current_facts.load_in_full(tx, telling[: query.max_tokens // _LEAST_TOKENS_OF_A_FACT], query.channel)
-        facts = put_later_first(facts, current_facts.load_later_facts(tx, facts))
+        telling = _most_telling(current_facts.load_outlines(tx, channel), tx.value(queries.overview.user_entity))
+        facts = current_facts.load_in_full(tx, telling[:count], channel)
+        return put_later_first(facts, current_facts.load_later_facts(tx, facts))
+
+
+def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
+    facts = load_telling_facts(runtime, user, query.channel, query.max_tokens // _LEAST_TOKENS_OF_A_FACT)
+    with runtime.db.autocommit(user=user) as tx:
         written = notes.on_the_user(tx)
     room, cited, first = context.room_in(query.max_tokens), [], []
     for note in written:

@@ -1,0 +1,1 @@
+"""The one block that an agent puts into its prompt."""
