@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 VENV ?= .venv
 EXTRAS ?=
-MODELS ?= clauses judge
+MODELS ?= clauses judge bearing
 export UV_COMPILE_BYTECODE ?= 1
 BIN := $(VENV)/bin
 

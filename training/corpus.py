@@ -49,6 +49,13 @@ class Pair:
     outdated: bool
 
 
+@dataclass(frozen=True)
+class Bearing:
+    question: str
+    statement: str
+    """It bears on the question."""
+
+
 def split_of(line: str) -> Split:
     """Decided by the line's own text, so that adding lines moves no other line to another split."""
     bucket = int.from_bytes(hashlib.sha256(line.encode()).digest()[:4]) % 20
@@ -81,6 +88,11 @@ def read_pairs(split: Split) -> list[Pair]:
                 raise ValueError(f"{file.name}: {written!r} does not start with U: or S:")
             pairs.append(Pair(earlier, later, label == "U"))
     return pairs
+
+
+def read_bearings(split: Split) -> list[Bearing]:
+    lines = [line.split(" | ") for _, line in read_lines("bearing", split)]
+    return [Bearing(question, statement) for statement, *questions in lines for question in questions]
 
 
 def _read_part(file: Path, written: str) -> Part:

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from turnkeep.client.producer import Producer
     from turnkeep_schemas.base import Page
     from turnkeep_schemas.checkpoints import Checkpoint
-    from turnkeep_schemas.conversations import Channel, Conversation
     from turnkeep_schemas.context import Context
+    from turnkeep_schemas.conversations import Channel, Conversation
     from turnkeep_schemas.documents import Document, DocumentWithText, Estimate
     from turnkeep_schemas.editing import (
         Declared,

@@ -123,7 +123,7 @@ class Settings(BaseSettings):
     """How long reading a document, and then processing it, may each take."""
     context_tokens: int = Field(2000, ge=1, le=1_000_000)
     """The budget for `context` when a request names none."""
-    recall_min_relevance: float = Field(0.1, ge=0, le=1)
+    recall_min_relevance: float = Field(0.2, ge=0, le=1)
     """A recall leaves out items that are less relevant than this, unless it names another value."""
     recall_techniques: dict[Technique, bool] = {}
     """Techniques to switch on or off, as JSON: `{"rerank": true}`. All but `rerank` are on."""

@@ -17,7 +17,7 @@ Mask = NDArray[np.bool_]
 _LABELS = ("kind", "channel_id", "speaker", "conversation_id", "subject_id", "validity", "domain")
 _TIMES = ("at", "learned_at", "ended_at", "valid_from")
 _NUMBERS = ("hidden", "archived", "asks", "tells_time", "length", "number", "position", "waiting")
-_NUMBERS += ("by_assistant", "is_constraint")
+_NUMBERS += ("by_assistant", "is_constraint", "limits_food")
 
 
 def seconds(moment: datetime | None) -> float:
@@ -35,7 +35,7 @@ class Table:
         self.sources: dict[int, list[int]] = {}
         self.facts_of: dict[int, list[int]] = {}
         self.facts_about: defaultdict[UUID, set[int]] = defaultdict(set)
-        self._entities: dict[int, list[UUID]] = {}
+        self.entities_of: dict[int, list[UUID]] = {}
 
     def put(self, at: int, row: IndexedItemRow, measures: dict[str, float], position: dict[UUID, int]) -> None:
         """Set an item's columns from its row, and from the `measures` that the index took of it."""
@@ -56,9 +56,9 @@ class Table:
         if row["maybe_superseded_by"]:
             self.doubters[at] = row["maybe_superseded_by"]
         self._set_sources(at, [position[turn] for turn in row["turns"] if turn in position])
-        for entity in self._entities.get(at, ()):
+        for entity in self.entities_of.get(at, ()):
             self.facts_about[entity].discard(at)
-        self._entities[at] = row["entity_ids"]
+        self.entities_of[at] = row["entity_ids"]
         for entity in row["entity_ids"]:
             self.facts_about[entity].add(at)
 
@@ -116,6 +116,8 @@ class Columns:
         self.valid_from = np.where(self.is_fact, numbers("valid_from"), self.at)
         self.successor, self.doubted_by = places(table.successors), places(table.doubters)
         self.by_assistant, self.is_constraint = flags("by_assistant"), flags("is_constraint")
+        self.limits_food = flags("limits_food")
+        self.entities_of = table.entities_of
         self.facts_about, self.sources, self.facts_of = table.facts_about, table.sources, table.facts_of
 
         # Each pair is a fact and one of its source turns.

@@ -17,6 +17,9 @@ from turnkeep_services.recall.view import View
 Features = dict[str, Scores | Mask]
 
 _RECENCY_DAYS = 180
+_WORDS_OF_A_FULL_TURN = 12
+_FIRST_HITS = 3
+_MOST_FACTS_OF_A_TELLING_NAME = 10
 
 
 @dataclass(frozen=True)
@@ -33,11 +36,22 @@ class Cues:
 def measure_features(index: Index, view: View, match: Match, cues: Cues, plan: Plan) -> Features:
     # Keyword scores have a long tail, which would let one rare word outweigh everything else.
     features: Features = {"keywords": np.log1p(np.maximum(match.by_words, 0)), "vector": match.by_meaning}
+    features["bearing"] = match.by_bearing
     if plan.uses("surroundings"):
         features |= _measure_keys(index.columns, view, match) | _measure_conversation(index.columns, view, match)
     features |= _measure_filters(index, view, cues.question)
     features |= _measure_entities(index, view, cues)
     return features | _measure_freshness(index, view, cues)
+
+
+def measure_second_search(index: Index, view: View, first_scores: Scores, cues: Cues) -> Features:
+    """Search again for what the first hits name, which leads to the next link of a chain."""
+    c, candidates = index.columns, np.flatnonzero(view.visible & index.columns.is_turn)
+    first = candidates[np.argsort(-first_scores[candidates], kind="stable")[:_FIRST_HITS]].tolist()
+    facts = [fact for turn in first for fact in c.facts_of.get(turn, ()) if view.visible[fact]]
+    named = {entity for fact in facts for entity in c.entities_of[fact]} - {*cues.named, index.names.user}
+    rare = [entity for entity in named if len(c.facts_about[entity]) <= _MOST_FACTS_OF_A_TELLING_NAME]
+    return {"named_by_first_hits": share_with_turns(c, view, c.about(rare))}
 
 
 def share_with_facts(c: Columns, of_turns: Scores | Mask) -> Scores:
@@ -56,13 +70,12 @@ def share_with_turns(c: Columns, view: View, of_facts: Scores | Mask) -> Scores:
 
 
 def _measure_keys(c: Columns, view: View, match: Match) -> Features:
-    """What a turn's facts, or a fact's turn, match better than the item itself."""
+    """How much better than a turn its facts match."""
     words, meaning = np.log1p(np.maximum(match.by_words, 0)), match.by_meaning
     features: Features = {}
     for name, own in (("keywords", words), ("vector", meaning)):
         features[f"fact_{name}"] = share_with_turns(c, view, own) - own
-        features[f"source_{name}"] = np.maximum(share_with_facts(c, own) - own, 0) * c.is_fact
-    return features | {"has_fact": share_with_turns(c, view, c.is_fact)}
+    return features
 
 
 def _measure_conversation(c: Columns, view: View, match: Match) -> Features:
@@ -81,11 +94,10 @@ def _measure_conversation(c: Columns, view: View, match: Match) -> Features:
     of_turns: Features = {
         "passage": standardised(passage, turns, LEAST_KEYWORD_SPREAD),
         "answers": overall[c.before] * has_before * c.asks[c.before],
-        "replies": overall[c.before] * has_before,
         "follows": overall[c.before[c.before]] * (c.before[c.before] != c.before),
-        "precedes": overall[c.after] * has_after,
         "conversation": best[c.conversation.column],
-        "length": np.log1p(c.length),
+        "length": np.log1p(np.minimum(c.length, _WORDS_OF_A_FULL_TURN)),
+        "length_between_people": np.log1p(c.length) * ~c.speaker.among([None]),
         "asks": c.asks,
         "opens": ~has_before,
     }
@@ -110,6 +122,8 @@ def _measure_filters(index: Index, view: View, question: Question) -> Features:
         features["domain"] = c.domain.among(question.domains)
     if question.wants_advice:
         features["constraint"] = share_with_turns(c, view, c.is_constraint)
+    if question.wants_advice and question.is_about_food:
+        features["food_limit"] = c.limits_food
     if question.recalls_an_answer:
         features["assistant"] = c.by_assistant
     return features
@@ -133,7 +147,6 @@ def _measure_entities(index: Index, view: View, cues: Cues) -> Features:
     c, named = index.columns, cues.named
     asker = [index.names.user] if not named and naming.about_the_asker(cues.question.text) else []
     features: Features = {
-        "is_fact": c.is_fact,
         "subject": c.subject.among(named or asker) & c.is_fact,
         "named": share_with_turns(c, view, reached := c.about(e for e in named if not _is_hub(c, e))),
     }

@@ -37,6 +37,7 @@ _ITEMS_SINCE: tuple[Query[IndexedItemRow], ...] = (
     queries.recall.insights_since,
 )
 _ASKED_WITH = wordlists.load("search")["attributes"]
+_FOOD_LIMIT = wordlists.pattern("questions", "food_limits")
 # About 2.5 KB an item.
 _MOST_ITEMS = 100_000
 _IDLE_SECONDS = 900
@@ -122,6 +123,7 @@ class Index:
             "waiting": waiting,
             "length": self.items[at].length,
             "asks": "?" in text[-200:],
+            "limits_food": row["kind"] == "fact" and bool(_FOOD_LIMIT.search(text)),
             "tells_time": date_parsing.may_name_a_time(text),
         }
         self._table.put(at, row, measures, self.position)

@@ -25,6 +25,8 @@ class Probe:
     vector: Vector | None
     unrelated: float = 0
     """The cosine that this embedder gives texts with nothing in common."""
+    bearing: Vector | None = None
+    """The vector, turned towards what bears on the question. Only the default embedder has one."""
 
     def similarity(self, cosines: Scores) -> Scores:
         return (cosines - self.unrelated) / (1 - self.unrelated)
@@ -36,7 +38,10 @@ class Match:
     """For each term, how often each item has it."""
     by_words: Scores
     by_meaning: Scores
-    relevant: Mask
+    by_bearing: Scores
+    similarity: Scores
+    """The cosine, with 0 for unrelated texts whatever the embedder. NaN for an item with no vector."""
+    bearing: Scores
     unembedded: Mask
 
 
@@ -60,12 +65,16 @@ def match(index: Index, scope: Mask, probe: Probe, fusion: Fusion) -> Match:
     else:
         similarity = probe.similarity(index.similarity(probe.vector))
         unembedded = np.isnan(similarity)
+    bearing = similarity if probe.bearing is None else index.similarity(probe.bearing)
     if fusion == "ranks":
+        by_bearing = _by_rank(bearing, scope & ~np.isnan(bearing))
         by_words = _by_rank(keywords, scope & (keywords > 0))
         by_meaning = _by_rank(similarity, scope & ~np.isnan(similarity))
     else:
+        by_bearing = standardised(bearing, scope, LEAST_VECTOR_SPREAD)
         by_words = standardised(keywords, scope, LEAST_KEYWORD_SPREAD)
         by_meaning = standardised(similarity, scope, LEAST_VECTOR_SPREAD)
     # An item with no vector yet is not held back for it: its words stand in.
     by_meaning = np.where(unembedded, np.log1p(np.maximum(by_words, 0)), by_meaning)
-    return Match(counts, by_words, by_meaning, (keywords > 0) | (similarity >= LEAST_SIMILARITY), unembedded)
+    by_bearing = np.where(unembedded, by_meaning, by_bearing)
+    return Match(counts, by_words, by_meaning, by_bearing, similarity, bearing, unembedded)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from turnkeep_services.recall.columns import Columns
+from turnkeep_services.recall.columns import Columns, Mask
 from turnkeep_services.recall.index import Scores
 from turnkeep_services.recall.matching import Match
 from turnkeep_services.recall.view import View
@@ -31,16 +31,24 @@ class Places:
         self._columns, self._view, self._match, self._total = columns, view, match, total
         self._may_show = view.visible & columns.kind.among(shows)
         self._by_turn: dict[int, Place] = {}
-        self.taken: list[Place] = []
+        self._taken: list[Place] = []
 
-    def offer(self, item: int) -> None:
-        """Offer items best first."""
+    def give_out(self, wanted: Mask, most: int) -> list[Place]:
+        """To the wanted items, best first."""
+        candidates = np.flatnonzero(wanted)
+        for item in candidates[np.argsort(-self._total[candidates], kind="stable")].tolist():
+            if len(self._taken) >= most:
+                break
+            self._offer(item)
+        return self._taken
+
+    def _offer(self, item: int) -> None:
         if self._columns.is_fact[item]:
             self._offer_fact(item)
         elif self._columns.is_turn[item]:
             self._offer_turn(item)
         else:
-            self.taken.append(Place(item, item))
+            self._taken.append(Place(item, item))
 
     def _offer_fact(self, fact: int) -> None:
         if self._is_shown(fact):
@@ -48,14 +56,14 @@ class Places:
         sources = [turn for turn in self._columns.sources.get(fact, ()) if self._view.visible[turn]]
         turn = max(sources, key=lambda source: self._total[source], default=None)
         if turn is None:
-            self.taken.append(Place(fact, fact))
+            self._taken.append(Place(fact, fact))
         elif turn not in self._by_turn:
             shows_turn = self._may_show[turn] and not self._stands_for(fact, turn)
             self._take(Place(turn if shows_turn else fact, fact, turn))
         elif self._can_show_whole(turn):
             self._by_turn[turn].shown = turn
         elif self._by_turn[turn].shown != turn:
-            self.taken.append(Place(fact, fact, turn))
+            self._taken.append(Place(fact, fact, turn))
 
     def _offer_turn(self, turn: int) -> None:
         if turn in self._by_turn:
@@ -71,12 +79,12 @@ class Places:
             self._take(Place(turn, turn, turn))
 
     def _take(self, place: Place) -> None:
-        self.taken.append(place)
+        self._taken.append(place)
         if place.turn is not None:
             self._by_turn[place.turn] = place
 
     def _is_shown(self, fact: int) -> bool:
-        return any(place.shown == fact for place in self.taken)
+        return any(place.shown == fact for place in self._taken)
 
     def _can_show_whole(self, turn: int) -> bool:
         is_short = self._columns.length[turn] <= _SHORT_TURN_WORDS
@@ -89,9 +97,10 @@ class Places:
         return has_the_words and bool(lead <= _LEAD_OF_A_TURN)
 
 
-def give_places(places: Places, total: Scores, wanted: np.ndarray, most: int) -> list[Place]:
-    for item in wanted[np.argsort(-total[wanted], kind="stable")].tolist():
-        if len(places.taken) >= most:
-            break
-        places.offer(item)
-    return places.taken
+def find_turns_that_match_by_withdrawn_facts(columns: Columns, view: View, match: Match) -> Mask:
+    """A fact that is in the trash, or was never true, must not come back through its turn."""
+    facts, turns = columns.fact_of_pair, columns.turn_of_pair
+    is_the_match = view.withdrawn[facts] & (match.by_meaning[facts] >= match.by_meaning[turns])
+    found = np.zeros(len(view.withdrawn), bool)
+    found[turns[is_the_match]] = True
+    return found

@@ -14,6 +14,8 @@ _PAST, _PRESENT = wordlists.pattern("questions", "past"), wordlists.pattern("que
 _TEMPORAL, _EVENT = wordlists.pattern("questions", "temporal"), wordlists.pattern("questions", "event")
 _ORDERING = wordlists.pattern("questions", "ordering")
 _ADVICE, _AN_ANSWER = wordlists.pattern("questions", "advice"), wordlists.pattern("questions", "an_answer")
+_PERSONAL, _HOP = wordlists.pattern("questions", "personal"), wordlists.pattern("questions", "hop")
+_FOOD = wordlists.pattern("questions", "food")
 _LOOKS_AHEAD = re.compile(r"(?i)\b(?:will|going to|next|tomorrow|upcoming|(?:do|am|is|are) (?:i|we|my|there))\b")
 _IN_THE_PAST = re.compile(r"(?i)\b(?:did|was|were|happened)\b")
 _IN_THE_FUTURE = re.compile(r"(?i)\b(?:will|going to|next|tomorrow|upcoming|plans?|planning)\b")
@@ -64,6 +66,21 @@ class Question:
     def wants_advice(self) -> bool:
         """It asks for a suggestion, on which the asker's likes and limits bear."""
         return bool(_ADVICE.search(self.text))
+
+    @property
+    def is_about_food(self) -> bool:
+        return bool(_FOOD.search(self.text))
+
+    @property
+    def is_personal(self) -> bool:
+        """It is about the asker, a speaker or an earlier answer, and so is meant for the memory."""
+        has_a_filter = bool(self.speakers or self.domains or self.channel)
+        return has_a_filter or self.recalls_an_answer or bool(_PERSONAL.search(self.text))
+
+    @property
+    def may_need_a_hop(self) -> bool:
+        """ "Does Anna ski?" is answered by Anna's own facts. "What does Anna's firm make?" is not."""
+        return bool(_HOP.search(self.text)) or len(self.text.split()) <= 2
 
     @property
     def recalls_an_answer(self) -> bool:

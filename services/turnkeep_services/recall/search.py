@@ -7,6 +7,7 @@ from uuid import UUID
 import numpy as np
 
 from turnkeep_infra.models import embedders
+from turnkeep_infra.models.bearing_model import turn_towards_answers
 from turnkeep_infra.models.llm import LlmError
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
@@ -31,15 +32,16 @@ from turnkeep_services.recall import (
     matching,
     places,
     plan,
-    relevance,
     question,
     reinforcing,
+    relevance,
     rerank,
     rewriting,
     scratch,
     signals,
     view,
 )
+from turnkeep_services.recall.features import Cues
 from turnkeep_services.recall.index import Scores
 from turnkeep_services.recall.items import Found, Hit
 from turnkeep_services.recall.question import Known, Question
@@ -100,9 +102,10 @@ class _Search:
         # The graph leads only to facts.
         if chosen.uses("graph") and "fact" in chosen.kinds:
             with self._if_there("neo4j"):
-                reached = hops.walk(runtime, self.named, request.channel, chosen.hops, self._walks)
+                start = self.named if self.asked.may_need_a_hop or request.hops else []
+                reached = hops.walk(runtime, start, request.channel, chosen.hops, self._walks)
         with runtime.recall_db.autocommit(**scope(self._user)) as tx, self._index.lock:
-            found = self._find(tx, probe, signals.Cues(self.asked, self.named, reached, self._held.turns))
+            found = self._find(tx, probe, Cues(self.asked, self.named, reached, self._held.turns))
         if "scratch" in chosen.kinds and self._timeless:
             found += scratch.search(self._held.scratch, probe, runtime.settings.vector_space)
         if chosen.uses("rerank"):
@@ -157,11 +160,13 @@ class _Search:
             vector = embedder.query(self._statement)
             if imagined:
                 vector = embedders.unit(vector + embedder.passages([imagined])[0])
-            unrelated = 0 if embedders.is_default(runtime.settings) else embedders.unrelated_similarity(embedder)
-            return matching.Probe(terms if self._plan.uses("keywords") else [], vector, unrelated)
+            words = terms if self._plan.uses("keywords") else []
+            if embedders.is_default(runtime.settings):
+                return matching.Probe(words, vector, bearing=turn_towards_answers(vector))
+            return matching.Probe(words, vector, embedders.unrelated_similarity(embedder))
         return matching.Probe(terms, None)
 
-    def _find(self, tx: Transaction, probe: matching.Probe, cues: signals.Cues) -> list[Found]:
+    def _find(self, tx: Transaction, probe: matching.Probe, cues: Cues) -> list[Found]:
         memory = self._index
         seen = view.make_view(tx, memory, self._request, self.asked.channel)
         self._named_in_view = [entity for entity in self.named if (memory.columns.about([entity]) & seen.scope).any()]
@@ -169,7 +174,8 @@ class _Search:
         if (match.unembedded & seen.visible & ~memory.columns.waiting & (memory.columns.length > 0)).any():
             self.degraded.append("vectors")
         scored = signals.score(memory, seen, match, cues, self._plan)
-        hits = self._best(seen, match, scored, relevance.estimate(memory, seen, match, scored, cues))
+        relevant = relevance.estimate_relevance(memory, seen, match, scored.features, self.asked)
+        hits = self._best(seen, match, scored, relevant)
         if "fact" in self._plan.kinds:
             hits = later_first.add_later_hits(hits, memory, seen)
         return items.confirm_hits(tx, hits, self._request, seen.stands)
@@ -177,11 +183,12 @@ class _Search:
     def _best(self, seen: view.View, match: matching.Match, scored: signals.Signals, relevant: Scores) -> list[Hit]:
         memory, kinds, total = self._index, self._plan.kinds, scored.total
         wanted = seen.visible & memory.columns.kind.among(kinds) & (relevant >= self._plan.min_relevance)
+        wanted &= ~places.find_turns_that_match_by_withdrawn_facts(memory.columns, seen, match)
         # More than asked for: some will turn out to be gone, or in a channel, to be outranked.
         spare = 2 if self._request.channel == GLOBAL_CHANNEL else self._request.k + 2
         most = max(self._request.k + spare, rerank.CANDIDATES * self._plan.uses("rerank"))
         hits = []
-        for place in places.give_places(places.Places(memory.columns, seen, match, total, set(kinds)), total, np.flatnonzero(wanted & (relevant > 0)), most):
+        for place in places.Places(memory.columns, seen, match, total, set(kinds)).give_out(wanted, most):
             item = memory.items[place.shown]
             hits.append(
                 Hit(
@@ -197,7 +204,8 @@ class _Search:
             )
         for entity in self._named_in_view if "entity" in kinds and self._timeless else ():
             about = memory.columns.about([entity]) & seen.visible
-            hits.append(Hit(entity, "entity", {"entity": float(total[about].mean()) - 1 if about.any() else 0.0}))
+            if about.any() and (nearest := float(relevant[about].max())) >= self._plan.min_relevance:
+                hits.append(Hit(entity, "entity", {"entity": float(total[about].mean()) - 1}, relevance=nearest))
         return hits
 
     def reading(self) -> Reading:

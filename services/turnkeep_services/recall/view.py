@@ -1,5 +1,6 @@
 """Which items a request may see, and how each fact stood at the time that it asks about."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -40,6 +41,16 @@ class View:
     def stands(self, fact: UUID) -> bool:
         """It is visible, and holds at the time asked about."""
         return self.sees(fact) and not self.replaced[self.position[fact]]
+
+    def list_replacements(self, to_the_latest: bool) -> Iterator[tuple[int, int]]:
+        """Each replaced fact, with the one that replaced it, or with the last of the line that did."""
+        for old in np.flatnonzero(self.replaced & (self.successor >= 0)).tolist():
+            new, seen = int(self.successor[old]), {old}
+            while to_the_latest and new >= 0 and self.replaced[new] and new not in seen:
+                seen.add(new)
+                new = int(self.successor[new])
+            if new >= 0:
+                yield old, new
 
 
 def _between(times: NDArray[np.float64], start: datetime | None, end: datetime | None) -> Mask:

@@ -1,9 +1,5 @@
 """Puts the block together. What never depends on the message comes first, so that prompt caches hit."""
 
-from dataclasses import replace
-from datetime import datetime
-from uuid import UUID
-
 from turnkeep_infra.postgres import queries
 from turnkeep_schemas import ids
 from turnkeep_schemas.context import Context, ContextRequest
@@ -16,7 +12,6 @@ from turnkeep_services.recall import reinforcing, search
 from turnkeep_services.recall.question import Known, Question, read_question
 from turnkeep_services.views.context import calendar, history, lines
 from turnkeep_services.views.context.block import CLOSE, OPEN, Block, write_section
-from turnkeep_services.views.context.lines import Line
 from turnkeep_services.views.context.standing import get_standing
 from turnkeep_services.views.overview import synopsis
 
@@ -46,7 +41,11 @@ def write_context(runtime: Runtime, name: str, request: ContextRequest, origin: 
         question = read_question(query, now, Known()) if query else None
         conversations = history.load_conversations(tx, request.channel, question, live)
         changes = history.load_changes(tx, request.channel, question, now)
-        last = history.load_last_turns(tx, request.channel, live, request.last_turns + 1) if live and request.last_turns else {}
+        last = (
+            history.load_last_turns(tx, request.channel, live, request.last_turns + 1)
+            if live and request.last_turns
+            else {}
+        )
     standing = get_standing(runtime, user, request.channel, now)
     block = Block(request.max_tokens or runtime.settings.context_tokens)
 
@@ -70,7 +69,10 @@ def write_context(runtime: Runtime, name: str, request: ContextRequest, origin: 
         degraded = recalled.degraded
         rest += _write_matches(runtime, block, request, _choose_items(recalled.items, request, question, shown_turns))
     else:
-        profile = [lines.describe_fact(fact) for fact in synopsis.load_telling_facts(runtime, user, request.channel, _ITEMS * 2)]
+        profile = [
+            lines.describe_fact(fact)
+            for fact in synopsis.load_telling_facts(runtime, user, request.channel, _ITEMS * 2)
+        ]
         rest += write_section(_PROFILE, block.take_section(_PROFILE, profile, share=0.4))
     rest += write_section(_LAST_TURNS, last_lines[::-1])
     start = "\n".join([OPEN, *stable, ""])
