@@ -2,6 +2,8 @@
 
 import re
 
+from turnkeep_services.language.hidden_text import remove_hidden
+
 # About 200 tokens: the default model was trained on no more, and blurs what is longer.
 _CHUNK_CHARS = 800
 _BREAKS = (re.compile(r"\n\s*\n|[.!?。！？]\s*"), re.compile(r"\s+"))
@@ -25,4 +27,4 @@ def claim_passage(speaker: str | None, text: str) -> str:
 
 
 def turn_passages(speaker: str | None, content: str) -> list[str]:
-    return [claim_passage(speaker, chunk) for chunk in split_into_chunks(content)]
+    return [claim_passage(speaker, chunk) for chunk in split_into_chunks(remove_hidden(content))]
