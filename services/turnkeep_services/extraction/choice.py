@@ -6,6 +6,7 @@ from functools import partial
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.extraction.llm import WINDOW_TURNS, LlmExtractor
 from turnkeep_services.extraction.rules.extractor import RuleExtractor
+from turnkeep_services.extraction.screening import ScreenedExtractor
 from turnkeep_services.extraction.utterance import Extractor
 
 
@@ -15,8 +16,8 @@ def choose_extractor(
     """The LLM if one is set, and otherwise the rules. `before_waiting` hears how long each LLM call may take."""
     rules = RuleExtractor(runtime.parser, runtime.clause_model)
     if allow_llm and runtime.llm:
-        return LlmExtractor(runtime.llm, rules, partial(before_waiting, runtime.llm.longest_call))
-    return rules
+        return ScreenedExtractor(LlmExtractor(runtime.llm, rules, partial(before_waiting, runtime.llm.longest_call)))
+    return ScreenedExtractor(rules)
 
 
 def turns_per_batch(runtime: Runtime) -> int:

@@ -10,6 +10,7 @@ from turnkeep_schemas.claims import Extraction
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.forgetting import on_request
 from turnkeep_services.memory import links, named_supersessions
 from turnkeep_services.memory.revision import Revision
 from turnkeep_services.pipeline import document_versions, leases
@@ -40,6 +41,7 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
         if not extractions:
             return
         tx.run(queries.turns.revive_conversations, ids=list(extractions))
+        fresh = on_request.load_fresh_turns(change, extractions)
         revision = Revision(change)
         claim_ids = revision.replace_claims({turn: found.claims for turn, found in extractions.items()})
         embeddings = _embeddings(extractions, claim_ids)
@@ -51,6 +53,7 @@ def _apply(runtime: Runtime, lease: leases.Lease) -> None:
         )
         revision.touch(named_supersessions.record_supersessions(change, extractions))
         links.link_nearest(change, revision.apply_changes())
+        on_request.honour_requests(change, fresh)
         for turn, found in extractions.items():
             change.trail.add("turn.consolidated", level="verbose", turn=turn, claims=len(found.claims))
 
