@@ -138,6 +138,8 @@ class Settings(BaseSettings):
     synopsis_seconds: int = Field(3600, ge=1)
     """How long a synopsis is cached while its facts stay the same."""
 
+    redact_secrets: bool = False
+    """Take passwords, PINs, tokens, private keys and card numbers out of what arrives, before it is stored."""
     audit_level: AuditLevel = "writes"
     """`off`, `writes`, `reads` (also who read what) or `verbose` (also each stage and each hit)."""
     audit_retention_days: int = Field(365, ge=0)

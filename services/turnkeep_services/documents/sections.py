@@ -2,6 +2,8 @@
 
 import re
 
+from turnkeep_services.language import hidden_text, secrets
+
 _SECTION_CHARS = 1500
 # Code that is cut off from its fence would be read as prose, so it is kept whole for far longer.
 _CODE_CHARS = 100_000
@@ -17,17 +19,30 @@ _LINE_END = re.compile(r"^(?![ \t]*[#|])([^\n]*[^\s.!?:]) ?\n(?=[ \t]*([^\s#|>*â
 def split(text: str) -> list[str]:
     """A section begins at a heading, or at a paragraph once the one before is full."""
     found: list[str] = []
+    unbroken, position = _mark_unbroken(text), 0
     for block in _BLOCK.finditer(text):
         for piece in _cut(block[0], _CODE_CHARS if block[1] else _SECTION_CHARS):
             last = found[-1] if found else ""
             only_headings = all(_HEADING.match(line) for line in last.splitlines() if line.strip())
             fits = len(last) + len(piece) <= _SECTION_CHARS and not _HEADING.match(piece)
             blank = not piece.strip() and len(last) < _CODE_CHARS
-            if found and (fits or blank or (only_headings and len(last) < _SECTION_CHARS)):
+            goes_on = unbroken[position] and len(last) < _CODE_CHARS
+            position += len(piece)
+            if found and (fits or blank or goes_on or (only_headings and len(last) < _SECTION_CHARS)):
                 found[-1] += piece
             else:
                 found.append(piece)
     return [section for section in found if section.strip()]
+
+
+def _mark_unbroken(text: str) -> bytearray:
+    """Mark the places inside a secret or between hiding tags. Cut off from its start, neither would be recognized."""
+    spans = [(secret.start, secret.end) for secret in secrets.find_secrets(text)]
+    spans += [(start, end) for start, end in hidden_text.find_hidden(text) if text.endswith(">", start, end)]
+    marks = bytearray(len(text) + 1)
+    for start, end in spans:
+        marks[start + 1 : end] = b"\x01" * (end - start - 1)
+    return marks
 
 
 def _cut(block: str, size: int) -> list[str]:

@@ -8,6 +8,7 @@ from turnkeep_schemas.claims import THE_USER, Claim, Mention, Slot
 from turnkeep_schemas.errors import Conflict
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_schemas.turns import Turn
+from turnkeep_services.core import redaction
 from turnkeep_services.core.change import Change
 from turnkeep_services.intake import accept, identity
 from turnkeep_services.memory.revision import Revision
@@ -20,14 +21,15 @@ def declare_fact(change: Change, turn: Turn, details: StoredDetails) -> UUID:
     key = ids.turn_id(change.user, arrival.name)
     if result is accept.Result.ACCEPTED:
         subject, attribute = next(iter(details.references), THE_USER), details.attribute or "note"
+        text = redaction.redact_text(change.runtime.settings, turn.content)
         claim = Claim(
-            text=turn.content.strip(),
+            text=text.strip(),
             start=0,
-            end=len(turn.content),
+            end=len(text),
             subject=subject,
             relation=attribute,
             mentions=tuple(Mention(reference=reference, start=0, end=0) for reference in details.references),
-            slot=Slot(owner=subject, attribute=attribute, value=(" ".join(turn.content.casefold().split()),)),
+            slot=Slot(owner=subject, attribute=attribute, value=(" ".join(text.casefold().split()),)),
             kind=details.kind or "fact",
             rule="given directly",
         )

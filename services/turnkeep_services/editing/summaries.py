@@ -14,7 +14,9 @@ from turnkeep_schemas.summaries import Audience, Pin, PublicEntity, PublicQuery,
 from turnkeep_services.core import paging
 from turnkeep_services.core.audit import WORKER, Origin
 from turnkeep_services.core.change import changing, scope
+from turnkeep_services.core.masking import mask_replies, masked
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import entities, facts
 from turnkeep_services.memory.summaries import rewrite
 
@@ -27,9 +29,10 @@ def _in_view(tx: Transaction, entity: UUID, channel: str) -> dict[Audience, Summ
 def list_summaries(runtime: Runtime, name: str, entity: UUID, channel: str) -> list[Summary]:
     with runtime.db.snapshot(**scope(ids.user_id(name))) as tx:
         found = _in_view(tx, entities.find_entity(tx, entity)["id"], channel)
-    return [Summary.model_validate(row) for _, row in sorted(found.items()) if row["text"]]
+    return mask_replies([Summary.model_validate(row) for _, row in sorted(found.items()) if row["text"]])
 
 
+@masked
 def get_timeline(runtime: Runtime, name: str, entity: UUID, channel: str, limit: int) -> Timeline:
     """The latest `limit` facts and revisions."""
     user = ids.user_id(name)
@@ -68,7 +71,7 @@ def pin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, w
             "entity_id": row["id"],
             "channel_id": change.channel(wanted.channel),
             "audience": audience,
-            "text": text,
+            "text": mask_secrets(text),
             "cites": present["cites"] if present else [],
             "author": "caller",
             "pinned_until": tx.now + timedelta(days=runtime.settings.pin_days),

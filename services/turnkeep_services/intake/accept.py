@@ -17,6 +17,7 @@ from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput, Overloaded
 from turnkeep_schemas.facts import FactDetails, NamedEntity, NewFact, StoredDetails
 from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
+from turnkeep_services.core import redaction
 from turnkeep_services.core.audit import Origin, Trail
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.core.vocabulary import Vocabulary
@@ -132,7 +133,7 @@ def store_turns(
     known = tx.first(queries.users.get)
     erased_at = known["erased_at"] if known else None
     rows = [
-        None if erased_at and a.published_at and a.published_at <= erased_at else _row(user, a, origin, tx.now)
+        None if erased_at and a.published_at and a.published_at <= erased_at else _row(runtime, user, a, origin, tx.now)
         for a in arrivals
     ]
     firsts = {row["id"]: row for row in reversed(rows) if row}
@@ -166,7 +167,7 @@ def store_turns(
             trail.add("turn.accepted", conversation=row["conversation_id"], turn=row["id"])
             results.append(Result.ACCEPTED)
         else:
-            results.append(Result.DUPLICATE if row["fingerprint"] in earlier.seen[row["id"]] else Result.CONFLICT)
+            results.append(Result.DUPLICATE if earlier.has_same_content(row) else Result.CONFLICT)
     trail.write(tx)
     return results
 
@@ -178,7 +179,12 @@ class _Fingerprints:
     stored: set[UUID]
 
     def knows(self, row: _OfferedTurn) -> bool:
-        return row["id"] in self.stored or row["fingerprint"] in self.seen[row["id"]]
+        return row["id"] in self.stored or self.has_same_content(row)
+
+    def has_same_content(self, row: _OfferedTurn) -> bool:
+        """A redacted turn that came back through an export has only the fingerprint of its redacted content."""
+        seen = self.seen[row["id"]]
+        return bool(seen) and (row["fingerprint"] in seen or identity.fingerprint(row["id"], row["content"]) in seen)
 
 
 def _fingerprints(tx: Transaction, rows: list[_OfferedTurn]) -> _Fingerprints:
@@ -200,8 +206,9 @@ def _add_conversations(tx: Transaction, rows: list[_OfferedTurn]) -> set[UUID]:
     return set(tx.column(queries.conversations.without_memory, ids=list(firsts)))
 
 
-def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> _OfferedTurn:
-    turn, key = arrival.turn, ids.turn_id(user, arrival.name)
+def _row(runtime: Runtime, user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> _OfferedTurn:
+    """The fingerprint is of the content as it was sent, so turns that differ only in a redacted secret conflict."""
+    turn, key = redaction.redact_turn(runtime.settings, arrival.turn), ids.turn_id(user, arrival.name)
     at = turn.at or now
     return {
         "conversation": turn.conversation,
@@ -214,14 +221,14 @@ def _row(user: UUID, arrival: Arrival, origin: Origin, now: datetime) -> _Offere
         "memory": turn.memory,
         "id": key,
         "name": arrival.name,
-        "fingerprint": identity.fingerprint(key, turn.content),
+        "fingerprint": identity.fingerprint(key, arrival.turn.content),
         "channel_id": ids.channel_id(user, turn.channel),
         "conversation_id": ids.conversation_id(user, turn.conversation),
         "at": at.astimezone(UTC),
         "utc_offset": int((at.utcoffset() or timedelta()).total_seconds()),
         "metadata": turn.metadata,
         "tools": [tool.model_dump(exclude_none=True) for tool in turn.tools],
-        "fact_details": arrival.fact_details,
+        "fact_details": redaction.redact_details(runtime.settings, arrival.fact_details, arrival.turn.content),
         "door": origin.door,
         "writer": origin.writer,
     }

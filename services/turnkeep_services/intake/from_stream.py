@@ -8,7 +8,7 @@ from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.stream import FIELD, Entry
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput, Unavailable
-from turnkeep_services.core import dead_letters
+from turnkeep_services.core import dead_letters, redaction
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.intake import accept, identity, parsing
@@ -48,7 +48,7 @@ def read_entry(entry: Entry) -> tuple[str, accept.Arrival]:
 def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival]]) -> None:
     try:
         with runtime.db.transaction() as tx:
-            digests = [identity.digest_bytes(entry.raw) for entry, _ in pairs]
+            digests = [identity.digest_bytes(redaction.redact_entry(runtime.settings, entry.raw)) for entry, _ in pairs]
             buried = tx.column(queries.erasure.buried_digests, user=ids.user_id(user), digests=digests)
             pairs = [pair for pair, digest in zip(pairs, digests, strict=True) if digest not in buried]
             results = accept.store_turns(runtime, tx, user, [arrival for _, arrival in pairs], STREAM)
@@ -72,13 +72,14 @@ def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival
 def _refuse(runtime: Runtime, tx: Transaction, entry: Entry, reason: str) -> None:
     owner, name = parsing.guess_field(entry.raw, "user"), parsing.guess_field(entry.raw, "id")
     user = ids.user_id(owner) if owner else None
+    raw = redaction.redact_entry(runtime.settings, entry.raw)
     if user:
         tx.run(queries.users.share_intake, user=user)
         known = tx.first(queries.users.get, user=user)
         erased_at = known["erased_at"] if known else None
-        buried = tx.value(queries.erasure.buried_digests, user=user, digests=[identity.digest_bytes(entry.raw)])
+        buried = tx.value(queries.erasure.buried_digests, user=user, digests=[identity.digest_bytes(raw)])
         if buried or (erased_at and entry.published_at <= erased_at):
             return
-    letter = ids.derive("dead letter", entry.id, identity.digest_bytes(entry.raw))
+    letter = ids.derive("dead letter", entry.id, identity.digest_bytes(raw))
     turn = ids.turn_id(user, name) if user and name else None
-    dead_letters.add_letter(runtime, tx, letter, user, turn, "intake", reason, entry.raw)
+    dead_letters.add_letter(runtime, tx, letter, user, turn, "intake", reason, raw)

@@ -3,9 +3,11 @@
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.queries.graph_health import ExpectedNodeRow
 from turnkeep_schemas.operations import GraphHealth
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.pipeline.projection import project
 
 
@@ -13,7 +15,7 @@ def check_graph(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     with runtime.db.snapshot(user=user) as tx:
         version, waiting = tx.row(queries.users.get)["version"], tx.rows(queries.graph.due, limit=1)
         wanted = {
-            (row["kind"], row["id"]): row["state"]
+            (row["kind"], row["id"]): _mask_state(row)
             for row in ([] if waiting else tx.rows(queries.graph_health.expected_nodes))
         }
     # Ahead of Postgres, as after a restore, the graph refuses every write until it is rebuilt.
@@ -36,6 +38,13 @@ def check_graph(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
         if any(counts.values()):
             project.rebuild(runtime, user, WORKER)
     return counts
+
+
+def _mask_state(row: ExpectedNodeRow) -> str:
+    """A fact's state starts with its text, whose secrets are masked in the graph."""
+    if row["kind"] != "fact":
+        return row["state"]
+    return mask_secrets(row["text"]) + row["state"].removeprefix(row["text"])
 
 
 def list_trend(runtime: Runtime) -> list[GraphHealth]:

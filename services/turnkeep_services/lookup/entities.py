@@ -12,9 +12,11 @@ from turnkeep_schemas.entities import Entity, EntityQuery
 from turnkeep_schemas.errors import NotFound
 from turnkeep_services.core import paging
 from turnkeep_services.core.change import scope
+from turnkeep_services.core.masking import masked
 from turnkeep_services.core.runtime import Runtime
 
 
+@masked
 def list_entities(runtime: Runtime, name: str, query: EntityQuery) -> Page[Entity]:
     user = ids.user_id(name)
     (after,) = paging.read_cursor(query.cursor, 0)
@@ -40,6 +42,7 @@ def find_entity(tx: Transaction, entity: UUID, channel: str = GLOBAL_CHANNEL) ->
     raise NotFound("This user has no such entity.")
 
 
+@masked
 def get_entity(runtime: Runtime, name: str, entity: UUID, channel: str = GLOBAL_CHANNEL) -> Entity:
     with runtime.db.autocommit(**scope(ids.user_id(name))) as tx:
         return Entity.model_validate(find_entity(tx, entity, channel))

@@ -21,6 +21,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.errors import Conflict, NotFound, TooLarge, TurnkeepError, Unavailable
 from turnkeep_schemas.turns import StoredTurn, Turn
 from turnkeep_schemas.working import MAX_SCRATCH_ENTRIES, WORKING_TURNS, NewScratch, Scratch, ScratchKind, WorkingMemory
+from turnkeep_services.core import redaction
 from turnkeep_services.core.audit import Origin, Trail
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import passages
@@ -87,6 +88,7 @@ def get_working_memory(runtime: Runtime, name: str, conversation: str) -> Workin
 def set_scratch(runtime: Runtime, name: str, conversation: str, key: str, new: NewScratch, origin: Origin) -> Scratch:
     user = ids.user_id(name)
     place = ids.conversation_id(user, conversation)
+    new = new.model_copy(update={"text": redaction.redact_text(runtime.settings, new.text)})
     entry: JsonObject = {**new.model_dump(), "at": runtime.clock()}
     # Without a vector it is still found by its words.
     with suppress(TurnkeepError):

@@ -13,7 +13,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_schemas.patterns import Insight, InsightQuery, NewInsight
-from turnkeep_services.core import paging
+from turnkeep_services.core import paging, redaction
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
@@ -53,6 +53,7 @@ def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, InsightRow]:
 
 def add_insight(runtime: Runtime, name: str, insight: NewInsight, origin: Origin) -> Insight:
     """The same words again, in the same channel, are the same insight."""
+    insight = insight.model_copy(update={"text": redaction.redact_text(runtime.settings, insight.text)})
     (vector,) = runtime.embedder.passages([insight.text])
     with changing(runtime, ids.user_id(name), origin, register=name) as change:
         channel = change.channel(insight.channel)

@@ -14,8 +14,10 @@ from turnkeep_schemas.turns import Accepted, ToolUse, Turn, TurnBatch
 from turnkeep_services.core import paging
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import Change
+from turnkeep_services.core.masking import masked
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.intake import accept
+from turnkeep_services.language.hidden_text import remove_hidden
 from turnkeep_services.patterns import episodes
 
 _LATEST_TURNS = 10_000
@@ -76,9 +78,11 @@ def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, StrategyRow]:
 
 def wording(row: StrategyRow) -> str:
     tries = row["successes"] + row["failures"]
-    return f"For a task like “{row['task']}”: {' → '.join(row['tools'])} worked {row['successes']} of {tries} times."
+    task = remove_hidden(row["task"])
+    return f"For a task like “{task}”: {' → '.join(row['tools'])} worked {row['successes']} of {tries} times."
 
 
+@masked
 def list_strategies(runtime: Runtime, name: str, query: Paging) -> Page[Strategy]:
     (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
     with runtime.db.autocommit(user=ids.user_id(name)) as tx:

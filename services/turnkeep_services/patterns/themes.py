@@ -7,6 +7,7 @@ from uuid import UUID
 
 from turnkeep_infra.postgres.queries.patterns import ThemeFactRow
 from turnkeep_services.language import date_wording, wordlists
+from turnkeep_services.language.secrets import mask_secrets
 
 _VAGUE = wordlists.words("worth", "vague") | wordlists.words("worth", "moods")
 _MOST_A_CHANNEL = 20
@@ -28,7 +29,7 @@ class Theme:
         when = f"in {first}" if first == last else f"from {first} to {last}"
         latest = max(self.facts, key=lambda fact: (fact["occurred_at"], fact["text"]))["text"]
         spread = f"{len(self.facts)} facts in {self.conversations} conversations"
-        return f"“{self.label}” keeps coming up: {spread}, {when}. The latest: {latest}"
+        return f"“{self.label}” keeps coming up: {spread}, {when}. The latest: {mask_secrets(latest)}"
 
 
 def themes(facts: Sequence[ThemeFactRow], least: int) -> list[Theme]:

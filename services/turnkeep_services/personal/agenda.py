@@ -16,6 +16,7 @@ from turnkeep_schemas.turns import Turn
 from turnkeep_services.core import paging
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import Change, changing
+from turnkeep_services.core.masking import masked
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing.declaring import declare_fact
 from turnkeep_services.lookup import channels, facts
@@ -49,6 +50,7 @@ def list_intentions(
     )
 
 
+@masked
 def list_reminders(runtime: Runtime, name: str, query: ReminderQuery, origin: Origin) -> Page[Intention]:
     """What is unfinished and due by then, the longest overdue first."""
     by = query.by or runtime.clock()

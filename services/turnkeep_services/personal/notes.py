@@ -7,6 +7,7 @@ from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.postgres.rows import NoteRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.steering import Note, NoteKind
+from turnkeep_services.core import redaction
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
@@ -28,6 +29,7 @@ def save_note(
     change: Change, kind: str, name: str, text: str | None, entity: UUID | None = None, not_applicable: bool = False
 ) -> NoteRow:
     change.trail.add("note.set" if text or not_applicable else "note.cleared", entity=entity, kind=kind)
+    text = text and redaction.redact_text(change.runtime.settings, text)
     return change.tx.row(
         queries.notes.save, kind=kind, name=name, entity=entity, text=text, not_applicable=not_applicable
     )

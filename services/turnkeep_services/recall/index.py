@@ -23,6 +23,7 @@ from turnkeep_infra.postgres.queries.recall import IndexedEntityRow, IndexedItem
 from turnkeep_infra.postgres.statements import Query
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_parsing, search_terms, wordlists
+from turnkeep_services.language.hidden_text import remove_hidden
 from turnkeep_services.recall.columns import Columns, Mask, Table
 from turnkeep_services.recall.hops import Walks
 from turnkeep_services.recall.naming import Names
@@ -113,7 +114,7 @@ class Index:
         vars(self).pop("columns", None)
         if row["kind"] == "fact":
             self.walks = {}
-        text, vectors = row["text"] or "", row["vectors"]
+        text, vectors = remove_hidden(row["text"] or ""), row["vectors"]
         at = self.position.get(row["id"])
         if at is not None and self.items[at].digest != hash(text):
             self._table.hide(at)

@@ -12,6 +12,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services.language import date_wording
+from turnkeep_services.language.hidden_text import remove_hidden
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 from turnkeep_services.memory.summaries import rewrite
@@ -107,6 +108,7 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator
         status = "superseded" if hit.outdated else None
         speaker = None if row["document"] and row["speaker"] == "user" else row["speaker"]
         at = date_wording.to_local_time(row["at"], row["utc_offset"])
+        row["text"] = remove_hidden(row["text"])
         yield hit, {**row, "turns": [row["id"]], "status": status, "speaker": speaker, "at": at}
 
 

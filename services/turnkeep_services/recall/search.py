@@ -28,6 +28,7 @@ from turnkeep_services.recall import (
     index,
     items,
     later_first,
+    masking,
     matching,
     plan,
     question,
@@ -48,7 +49,7 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin) 
     if question.is_small_talk(request.query):
         return Recalled(question_class="none", items=[], context="", degraded=[])
     search = _Search(runtime, user := ids.user_id(name), request)
-    found = search.run()
+    found = masking.mask_items(search.run(), request.query)
     _audit(runtime, user, request, found, origin)
     if request.reinforce and (used := [UUID(item.id) for item in found if item.kind == "fact"]):
         reinforcing.reinforce(runtime, used)

@@ -9,6 +9,8 @@ from turnkeep_infra.postgres.statements import Command, Query, load_sql
 class ExpectedNodeRow(TypedDict):
     kind: Literal["fact", "entity", "turn"]
     id: str
+    text: str
+    """Empty unless it is a fact."""
     state: str
 
 

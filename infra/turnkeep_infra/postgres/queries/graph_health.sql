@@ -1,9 +1,11 @@
 -- name: expected_nodes
 -- What the graph should hold, in the form that read.fingerprints gives.
-SELECT 'fact' AS kind, id::text, concat_ws('|', text, status, channel, subject_id, jsonb_array_length(sources)) AS state
+SELECT 'fact' AS kind, id::text, text,
+    concat_ws('|', text, status, channel, subject_id, jsonb_array_length(sources)) AS state
 FROM fact_details WHERE user_id = %(user)s
-UNION ALL SELECT 'entity', id::text, concat_ws('|', name, type) FROM entities WHERE user_id = %(user)s AND merged_into IS NULL
-UNION ALL SELECT 'turn', id::text, concat_ws('|', name, conversation_id) FROM turns
+UNION ALL SELECT 'entity', id::text, '', concat_ws('|', name, type) FROM entities
+WHERE user_id = %(user)s AND merged_into IS NULL
+UNION ALL SELECT 'turn', id::text, '', concat_ws('|', name, conversation_id) FROM turns
 WHERE user_id = %(user)s AND version > 0 AND content <> '';
 
 -- name: record

@@ -9,6 +9,7 @@ from uuid import UUID
 from turnkeep_infra.postgres.queries.summaries import SummaryFactRow, SummarySubjectRow
 from turnkeep_schemas.facts import Status
 from turnkeep_services.language.date_wording import DatedText, with_date
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.memory.doubts import put_later_first
 
 MOST_FACTS = 20
@@ -60,8 +61,8 @@ def _voice(fact: SummaryFactRow) -> str | None:
 
 
 def state_fact(fact: StatedFact) -> str:
-    """As a sentence, with its date and any doubt."""
-    text = with_date(fact)
+    """As a sentence, with its date and any doubt, and with its secrets masked."""
+    text = mask_secrets(with_date(fact))
     if fact["status"] == "disputed":
         return as_sentence(f"{text.rstrip('.')} (disputed)")
     if fact["maybe_superseded_by"]:
@@ -97,7 +98,6 @@ def compose_public(entity: SummarySubjectRow, facts: Sequence[SummaryFactRow]) -
     """`facts` must come from `publishable`. After the first sentence, the name gives way to "It"."""
     chosen = put_later_first(sorted(_within_budget(facts), key=lambda fact: _reading_order(entity["id"], fact)))
     name = re.compile(rf"^{re.escape(entity['name'])}(?= [a-z]+s\b)", re.IGNORECASE)
-    sentences = [
-        as_sentence(name.sub("It", with_date(fact)) if index else with_date(fact)) for index, fact in enumerate(chosen)
-    ]
+    texts = [mask_secrets(with_date(fact)) for fact in chosen]
+    sentences = [as_sentence(name.sub("It", text) if index else text) for index, text in enumerate(texts)]
     return Draft(" ".join(sentences), tuple(fact["id"] for fact in chosen))

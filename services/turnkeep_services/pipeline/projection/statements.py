@@ -13,6 +13,7 @@ from turnkeep_infra.postgres.queries.graph import EntityNodeRow, FactNodeRow, Ou
 from turnkeep_infra.postgres.statements import Query
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
+from turnkeep_services.language.secrets import mask_secrets
 
 Properties = dict[str, object]
 """What Neo4j is sent for one node, by the names that the Cypher statements use."""
@@ -134,7 +135,8 @@ class Batch:
         return {"node": self._node(row, row["turn_id"]), **{name: _plain(value) for name, value in ends.items()}}
 
     def _fact(self, row: FactNodeRow) -> Properties:
-        return {"node": self._node(row, row["turn_id"]), "entities": _plain(row["entities"]), "sources": row["sources"]}
+        node = self._node(row, row["turn_id"], text=mask_secrets(row["text"]))
+        return {"node": node, "entities": _plain(row["entities"]), "sources": row["sources"]}
 
 
 def _plain(value: Any) -> Any:

@@ -11,6 +11,7 @@ from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_schemas.thinking import Challenged, ChallengeRequest, Objection
 from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.masking import masked
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.extraction.choice import choose_extractor
@@ -44,6 +45,7 @@ class _Challenge:
     now: datetime
 
 
+@masked
 def challenge(runtime: Runtime, name: str, request: ChallengeRequest, origin: Origin) -> Challenged:
     now = runtime.clock()
     posed_turn = Utterance(uuid4(), request.claim, now, wanted_whole=True)

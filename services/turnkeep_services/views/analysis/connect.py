@@ -10,6 +10,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_schemas.thinking import Approach, Connection, ConnectRequest, Step, Stop
 from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.masking import masked
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.channels import read_view
@@ -30,6 +31,7 @@ class _Side:
     facts: list[UUID]
 
 
+@masked
 def connect(runtime: Runtime, name: str, request: ConnectRequest, origin: Origin) -> Connection:
     with read_view(runtime, name, request.channel, origin, "connect") as tx:
         known = {row["id"]: row for row in name_search.in_view(tx, request.channel) if not row["trashed"]}

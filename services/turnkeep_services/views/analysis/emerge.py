@@ -23,6 +23,8 @@ from turnkeep_services.core.change import changing
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing.declaring import declare_fact
 from turnkeep_services.language import search_terms, wordlists
+from turnkeep_services.language.hidden_text import remove_hidden
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.channels import read_view
 
@@ -39,6 +41,8 @@ def find_clusters(runtime: Runtime, name: str, query: EmergeQuery, origin: Origi
         items = tx.rows(
             queries.concepts.without_concept, channels=view, model=runtime.settings.vector_space, limit=_LATEST
         )
+    for item in items:
+        item["text"] = mask_secrets(remove_hidden(item["text"]))
     unrelated = 0 if embedders.is_default(runtime.settings) else embedders.unrelated_similarity(runtime.embedder)
     commonness = Counter(stem for item in items for stem in set(search_terms.text_terms(item["text"])))
     clusters = [

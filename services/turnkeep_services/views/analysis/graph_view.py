@@ -7,12 +7,14 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.thinking import CypherRequest, CypherResult, GraphEdge, GraphNode, GraphQuery, GraphView
 from turnkeep_services.core.audit import Origin, Trail
+from turnkeep_services.core.masking import masked
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup.channels import read_view
 from turnkeep_services.views.analysis import steps
 from turnkeep_services.views.profiles import name_search
 
 
+@masked
 def get_graph(runtime: Runtime, name: str, query: GraphQuery, origin: Origin) -> GraphView:
     user = ids.user_id(name)
     with read_view(runtime, name, query.channel, origin, "graph") as tx:

@@ -11,6 +11,7 @@ from turnkeep_schemas.overview import NodeQuery
 from turnkeep_schemas.thinking import ReportQuery
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import channels, current_facts, entities, facts
 from turnkeep_services.lookup.channels import read_view
 from turnkeep_services.views.overview import nodes
@@ -21,7 +22,7 @@ _MARKUP = re.compile(r"[][\\`*_<>|&~#!]|(?<=:)/|(?<=www)\.|@")
 
 def _text(value: object) -> str:
     """Remembered text stays text: no markup, no link, and no end of a row."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(mask_secrets(str(value)).split()))
 
 
 def _table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -12,6 +12,7 @@ from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.overview import Domain, Expansion, MemoryIndex, Neighbour, NeighbourQuery, Node, NodeQuery
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import scope
+from turnkeep_services.core.masking import mask_replies, masked
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup import channels, current_facts, entities, facts, turns
 
@@ -26,6 +27,7 @@ def _entity_node(entity: ListedEntityRow, weight: float) -> Node:
     return Node(id=entity["id"], kind="entity", name=entity["name"], type=entity["type"], weight=round(weight, 4))
 
 
+@masked
 def get_index(runtime: Runtime, name: str, query: NodeQuery, origin: Origin) -> MemoryIndex:
     by_domain: defaultdict[str, list[float]] = defaultdict(list)
     by_entity: Counter[UUID] = Counter()
@@ -64,6 +66,7 @@ def _find_fact(tx: Transaction, node: UUID, channel: str) -> WeighedFactRow:
     raise NotFound("This user has no such entity or fact in that channel's view.")
 
 
+@masked
 def expand_node(runtime: Runtime, name: str, node: UUID, query: NodeQuery, origin: Origin) -> Expansion:
     with channels.read_view(runtime, name, query.channel, origin, "expand") as tx:
         if entity := _find_entity(tx, node, query.channel):
@@ -111,4 +114,4 @@ def list_neighbours(runtime: Runtime, name: str, node: UUID, query: NeighbourQue
         else:
             continue
         found.append(Neighbour(**dict(end), relation=edge["relation"], via=via["id"]))
-    return sorted(found, key=lambda near: (-near.weight, near.name, near.relation))[: query.limit]
+    return mask_replies(sorted(found, key=lambda near: (-near.weight, near.name, near.relation))[: query.limit])

@@ -11,6 +11,7 @@ from turnkeep_infra.postgres.queries.overview import FactOutlineRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.overview import Synopsis, SynopsisQuery
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import current_facts
 from turnkeep_services.memory.doubts import put_later_first
 from turnkeep_services.memory.summaries import compose
@@ -39,7 +40,7 @@ def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
     room, cited, first = context.room_in(query.max_tokens), [], []
     for note in written:
         if line := _within(
-            f"- [{note.kind}] {' '.join(note.text.split())}",
+            f"- [{note.kind}] {' '.join(mask_secrets(note.text).split())}",
             int(_SHARE_OF_NOTES * context.room_in(query.max_tokens) / len(written)),
         ):
             first.append(line)

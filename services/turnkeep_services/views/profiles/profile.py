@@ -11,9 +11,11 @@ from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.profiles import Profile, ProfileQuery
 from turnkeep_services.core.audit import Origin
+from turnkeep_services.core.masking import masked
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.extraction.rules.text import shielding
 from turnkeep_services.language import wordlists
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import channels, entities, facts
 from turnkeep_services.lookup.channels import read_view
 from turnkeep_services.lookup.outranking import find_outranked_in_view
@@ -57,6 +59,7 @@ def get_profile(runtime: Runtime, name: str, query: ProfileQuery, origin: Origin
         return build_profile(tx, entity, query, others)
 
 
+@masked
 def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[name_search.MatchedEntity]) -> Profile:
     entity = entities.find_entity(tx, key, channels.summary_channel(query.channel))
     order = tx.column(queries.analysis.facts_of_entity, entity=key, channels=channels.ids_seen_from(tx, query.channel))
@@ -106,9 +109,11 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
 def _details(fact: WeighedFactRow, entity: UUID) -> Iterator[tuple[str, str]]:
     """A phone number is its subject's. An amount concerns everyone whom the fact names."""
     if not fact["negated"]:
-        yield from (("amounts", amount) for amount in AMOUNT.findall(fact["text"]))
+        # Or a card's digits would pass for a phone number, and the password in a URL for an email address.
+        text = mask_secrets(fact["text"])
+        yield from (("amounts", amount) for amount in AMOUNT.findall(text))
         if entity in (fact["subject_id"], fact["owner_id"]):
-            found = shielding.literals(AMOUNT.sub("", fact["text"]))
+            found = shielding.literals(AMOUNT.sub("", text))
             yield from ((_CONTACTS[kind], value) for kind, value in found if kind in _CONTACTS)
 
 
