@@ -8,6 +8,8 @@ from uuid import UUID
 from turnkeep_infra.postgres.queries.conversation_summaries import LearnedFactRow, QuotableTurnRow
 from turnkeep_schemas import ids
 from turnkeep_services.language import date_wording, excerpts, search_terms
+from turnkeep_services.language.hidden_text import remove_hidden
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.language.withholding import withhold
 
 _QUOTED_WORDS = 60
@@ -46,7 +48,7 @@ class _Quote:
 
 def make_showable(text: str, withheld: Iterable[tuple[int, int]] = ()) -> str:
     """Take out of a stored text what no summary may show. Every text in a summary passes through here."""
-    return withhold(text, withheld).strip()
+    return mask_secrets(remove_hidden(withhold(text, withheld))).strip()
 
 
 def compose_draft(turn_rows: Sequence[QuotableTurnRow], facts: Sequence[LearnedFactRow]) -> Draft | None:

@@ -12,6 +12,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services.language import date_wording
+from turnkeep_services.language.hidden_text import remove_hidden
 from turnkeep_services.language.withholding import withhold
 from turnkeep_services.lookup import channels, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
@@ -112,7 +113,8 @@ def load_shown_turns(tx: Transaction, keys: list[UUID], withhold_retracted: bool
     """The turns as a reader may see them: without the words of facts that are in the trash or were never true."""
     shown = {}
     for row in tx.rows(queries.recall.turns, ids=keys, retracted=withhold_retracted):
-        text = withhold(row["text"], map(tuple, row["withheld"])) if row["withheld"] else row["text"]
+        spans = [(start, end) for start, end in row["withheld"]]
+        text = remove_hidden(withhold(row["text"], spans) if spans else row["text"])
         speaker = None if row["document"] and row["speaker"] == "user" else row["speaker"]
         at = date_wording.to_local_time(row["at"], row["utc_offset"])
         if text:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-import numpy as np
-
 from turnkeep_infra.models import embedders
 from turnkeep_infra.models.bearing_model import turn_towards_answers
 from turnkeep_infra.models.llm import LlmError
@@ -29,6 +27,7 @@ from turnkeep_services.recall import (
     index,
     items,
     later_first,
+    masking,
     matching,
     places,
     plan,
@@ -53,7 +52,7 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin, 
     if question.is_small_talk(request.query):
         return Recalled(question_class="none", items=[], context="", degraded=[])
     search = _Search(runtime, user := ids.user_id(name), request)
-    found = search.run()
+    found = masking.mask_items(search.run(), request.query)
     _audit(runtime, user, request, found, origin)
     if request.reinforce and (used := [UUID(item.id) for item in found if item.kind == "fact"]):
         reinforcing.reinforce(runtime, used)

@@ -6,6 +6,7 @@ from uuid import UUID
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_services.language import wordlists
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import channels, conversation_summaries, facts
 from turnkeep_services.memory.doubts import put_later_first
 from turnkeep_services.recall import items
@@ -57,7 +58,7 @@ def load_last_turns(tx: Transaction, channel: str, conversation: UUID, count: in
     keys = tx.column(queries.context.last_turns, conversation=conversation, channels=seen, limit=count)
     shown = items.load_shown_turns(tx, keys)
     return {
-        turn["id"]: (turn["text"], Line(lines.write_line(turn["text"], turn["at"], turn["speaker"])))
+        turn["id"]: (turn["text"], Line(lines.write_line(mask_secrets(turn["text"]), turn["at"], turn["speaker"])))
         for key in keys
         if (turn := shown.get(key))
     }

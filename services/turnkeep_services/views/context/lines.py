@@ -9,6 +9,7 @@ from turnkeep_schemas.claims import Tense
 from turnkeep_schemas.recall import RecallItem
 from turnkeep_services.language import date_wording
 from turnkeep_services.language.relative_dates import resolve_dates
+from turnkeep_services.language.secrets import mask_secrets
 
 _MOST_CHARS = 1200
 
@@ -57,7 +58,9 @@ def describe_item(item: RecallItem) -> Line:
 def describe_fact(fact: WeighedFactRow) -> Line:
     note = _describe_status(fact["status"], fact["ended_at"], bool(fact["maybe_superseded_by"]), is_fact=True)
     said_at = date_wording.to_local_time(fact["said_at"], fact["utc_offset"])
-    return Line(write_line(fact["text"], said_at, fact["speaker"], note, fact["tense"]), fact["id"], said_at)
+    return Line(
+        write_line(mask_secrets(fact["text"]), said_at, fact["speaker"], note, fact["tense"]), fact["id"], said_at
+    )
 
 
 def _describe_status(status: str | None, ended_at: datetime | None, is_doubted: bool, is_fact: bool) -> str:

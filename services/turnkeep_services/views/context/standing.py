@@ -11,6 +11,7 @@ from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_services.core.change import scope
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_wording
+from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import channels, current_facts, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 from turnkeep_services.memory.doubts import put_later_first
@@ -44,7 +45,7 @@ class Standing(BaseModel):
 def get_standing(runtime: Runtime, user: UUID, channel: str, now: datetime) -> Standing:
     def load() -> Standing:
         with runtime.db.snapshot(**scope(user)) as tx:
-            written = [Line(f"- [{note.kind}] {note.text}") for note in notes.on_the_user(tx)]
+            written = [Line(f"- [{note.kind}] {mask_secrets(note.text)}") for note in notes.on_the_user(tx)]
             tasks, other_intentions = _load_tasks(tx, channel)
             appointments = _load_appointments(tx, channel, now, other_intentions)
             return Standing(instructions=_load_instructions(tx, channel), notes=written, entries=tasks + appointments)
@@ -76,7 +77,7 @@ def _load_tasks(tx: Transaction, channel: str) -> tuple[list[Entry], set[UUID]]:
     for task in unfinished:
         note = f"to do by {date_wording.write_date(task['due_at'], None)}" if task["due_at"] else "to do"
         said_at = date_wording.to_local_time(task["first_said_at"], task["utc_offset"])
-        line = Line(lines.write_line(task["text"], said_at, task["speaker"], note, "future"), task["id"])
+        line = Line(lines.write_line(mask_secrets(task["text"]), said_at, task["speaker"], note, "future"), task["id"])
         entries.append(Entry(line=line, is_task=True, starts=task["due_at"], ends=None))
     return entries, {task["id"] for task in tasks}
 
