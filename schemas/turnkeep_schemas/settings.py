@@ -44,6 +44,8 @@ class Settings(BaseSettings):
     """The address that the API and Flower listen on."""
     port: int | None = Field(None, ge=1, le=65535)
     """The API's port. Default: 8765, or a free one when `turnkeep up` finds that taken."""
+    mcp_origins: list[str] = []
+    """Web origins that may call `/mcp`, besides this machine's own, as JSON: `["https://chat.example.com"]`."""
     maven_repository: str | None = None
     """A mirror to download Neo4j from, in place of Maven Central."""
     conda_channel: str = "conda-forge"

@@ -17,6 +17,8 @@ async def call_every_tool(system, client, user, /, **who):
         left.discard(tool)
         result = await client.call_tool(tool, who | arguments)
         assert not result.is_error, result.content
+        (text,) = result.content
+        assert text.text and "{" not in text.text and "None" not in text.text
         return result.structured_content
 
     fact = (await call("remember", text="Anna works at Norvik Labs."))["fact"]
@@ -60,6 +62,10 @@ def test_every_tool_works_over_http(system, mode):
         ) as http:
             transport = streamable_http_client(f"{system.exports['TURNKEEP_URL']}/mcp", http_client=http)
             async with Client(transport, mode=mode) as client:
+                tools = (await client.list_tools()).tools
+                assert all("details" in tool.input_schema["properties"] and tool.output_schema for tool in tools)
+                destructive = {tool.name for tool in tools if tool.annotations.destructive_hint}
+                assert destructive == {"forget", "checkpoint", "agenda", "feedback"}
                 assert "Walk one hop" in client.instructions
                 return await call_every_tool(system, client, mode, user=mode)
 
@@ -129,3 +135,24 @@ def test_a_key_in_the_path_keeps_its_limits_and_stays_out_of_the_logs(system):
     assert "I keep bees." in own.content[0].text and others.is_error and writing.is_error
     assert [httpx.post(address, json={}).status_code for address in (url, f"{url}/wrong")] == [401, 401]
     assert not any(key in log.read_text() for log in (system.home / "logs").glob("*.log"))
+
+
+def test_the_text_is_lean_unless_details_are_asked_for(system):
+    turns = [{"content": "My sister Anna works at Norvik Labs.", "at": "2024-06-01T09:00:00Z"}]
+    system.api.call("POST", "/v1/users/lean/turns", {"turns": turns}, wait=True)
+    system.drain("lean")
+    url = f"{system.exports['TURNKEEP_URL']}/mcp/{system.exports['TURNKEEP_API_KEY']}?user=lean"
+    asked = {"recall": {"query": "Where does Anna work?"}, "index": {}, "profile": {"name": "Anna"}}
+
+    async def calls():
+        async with Client(url) as client:
+            for tool, arguments in asked.items():
+                lean = await client.call_tool(tool, arguments)
+                full = await client.call_tool(tool, arguments | {"details": True})
+                assert json.loads(full.content[0].text) == full.structured_content
+                assert lean.structured_content.keys() == full.structured_content.keys()
+                text = lean.content[0].text
+                assert "works at Norvik Labs" in text and 2 * len(text) < len(full.content[0].text)
+                assert "score" not in text and "09:00" not in text
+
+    asyncio.run(calls())

@@ -14,6 +14,13 @@ from turnkeep.mcp import session
 from turnkeep_schemas.errors import TurnkeepError
 from turnkeep_services.operations import api_keys
 
+_LOCAL_ORIGINS = [
+    f"{scheme}://{host}{port}"
+    for scheme in ("http", "https")
+    for host in ("localhost", "127.0.0.1", "[::1]")
+    for port in ("", ":*")
+]
+
 
 class _InProcess(session.McpClient):
     def __init__(self, app: FastAPI, key: str) -> None:
@@ -39,9 +46,10 @@ class Endpoint:
         from turnkeep.mcp import server
 
         built = server.build(with_transcripts=False)
-        # Every request needs a key, which a page that rebinds a host name does not have.
-        anywhere = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-        built.streamable_http_app(json_response=True, stateless_http=True, transport_security=anywhere)
+        origins = [*_LOCAL_ORIGINS, *self._app.state.runtime.settings.mcp_origins]
+        # Any Host will do, since a proxy may give the API any name. A page that rebinds a name fails on its Origin.
+        security = TransportSecuritySettings(validate_host=False, allowed_origins=origins)
+        built.streamable_http_app(json_response=True, stateless_http=True, transport_security=security)
         self._manager = built.session_manager
         async with self._manager.run():
             yield

@@ -56,7 +56,7 @@ async def recall(
 
 async def index(user: User = None, channel: Channel = GLOBAL_CHANNEL) -> Answer:
     """An overview for the start of a conversation: the user in a few lines, reminders that are due, the domains,
-    and the most important entities and facts with their ids."""
+    and the most important entities and further facts, with their ids."""
     client, name = choose_memory(user)
     synopsis, due = await client.get_synopsis(name, channel=channel), await client.list_reminders(name, channel=channel)
     return {"synopsis": synopsis.text, "reminders": due.items, **dict(await client.get_index(name, channel=channel))}
@@ -248,7 +248,3 @@ async def feedback(
         suggested_facts=suggested_facts or [],
     )
     return dict(logged)
-
-
-READING = (recall, index, expand, related, find_entities, profile, challenge, connect)
-WRITING = (remember, forget, checkpoint, agenda, feedback)

@@ -32,6 +32,3 @@ async def read_transcript(
     turns = await to_thread.run_sync(saved_chats.read_chat, sources.get(), id)
     page = [{"role": turn.role, "at": turn.at, "content": turn.content} for turn in turns[offset : offset + limit]]
     return {"messages": page, "total": len(turns)}
-
-
-TOOLS = (list_transcripts, read_transcript)

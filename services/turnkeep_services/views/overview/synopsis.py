@@ -61,6 +61,8 @@ def _write(runtime: Runtime, user: UUID, query: SynopsisQuery) -> Synopsis:
             listed_under[fact["id"]] = domain
             cited.append(fact["id"])
     lines = first + [f"- [{domain}] {' '.join(sentences)}" for domain, sentences in domains.items()]
+    # A domain or a speaker may have a line break in its name.
+    lines = [" ".join(line.split()) for line in lines]
     block = context.wrapped([context.one_line(line) for line in lines])
     return Synopsis(text="\n".join(lines), context=block, facts=cited, written_at=runtime.clock())
 
