@@ -124,6 +124,8 @@ class Claim(Value):
     """For a passing state, such as a cold: when it can be taken to be over."""
     public: bool = False
     """It only describes its subject, and may stand in a public summary."""
+    sensitive: bool = False
+    """It may be about health, money or another private matter, or was said in confidence. It stays in its channel."""
     occurred_at: datetime | None = None
     precision: Precision | None = None
     tags: tuple[str, ...] = ()

@@ -219,6 +219,7 @@ def _claim(found: _Placed, claim: Claim, seen: list[Utterance]) -> Claim:
         "confidence": _CONFIDENCE[fact.certainty],
         "cue": fact.update or claim.cue,
         "public": claim.public and fact.certainty != "uncertain" and not confidential and same_words,
+        "sensitive": claim.sensitive or confidential,
         "borrows": _borrowed(" ".join([text, *found.names]), found.turn, seen),
         "rule": "found by the LLM",
     }

@@ -44,6 +44,7 @@ def claim(turn: Surroundings, details: StoredDetails, found: list[Claim]) -> Cla
         "mentions": tuple(mentions.values()),
         "confidence": EXPLICIT if base.confidence > UNCERTAIN else UNCERTAIN,
         "public": base.public and base.subject.name == subject.name,
+        "sensitive": any(claim.sensitive for claim in (*found, base)),
         "rule": "given directly",
         "tags": tuple(details.tags),
         "files": tuple(details.files),

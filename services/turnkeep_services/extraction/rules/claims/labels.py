@@ -1,4 +1,4 @@
-"""A claim's domain and importance, whether it lasts or passes, and whether it may stand in a public summary."""
+"""A claim's domain and importance, whether it lasts or passes, and whether it is public or sensitive."""
 
 import re
 from collections import Counter
@@ -10,8 +10,9 @@ from turnkeep_services.extraction.rules.grammar import entity_types
 from turnkeep_services.extraction.rules.grammar.phrases import FIRST_PERSON, SECOND_PERSON
 from turnkeep_services.extraction.rules.grammar.references import GENDERS, Referents
 from turnkeep_services.extraction.rules.grammar.syntax import Word
+from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.extraction.rules.text.tagging import PUBLIC_DEFINITION_THRESHOLD, PUBLIC_THRESHOLD, ClauseLabel
-from turnkeep_services.language import roles, search_terms, wordlists
+from turnkeep_services.language import roles, search_terms, sensitivity, wordlists
 
 _DOMAINS = wordlists.groups("topics", "domains")
 _DOMAIN_WORDS = wordlists.groups("topics", "domain_words")
@@ -64,6 +65,13 @@ def _is_lasting(claim: Claim, label: ClauseLabel) -> bool:
         or counts_children
         or not _LASTING_WORDS.isdisjoint(search_terms.split(claim.text))
     )
+
+
+def is_sensitive(claim: Claim, label: ClauseLabel, piece: Piece) -> bool:
+    """Tell whether the claim must stay in its channel. A sign in its own words or in its whole piece is enough."""
+    if piece.secret or label.is_sensitive or piece.label.is_sensitive:
+        return True
+    return sensitivity.has_sensitive_words(claim.text)
 
 
 def is_public(claim: Claim, label: ClauseLabel, referents: Referents, words: list[Word]) -> bool:

@@ -123,6 +123,7 @@ def join_claims(before: Claim, claim: Claim, turn_text: str) -> Claim | None:
     update = {
         "text": _join_texts(before.text, turn_text[before.end : claim.start], claim.text),
         "end": claim.end,
+        "sensitive": before.sensitive or claim.sensitive,
         "mentions": before.mentions + claim.mentions,
         "terms": tuple(dict.fromkeys(before.terms + claim.terms)),
         "borrows": tuple(sorted({*before.borrows, *claim.borrows})),

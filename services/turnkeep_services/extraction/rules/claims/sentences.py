@@ -168,7 +168,8 @@ def _finish(turn: Surroundings, piece: Piece, referents: Referents, claim: Claim
     own_label = piece.label if is_whole else turn.tagging.label_span(claim.start, claim.end)
     is_open = not (piece.hedged or piece.secret or piece.reminder)
     public = is_open and labels.is_public(claim, own_label, referents, words)
-    claim = _with_acronyms(claim, referents, piece).model_copy(update={"public": public})
+    sensitive = labels.is_sensitive(claim, own_label, piece)
+    claim = _with_acronyms(claim, referents, piece).model_copy(update={"public": public, "sensitive": sensitive})
     if piece.remember:
         claim = claim.model_copy(update={"importance": 1.0, "lasting": True})
         own_label = replace(own_label, passing=0.0)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from turnkeep_infra.models.clause_model import NOT_KEPT, ClauseModel
-from turnkeep_services.language import date_parsing
+from turnkeep_services.language import date_parsing, sensitivity
 
 # `python -m training.evaluate_clauses` shows what other values would do on the corpus's tuning lines.
 KEEP_THRESHOLD = 0.2
@@ -23,6 +23,8 @@ PASSING_THRESHOLD = 0.7
 PUBLIC_THRESHOLD = 0.6
 PUBLIC_DEFINITION_THRESHOLD = 0.3
 """For a clause that says what kind of thing its subject is."""
+SENSITIVE_THRESHOLD = 0.15
+"""Low, since a miss can carry a private matter into every channel, and a wrong hit only keeps a fact where it is."""
 
 _WHY_NOT_KEPT = {
     "ask": "a question or a request",
@@ -36,7 +38,7 @@ _CALENDAR = {*date_parsing.MONTHS, *date_parsing.WEEKDAYS}
 
 @dataclass(frozen=True)
 class ClauseLabel:
-    """`keep`, `passing` and `public` are probabilities."""
+    """`keep`, `passing`, `public` and `sensitive` are probabilities."""
 
     keep: float = 1.0
     topic: str = ""
@@ -45,6 +47,8 @@ class ClauseLabel:
     """The likeliest of the labels that mean "do not keep"."""
     passing: float = 0.0
     public: float = 0.0
+    sensitive: float = 0.0
+    """That its topic is any of the sensitive ones, if it is worth keeping."""
 
     @property
     def is_kept(self) -> bool:
@@ -72,6 +76,10 @@ class ClauseLabel:
         return self.passing >= PASSING_THRESHOLD
 
     @property
+    def is_sensitive(self) -> bool:
+        return self.sensitive >= SENSITIVE_THRESHOLD
+
+    @property
     def why_not_kept(self) -> str:
         return _WHY_NOT_KEPT[self.otherwise]
 
@@ -81,6 +89,7 @@ class Tagging:
         self._text = text
         self._labels = np.array(model.labels)
         self._is_topic = ~np.isin(self._labels, NOT_KEPT)
+        self._is_sensitive = np.isin(self._labels, list(sensitivity.TOPICS))
         self._tags = model.tag(text)
         self._starts = [start for start, _ in self._tags.offsets]
 
@@ -99,6 +108,7 @@ class Tagging:
             otherwise=str(self._labels[np.argmax(odds * ~self._is_topic)]),
             passing=self._probability("passing", tokens),
             public=self._probability("public", tokens),
+            sensitive=float(odds[self._is_sensitive].sum() / odds[self._is_topic].sum()),
         )
 
     def _probability(self, flag: str, tokens: slice) -> float:
