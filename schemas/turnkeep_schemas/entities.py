@@ -24,6 +24,6 @@ class Entity(Reply):
 
 class EntityQuery(Paging):
     channel: ChannelName = GLOBAL_CHANNEL
-    """Whose view the summaries show."""
+    """Only what this channel's view knows. If none is named: all entities, with the summaries of `_global`."""
     type: Name | None = None
     trashed: bool = False

@@ -35,5 +35,7 @@ async def set_checkpoint(
     """Save where a project stands, in place of its last checkpoint."""
     accepted = await run_in_threadpool(checkpoints.accept_checkpoint, runtime, user, project, checkpoint, origin)
     if wait and await waiting.wait_for_turns(runtime, user, accepted.ids, response):
-        return await run_in_threadpool(checkpoints.get_checkpoint_of_turn, runtime, user, project, accepted.ids[0])
+        return await run_in_threadpool(
+            checkpoints.get_checkpoint_of_turn, runtime, user, project, accepted.ids[0], checkpoint.channel
+        )
     return Checkpoint(project=project, fact=None)

@@ -3,11 +3,11 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 
 from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
-from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Page
+from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL, ChannelName, Page
 from turnkeep_schemas.editing import EntityEdit, Merge, PastMerge, Scan, Unmerge
 from turnkeep_schemas.entities import Entity, EntityQuery
 from turnkeep_services.editing import entities as editing
@@ -16,19 +16,27 @@ from turnkeep_services.lookup import entities
 router = APIRouter(prefix="/v1/users/{user}", tags=["entities"])
 
 
+def _choose_view(request: Request, channel: str) -> str:
+    """Tell a channel that was named from the default. A request that names none sees every entity, whole."""
+    if "channel" in request.query_params:
+        return channel
+    return ALL_CHANNELS
+
+
 @router.get("/entities")
 def list_entities(
-    runtime: Services, origin: Reader, user: PathName, query: Annotated[EntityQuery, Query()]
+    runtime: Services, origin: Reader, user: PathName, request: Request, query: Annotated[EntityQuery, Query()]
 ) -> Page[Entity]:
-    """With the summaries of one channel's view. An entity that was merged into another is not listed."""
-    return entities.list_entities(runtime, user, query)
+    """All entities, or with `channel`, what its view knows of them. One that was merged into another is not listed."""
+    return entities.list_entities(runtime, user, query, _choose_view(request, query.channel))
 
 
 @router.get("/entities/{id}")
 def get_entity(
-    runtime: Services, origin: Reader, user: PathName, id: UUID, channel: ChannelName = GLOBAL_CHANNEL
+    runtime: Services, origin: Reader, user: PathName, id: UUID, request: Request, channel: ChannelName = GLOBAL_CHANNEL
 ) -> Entity:
-    return entities.get_entity(runtime, user, id, channel)
+    """With `channel`, as its view knows it, or 404 if it is known only in other channels."""
+    return entities.get_entity(runtime, user, id, _choose_view(request, channel))
 
 
 @router.patch("/entities/{id}")

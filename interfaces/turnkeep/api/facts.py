@@ -29,7 +29,7 @@ async def remember_fact(
     """Remember one fact directly. It goes through entity resolution and contradiction detection like any other."""
     accepted = await run_in_threadpool(accept.accept_fact, runtime, user, fact, origin)
     if wait and await waiting.wait_for_turns(runtime, user, accepted.ids, response):
-        return await run_in_threadpool(facts.describe_remembered, runtime, user, accepted)
+        return await run_in_threadpool(facts.describe_remembered, runtime, user, accepted, fact.channel)
     return Remembered(**dict(accepted))
 
 

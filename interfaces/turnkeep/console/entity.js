@@ -55,8 +55,20 @@ function dossier(found) {
   return found.sections.length > 0 && card("Dossier", found.sections.map((part) => [h("h3", part.title), h("ul.list", part.lines.map(line))]));
 }
 
+// The channels whose view knows the entity. What `_global` knows, they all know.
+async function channelsKnowing(id) {
+  const knows = (channel) => own("GET", `/entities/${id}`, { channel }).then(() => true, (error) => {
+    if (error.status !== 404) throw error;
+    return false;
+  });
+  const all = (await items("/channels")).map((channel) => channel.name);
+  if (await knows("_global")) return all;
+  const known = await Promise.all(all.map(knows));
+  return all.filter((_, at) => known[at]);
+}
+
 export default async function entity(id) {
-  const channels = (await items("/channels")).map((channel) => channel.name);
+  const channels = await channelsKnowing(id);
   const page = h("div");
   const load = async (channel) => {
     const path = `/entities/${id}`;
@@ -75,6 +87,6 @@ export default async function entity(id) {
         h(".pair", both), timeline(history.facts)),
       h("aside.stack", dossier(arranged))));
   };
-  await load("_global");
+  await load(channels.includes("_global") ? "_global" : channels[0]);
   return page;
 }

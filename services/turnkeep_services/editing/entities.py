@@ -12,9 +12,9 @@ from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.language.references import label
 from turnkeep_services.lookup import entities, facts, reviews
 from turnkeep_services.memory.resolution.clustering import Judgement
-from turnkeep_services.memory.resolution.describe import label
 from turnkeep_services.memory.resolution.splitting import Members, Split
 from turnkeep_services.memory.revision import Revision
 

@@ -15,7 +15,7 @@ from turnkeep_services.core import paging
 from turnkeep_services.core.audit import WORKER, Origin
 from turnkeep_services.core.change import changing, scope
 from turnkeep_services.core.runtime import Runtime
-from turnkeep_services.lookup import entities, facts
+from turnkeep_services.lookup import entities, entity_views, facts
 from turnkeep_services.memory.summaries import rewrite
 
 
@@ -41,6 +41,7 @@ def get_timeline(runtime: Runtime, name: str, entity: UUID, channel: str, limit:
         }
         order = tx.column(queries.summaries.timeline, **view)[::-1]
         found = facts.by_ids(tx, order)
+        entity_views.rename_subjects(tx, found.values(), channel)
         revisions = tx.rows(queries.summaries.revisions, **view)[::-1]
     return Timeline.model_validate({"facts": [found[fact] for fact in order], "revisions": revisions})
 
@@ -53,6 +54,10 @@ def list_public_summaries(runtime: Runtime, name: str, query: PublicQuery) -> Pa
         rows = tx.rows(
             queries.summaries.public_page, channel=channel, types=list(PUBLIC_TYPES), after=after, limit=query.limit + 1
         )
+        described = entity_views.load_descriptions(tx, (row["id"] for row in rows), query.channel)
+    for row in rows:
+        if description := described.get(row["id"]):
+            row["name"], row["type"] = description["name"], description["type"]
     return paging.make_page(PublicEntity, rows, query, "number")
 
 

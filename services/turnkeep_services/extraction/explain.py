@@ -7,7 +7,7 @@ from turnkeep_schemas.editing import ExplainedClaim, ExplainedEntity, ExplainReq
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.extraction.choice import choose_extractor
 from turnkeep_services.extraction.utterance import CONTEXT_TURNS, Utterance
-from turnkeep_services.memory.resolution.describe import label
+from turnkeep_services.language.references import label
 
 
 def explain(runtime: Runtime, user: str, request: ExplainRequest) -> Explanation:

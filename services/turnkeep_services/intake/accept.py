@@ -21,6 +21,7 @@ from turnkeep_services.core.audit import Origin, Trail
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.intake import identity
+from turnkeep_services.lookup import entity_views
 from turnkeep_services.memory import working_memory
 
 log = logging.getLogger(__name__)
@@ -72,20 +73,22 @@ def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> A
     turn = Turn(content=fact.text, **fact.model_dump(include={"id", "channel", "conversation", "speaker", "at"}))
     with runtime.db.autocommit(user=ids.user_id(user)) as tx:
         vocabulary = Vocabulary.load(runtime.settings, tx)
-        references = [_reference(tx, vocabulary, named, f"entities.{at}") for at, named in enumerate(fact.entities)]
+        references = [
+            _reference(tx, vocabulary, named, fact.channel, f"entities.{at}") for at, named in enumerate(fact.entities)
+        ]
         if fact.supersedes and not tx.column(queries.facts.successor, id=fact.supersedes):
             raise InvalidInput.at("supersedes", "this user has no such fact")
     details = StoredDetails(**fact.model_dump(include=set(FactDetails.model_fields)), references=references)
     return _accept_all(runtime, user, [Arrival(identity.name_turn(turn), turn, fact_details=details)], origin, "")
 
 
-def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, field: str) -> Reference:
+def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, channel: str, field: str) -> Reference:
     if entity.name:
         vocabulary.require_type(entity.type, f"{field}.type")
         return Reference(name=entity.name, type=entity.type, typed=entity.type != "thing")
     if not (row := tx.first(queries.editing.entity_with_reference, id=entity.id)):
         raise InvalidInput.at(f"{field}.id", "this user has no such entity")
-    return Reference.model_validate(row["reference"])
+    return entity_views.choose_reference(tx, row["id"], Reference.model_validate(row["reference"]), channel)
 
 
 def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Origin, place: str) -> Accepted:

@@ -7,7 +7,7 @@ from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_infra.postgres.queries.overview import FactOutlineRow
-from turnkeep_services.lookup import channels, facts
+from turnkeep_services.lookup import channels, entity_views, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 
 
@@ -25,5 +25,6 @@ def load_later_facts(tx: Transaction, doubted: Iterable[WeighedFactRow]) -> list
 def load_in_full(tx: Transaction, chosen: Iterable[FactOutlineRow], channel: str) -> list[WeighedFactRow]:
     """In the same order, without global facts that one of the channel's own outranks."""
     found = facts.by_ids(tx, order := [row["id"] for row in chosen])
+    entity_views.rename_subjects(tx, found.values(), channel)
     beaten = find_outranked_in_view(tx.defaults["user"], channel, list(found.values()))
     return [found[key] for key in order if key in found and key not in beaten]

@@ -9,14 +9,14 @@ from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.postgres.queries.facts import WeighedFactRow
 from turnkeep_schemas import ids
-from turnkeep_schemas.base import Page
+from turnkeep_schemas.base import ALL_CHANNELS, Page
 from turnkeep_schemas.errors import NotFound
 from turnkeep_schemas.facts import Fact, FactQuery, Remembered
 from turnkeep_schemas.turns import Accepted
 from turnkeep_services.core import paging
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_wording
-from turnkeep_services.lookup import channels
+from turnkeep_services.lookup import channels, entity_views
 
 
 class _FactDates(TypedDict):
@@ -29,8 +29,8 @@ class _FactDates(TypedDict):
 Dated = TypeVar("Dated", bound=_FactDates)
 
 
-def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
-    """In the order they were learned."""
+def list_facts(runtime: Runtime, name: str, query: FactQuery, view: str | None = None) -> Page[Fact]:
+    """In the order they were learned. Subjects have their names in the channel `view`, or else in the query's."""
     user = ids.user_id(name)
     (after,) = paging.read_cursor(query.cursor, 0)
     statuses = None if query.status == "all" else [query.status] if query.status else ["current", "disputed"]
@@ -44,17 +44,19 @@ def list_facts(runtime: Runtime, name: str, query: FactQuery) -> Page[Fact]:
             after=after,
             limit=query.limit + 1,
         )
+        entity_views.rename_subjects(tx, rows, view or query.channel or ALL_CHANNELS)
     return paging.make_page(Fact, [in_local_time(row) for row in rows], query, "number")
 
 
-def describe_remembered(runtime: Runtime, name: str, accepted: Accepted) -> Remembered:
+def describe_remembered(runtime: Runtime, name: str, accepted: Accepted, channel: str) -> Remembered:
     """The fact that was given directly, with the facts that it outdates."""
-    found = list_facts(runtime, name, FactQuery(status="all", turn=accepted.ids[0])).items
+    found = list_facts(runtime, name, FactQuery(status="all", turn=accepted.ids[0]), channel).items
     if not found:
         return Remembered(**dict(accepted))
     with runtime.db.snapshot(user=ids.user_id(name)) as tx:
         keys = tx.column(queries.facts.outdated_by, id=found[0].id)
         rows = by_ids(tx, keys)
+        entity_views.rename_subjects(tx, rows.values(), channel)
     outdated = [Fact.model_validate(rows[key]) for key in keys]
     return Remembered(
         **dict(accepted),

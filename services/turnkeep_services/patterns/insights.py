@@ -1,5 +1,6 @@
 """Insights: recurring themes found by the hourly pass, and observations that callers add."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from uuid import UUID
 
@@ -8,7 +9,7 @@ import numpy as np
 from turnkeep_infra.models.embedders import unit
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
-from turnkeep_infra.postgres.queries.patterns import InsightRow
+from turnkeep_infra.postgres.queries.patterns import InsightRow, ThemeFactRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.errors import InvalidInput, NotFound
@@ -17,7 +18,7 @@ from turnkeep_services.core import paging
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
-from turnkeep_services.lookup import facts
+from turnkeep_services.lookup import entity_views, facts
 from turnkeep_services.patterns.themes import themes
 
 _LATEST_FACTS = 5000
@@ -27,9 +28,7 @@ def learn_insights(change: Change) -> int:
     """A theme keeps its id, and whether it was seen, as it grows. Returns how many changed."""
     tx, settings = change.tx, change.runtime.settings
     changed, kept = 0, []
-    for theme in themes(
-        tx.rows(queries.patterns.theme_facts, model=settings.vector_space, limit=_LATEST_FACTS), settings.insight_facts
-    ):
+    for theme in themes(_load_theme_facts(tx, settings.vector_space), settings.insight_facts):
         vectors = [fact["vector"].to_numpy() for fact in theme.facts if fact["vector"]]
         kept.append(ids.derive("theme", theme.channel, theme.label))
         changed += tx.run(
@@ -43,6 +42,21 @@ def learn_insights(change: Change) -> int:
             vector=unit(np.mean(vectors, axis=0)) if vectors else None,
         )
     return changed + tx.run(queries.patterns.drop_themes, kept=kept)
+
+
+def _load_theme_facts(tx: Transaction, model: str) -> list[ThemeFactRow]:
+    """Load the latest facts, each with the names that its own channel has for its entities."""
+    rows = tx.rows(queries.patterns.theme_facts, model=model, limit=_LATEST_FACTS)
+    by_channel = defaultdict(list)
+    for row in rows:
+        by_channel[row["channel"]].append(row)
+    for channel, own in by_channel.items():
+        described = entity_views.load_descriptions(tx, {key for row in own for key in row["named_ids"]}, channel)
+        for row in own:
+            for at, key in enumerate(row["named_ids"]):
+                if key in described:
+                    row["names"][at] = described[key]["name"]
+    return rows
 
 
 def by_ids(tx: Transaction, wanted: Iterable[UUID]) -> dict[UUID, InsightRow]:

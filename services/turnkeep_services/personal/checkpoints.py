@@ -23,7 +23,7 @@ def _make_key(project: str) -> str:
 def get_checkpoint(runtime: Runtime, user: str, project: str, channel: str) -> Checkpoint:
     """Return the project's latest checkpoint in this channel or in the global one."""
     query = FactQuery(tag=_make_key(project), newest_first=True)
-    for fact in facts.list_facts(runtime, user, query).items:
+    for fact in facts.list_facts(runtime, user, query, channel).items:
         if fact.channel in (channel, GLOBAL_CHANNEL):
             return Checkpoint(project=project, fact=fact)
     raise NotFound("This project has no checkpoint.")
@@ -47,7 +47,7 @@ def accept_checkpoint(runtime: Runtime, user: str, project: str, new: NewCheckpo
     return accept.accept_fact(runtime, user, fact, origin)
 
 
-def get_checkpoint_of_turn(runtime: Runtime, user: str, project: str, turn: str) -> Checkpoint:
+def get_checkpoint_of_turn(runtime: Runtime, user: str, project: str, turn: str, channel: str) -> Checkpoint:
     """Return the checkpoint that this turn became, even if a later one has replaced it."""
-    found = facts.list_facts(runtime, user, FactQuery(status="all", turn=turn)).items
+    found = facts.list_facts(runtime, user, FactQuery(status="all", turn=turn), channel).items
     return Checkpoint(project=project, fact=next(iter(found), None))

@@ -12,7 +12,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services.language import date_wording
-from turnkeep_services.lookup import channels, facts
+from turnkeep_services.lookup import channels, entity_views, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.patterns import insights, strategies
@@ -78,6 +78,7 @@ def confirm_hits(
 def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
     rows = [facts.in_local_time(row) for row in tx.rows(queries.recall.facts, ids=list(hits), rivals=in_a_channel)]
+    entity_views.rename_subjects(tx, rows, request.channel)
     beaten = find_outranked_in_view(tx.defaults["user"], request.channel, rows)
     for row in rows:
         if row["id"] in beaten:
@@ -112,7 +113,9 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], _: RecallRequest) -> Iterator
 
 def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     channel = ids.channel_id(tx.defaults["user"], channels.summary_channel(request.channel))
-    for row in tx.rows(queries.recall.entities, ids=list(hits), channel=channel):
+    rows = tx.rows(queries.recall.entities, ids=list(hits), channel=channel)
+    entity_views.rename_subjects(tx, rows, request.channel)
+    for row in rows:
         text = row["text"]
         if row["is_stale"]:
             text = _draft_summary(tx, row["id"], row["channel_id"])

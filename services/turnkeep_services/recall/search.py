@@ -29,6 +29,7 @@ from turnkeep_services.recall import (
     items,
     later_first,
     matching,
+    names_in_view,
     plan,
     question,
     reinforcing,
@@ -74,6 +75,7 @@ class _Search:
         self._timeless = not any(request.model_dump(include=_TIME_FILTERS).values())
         self.asked = Question(request.query, request.query)
         self.named: list[UUID] = []
+        self._names: dict[UUID, str] = {}
         self._named_in_view: list[UUID] = []
         self.question_class: QuestionClass = "general"
         self.degraded: list[str] = []
@@ -89,7 +91,7 @@ class _Search:
         runtime, request, chosen = self._runtime, self._request, self._plan
         with runtime.recall_db.autocommit(**scope(self._user)) as tx, self._index.lock:
             remembers = self._load(tx)
-            self._read(remembers)
+            self._read(tx, remembers)
         if not remembers:
             return []
         probe, reached = self._probe(), []
@@ -123,18 +125,19 @@ class _Search:
             self._walks = self._index.walks
         return True
 
-    def _read(self, remembers: bool) -> None:
-        memory, request, known, named = self._index, self._request, Known(), []
+    def _read(self, tx: Transaction, remembers: bool) -> None:
+        memory, request, known = self._index, self._request, Known()
         if remembers:
             seen = channels.seen_from(request.channel) or memory.channels
-            known = Known(memory.columns.speaker.names, seen, memory.names.of_type, memory.columns.domain.names)
-            named = memory.names.in_question(request.query, memory.has_word)
+            speakers = names_in_view.find_named_speakers(tx, memory, request)
+            known = Known(speakers, seen, memory.names.of_type, memory.columns.domain.names)
+            self._names = names_in_view.find_named_entities(tx, memory, request)
         asked = question.read_question(request.query, request.as_of or self._runtime.clock(), known)
-        self.question_class = asked.classify(bool(named))
+        self.question_class = asked.classify(bool(self._names))
         if self._plan.uses("filters"):
             self.asked = asked
         if self._plan.uses("graph"):
-            self.named = named
+            self.named = list(self._names)
 
     @property
     def _statement(self) -> str:
@@ -186,10 +189,10 @@ class _Search:
         return hits
 
     def reading(self) -> Reading:
-        asked, entities = self.asked, self._index.entities
+        asked = self.asked
         return Reading(
             statement=self._statement,
-            entities=[entities[entity]["name"] for entity in self._named_in_view if entity in entities],
+            entities=[self._names[entity] for entity in self._named_in_view],
             speakers=list(asked.speakers),
             when_from=asked.start,
             when_to=asked.end,

@@ -36,6 +36,19 @@ class ListedEntityRow(TypedDict):
     public_summary: str | None
 
 
+class PartlySeenEntityRow(TypedDict):
+    id: UUID
+    name: str
+    type: str
+    base_type: str
+    aliases: list[str]
+    has_chosen_name: bool
+    has_chosen_type: bool
+    user_name: str
+    seen: list[JsonObject]
+    """The references to it that the view has. Empty if the view does not know it at all."""
+
+
 class NewEntityRow(TypedDict):
     """What `save` writes."""
 
@@ -87,4 +100,5 @@ assign = Command(_SQL["assign"])
 set_suggestions = Command(_SQL["set_suggestions"])
 revive = Column[UUID](_SQL["revive"])
 page = Query[ListedEntityRow](_SQL["page"])
+partly_seen = Query[PartlySeenEntityRow](_SQL["partly_seen"])
 successor = Column[UUID](_SQL["successor"])

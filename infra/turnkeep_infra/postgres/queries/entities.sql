@@ -124,5 +124,25 @@ WHERE e.user_id = %(user)s AND e.merged_into IS NULL AND e.number > %(after)s
   ) IS NULL))
 ORDER BY e.number LIMIT %(limit)s;
 
+-- name: partly_seen
+-- Those of these entities that are referred to in some way only outside the view, with the references inside it.
+-- Every view knows the user. A user with no channel outside the view costs no search.
+WITH judged AS MATERIALIZED (
+    SELECT a.id, a.entity_id, a.reference, a.reference ? 'is_user' OR (
+        SELECT true FROM mentions m
+        WHERE m.assignment_id = a.id AND (SELECT channel_id FROM claims WHERE id = m.claim_id) = ANY(%(channels)s)
+        LIMIT 1
+    ) IS NOT NULL AS is_seen
+    FROM assignments a
+    WHERE a.entity_id = ANY(%(ids)s)
+      AND EXISTS (SELECT FROM channels WHERE user_id = %(user)s AND id <> ALL(%(channels)s))
+)
+SELECT e.id, e.name, e.type, e.base_type, e.aliases, e.chosen_name IS NOT NULL AS has_chosen_name,
+    e.chosen_type IS NOT NULL AS has_chosen_type,
+    (SELECT coalesce(name, '') FROM users WHERE id = %(user)s) AS user_name,
+    coalesce(jsonb_agg(j.reference ORDER BY j.id) FILTER (WHERE j.is_seen), '[]') AS seen
+FROM judged j JOIN entities e ON e.id = j.entity_id
+GROUP BY e.id HAVING NOT bool_and(j.is_seen);
+
 -- name: successor
 SELECT coalesce(merged_into, id) FROM entities WHERE id = %(id)s AND user_id = %(user)s;

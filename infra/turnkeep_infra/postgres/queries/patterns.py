@@ -42,7 +42,10 @@ class ThemeFactRow(TypedDict):
     occurred_at: datetime
     text: str
     conversations: list[UUID]
+    channel: str
+    named_ids: list[UUID]
     names: list[str]
+    """One for each of `named_ids`."""
     vector: Vector | None
 
 

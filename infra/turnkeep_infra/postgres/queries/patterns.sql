@@ -38,12 +38,14 @@ ORDER BY s.id LIMIT %(limit)s;
 SELECT f.id, f.channel_id, c.topic, f.occurred_at, c.body ->> 'text' AS text,
     ARRAY(SELECT DISTINCT t.conversation_id FROM claims l JOIN turns t ON t.id = l.turn_id WHERE l.id = ANY(f.claim_ids))
         AS conversations,
-    ARRAY(
-        SELECT name FROM entities e WHERE id = ANY(f.entity_ids) AND NOT is_user
-          AND NOT EXISTS (SELECT FROM assignments WHERE entity_id = e.id AND reference ? 'speaker')
-    ) AS names,
+    (SELECT name FROM channels WHERE id = f.channel_id) AS channel,
+    coalesce(named.ids, '{}') AS named_ids, coalesce(named.names, '{}') AS names,
     (SELECT vector FROM embeddings WHERE item_id = c.id AND model = %(model)s AND chunk = 0) AS vector
-FROM facts f JOIN claims c ON c.id = f.claim_id
+FROM facts f JOIN claims c ON c.id = f.claim_id, LATERAL (
+    SELECT array_agg(id ORDER BY id) AS ids, array_agg(name ORDER BY id) AS names FROM entities e
+    WHERE id = ANY(f.entity_ids) AND NOT is_user
+      AND NOT EXISTS (SELECT FROM assignments WHERE entity_id = e.id AND reference ? 'speaker')
+) named
 WHERE f.user_id = %(user)s AND f.merged_into IS NULL AND NOT f.hidden AND f.validity = 'holds' AND f.archived_at IS NULL
 ORDER BY f.number DESC LIMIT %(limit)s;
 

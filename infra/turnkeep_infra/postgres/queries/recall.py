@@ -42,6 +42,7 @@ class LinkedFactJson(TypedDict):
 class RecalledFactRow(TypedDict):
     id: UUID
     text: str
+    subject_id: UUID
     subject: str
     speaker: str | None
     channel: str
@@ -124,6 +125,7 @@ class PastBeliefRow(TypedDict):
 
 class RecalledEntityRow(TypedDict):
     id: UUID
+    subject_id: UUID
     subject: str
     text: str
     channel_id: UUID

@@ -19,7 +19,7 @@ FROM users WHERE id = %(user)s;
 
 -- name: facts
 SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense, occurred_at, precision, ended_at,
-    utc_offset, ended_utc_offset, superseded_by, maybe_superseded_by, sources, owner_id, attribute, topic, negated,
+    subject_id, utc_offset, ended_utc_offset, superseded_by, maybe_superseded_by, sources, owner_id, attribute, topic, negated,
     CASE WHEN %(rivals)s THEN slot ELSE '{}' END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight,
     (
         SELECT json_agg(json_build_object('id', l.id, 'text', (
@@ -77,7 +77,7 @@ FROM unnest(%(ids)s::uuid[], %(counts)s::int[]) AS r(id, count)
 WHERE f.id = r.id AND f.id IN (SELECT id FROM facts WHERE id = ANY(%(ids)s) FOR NO KEY UPDATE SKIP LOCKED);
 
 -- name: entities
-SELECT e.id, e.name AS subject, s.text, s.channel_id,
+SELECT e.id, e.id AS subject_id, e.name AS subject, s.text, s.channel_id,
     (s.pinned_until IS NULL OR s.pinned_until <= %(now)s)
         AND EXISTS (SELECT FROM facts WHERE id = ANY(s.cites) AND ended_at <= %(now)s) AS is_stale
 FROM entities e, LATERAL (

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from turnkeep_schemas.claims import ENTITY_TYPES, Reference
+from turnkeep_schemas.claims import ENTITY_TYPES
 from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.language import names
+from turnkeep_services.language.references import label
 from turnkeep_services.memory.resolution.clustering import Node
 
 
@@ -16,14 +17,6 @@ class Description:
     aliases: list[str]
     roles: list[str]
     is_user: bool
-
-
-def label(reference: Reference, user_name: str) -> str:
-    if reference.is_user:
-        return user_name
-    if reference.name or not reference.of:
-        return reference.name or reference.role
-    return f"{label(reference.of, user_name)}'s {reference.role}"
 
 
 def describe(

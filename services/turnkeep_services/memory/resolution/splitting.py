@@ -10,8 +10,8 @@ from uuid import UUID
 
 from turnkeep_schemas.claims import Reference
 from turnkeep_services.language import names
+from turnkeep_services.language.references import label
 from turnkeep_services.memory.resolution.clustering import Judgement
-from turnkeep_services.memory.resolution.describe import label
 from turnkeep_services.memory.resolution.keys import find_voice, strip_guesses
 from turnkeep_services.memory.resolution.likeness import Likeness, compare
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from turnkeep_schemas import ids
 from turnkeep_schemas.envelope import ClaimRecord, Envelope, FactVerdictRecord, TurnRecord
 from turnkeep_schemas.facts import MANUAL_CONVERSATION, StoredDetails
-from turnkeep_services.memory.resolution.describe import label
+from turnkeep_services.language.references import label
 from turnkeep_services.transfer.envelope.trimming import references_by_entity
 
 

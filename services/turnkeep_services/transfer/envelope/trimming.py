@@ -9,7 +9,7 @@ from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.documents import conversation_of
 from turnkeep_schemas.envelope import Envelope
-from turnkeep_services.memory.resolution.describe import label
+from turnkeep_services.language.references import label
 
 IN_A_CHANNEL = ("turns", "documents", "summaries", "summary_revisions", "insights", "strategies")
 

@@ -43,7 +43,7 @@ def write_report(runtime: Runtime, name: str, query: ReportQuery, origin: Origin
         for row in outlines:
             for entity in row["entity_ids"]:
                 spans[entity].add(row["domain"])
-        named = entities.by_ids(tx, (entity for entity, domains in spans.items() if len(domains) > 1))
+        named = entities.by_ids(tx, (entity for entity, domains in spans.items() if len(domains) > 1), query.channel)
         stored = facts.by_ids(tx, {*changed, *(fact for link in links for fact in link)})
     bridging = sorted((row for row in named.values() if not row["is_user"]), key=lambda row: -len(spans[row["id"]]))
     across = [(", ".join(sorted(spans[row["id"]])), row["name"]) for row in bridging[:_ROWS]]

@@ -13,7 +13,7 @@ from turnkeep_schemas.overview import Domain, Expansion, MemoryIndex, Neighbour,
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import scope
 from turnkeep_services.core.runtime import Runtime
-from turnkeep_services.lookup import channels, current_facts, entities, facts, turns
+from turnkeep_services.lookup import channels, current_facts, entities, entity_views, facts, turns
 
 _GRAPH_SECONDS = 5
 
@@ -34,7 +34,7 @@ def get_index(runtime: Runtime, name: str, query: NodeQuery, origin: Origin) -> 
             by_domain[row["domain"]].append(row["weight"])
             by_entity.update(dict.fromkeys(row["entity_ids"], row["weight"]))
         heaviest = dict(by_entity.most_common(query.limit))
-        named = entities.by_ids(tx, heaviest)
+        named = entities.by_ids(tx, heaviest, query.channel)
         weightiest = current_facts.load_in_full(tx, outlines[: query.limit], query.channel)
     domains = [Domain(name=name, facts=len(all_), weight=round(sum(all_), 4)) for name, all_ in by_domain.items()]
     return MemoryIndex(
@@ -51,7 +51,7 @@ def _in_view(tx: Transaction, fact: WeighedFactRow, channel: str) -> bool:
 
 def _find_entity(tx: Transaction, node: UUID, channel: str) -> ListedEntityRow | None:
     with suppress(NotFound):
-        if not (entity := entities.find_entity(tx, node, channels.summary_channel(channel)))["trashed_at"]:
+        if not (entity := entities.find_entity(tx, node, channel))["trashed_at"]:
             return entity
     return None
 
@@ -60,6 +60,7 @@ def _find_fact(tx: Transaction, node: UUID, channel: str) -> WeighedFactRow:
     """Find a node that has turned out to be no entity."""
     with suppress(NotFound):
         if _in_view(tx, fact := facts.find_fact(tx, node), channel):
+            entity_views.rename_subjects(tx, [fact], channel)
             return fact
     raise NotFound("This user has no such entity or fact in that channel's view.")
 
@@ -76,7 +77,7 @@ def expand_node(runtime: Runtime, name: str, node: UUID, query: NodeQuery, origi
                 {"node": _entity_node(entity, weight), "entities": [entity], "facts": own, "turns": []}
             )
         row = _find_fact(tx, node, query.channel)
-        named = entities.by_ids(tx, row["entity_ids"], channels.summary_channel(query.channel))
+        named = entities.by_ids(tx, row["entity_ids"], query.channel)
         said = turns.by_ids(tx, (ids.turn_id(tx.defaults["user"], source["turn"]) for source in row["sources"]))
         # A promoted fact is everyone's, and the turn that said it is still its channel's.
         seen = channels.ids_seen_from(tx, query.channel)
@@ -98,7 +99,7 @@ def list_neighbours(runtime: Runtime, name: str, node: UUID, query: NeighbourQue
     with channels.read_view(runtime, name, query.channel, origin, "neighbours") as tx:
         leading = facts.by_ids(tx, {UUID(edge["via"]) for edge in edges})
         leading = {key: fact for key, fact in leading.items() if _in_view(tx, fact, query.channel)}
-        named = entities.by_ids(tx, {UUID(edge["id"]) for edge in edges if edge["kind"] == "entity"})
+        named = entities.by_ids(tx, {UUID(edge["id"]) for edge in edges if edge["kind"] == "entity"}, query.channel)
     found = []
     for edge in edges:
         via, key = leading.get(UUID(edge["via"])), UUID(edge["id"])

@@ -10,7 +10,7 @@ from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.postgres.queries.analysis import EntityInViewRow
 from turnkeep_services.language import roles, search_terms, wordlists
-from turnkeep_services.lookup import channels
+from turnkeep_services.lookup import channels, entity_views
 
 _LEAST_LIKENESS = 0.75
 # What a part of a name, and a role, are worth: less than a whole name with a slip or two in it.
@@ -33,7 +33,8 @@ class EntityRoles(TypedDict):
 
 def in_view(tx: Transaction, channel: str) -> list[EntityInViewRow]:
     """Those with the most facts first."""
-    return tx.rows(queries.analysis.entities, channels=channels.ids_seen_from(tx, channel))
+    rows = tx.rows(queries.analysis.entities, channels=channels.ids_seen_from(tx, channel))
+    return entity_views.restrict_entities(tx, rows, channel)
 
 
 def relationship(entity: EntityRoles) -> str:

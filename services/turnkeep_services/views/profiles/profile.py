@@ -14,7 +14,7 @@ from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.extraction.rules.text import shielding
 from turnkeep_services.language import wordlists
-from turnkeep_services.lookup import channels, entities, facts
+from turnkeep_services.lookup import channels, entities, entity_views, facts
 from turnkeep_services.lookup.channels import read_view
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 from turnkeep_services.personal import agenda
@@ -42,7 +42,7 @@ class _Relation(TypedDict):
 def choose_entity(tx: Transaction, query: ProfileQuery) -> tuple[UUID, list[name_search.MatchedEntity]]:
     """The entity that is meant, and the others that the name could mean."""
     if query.entity:
-        return entities.find_entity(tx, query.entity)["id"], []
+        return entities.find_entity(tx, query.entity, query.channel)["id"], []
     found = name_search.find_matches(
         query.name or "", (row for row in name_search.in_view(tx, query.channel) if not row["trashed"])
     )
@@ -58,9 +58,10 @@ def get_profile(runtime: Runtime, name: str, query: ProfileQuery, origin: Origin
 
 
 def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[name_search.MatchedEntity]) -> Profile:
-    entity = entities.find_entity(tx, key, channels.summary_channel(query.channel))
+    entity = entities.find_entity(tx, key, query.channel)
     order = tx.column(queries.analysis.facts_of_entity, entity=key, channels=channels.ids_seen_from(tx, query.channel))
     found = facts.by_ids(tx, order)
+    entity_views.rename_subjects(tx, found.values(), query.channel)
     every = [found[fact] for fact in order if fact in found and found[fact]["validity"] != "retracted"]
     standing = [fact for fact in every if fact["status"] in ("current", "disputed")]
     beaten = find_outranked_in_view(tx.defaults["user"], query.channel, standing)
@@ -78,7 +79,7 @@ def build_profile(tx: Transaction, key: UUID, query: ProfileQuery, others: list[
     dated.sort(key=lambda fact: fact["occurred_at"])
     tasks = [row for row in agenda.tracked(tx, query.channel) if row["kind"] == "task" and key in row["entity_ids"]]
     tasks = [task for task in tasks if task["status"] in agenda.UNFINISHED]
-    relations = _relations(tx, key, standing)
+    relations = _relations(tx, key, standing, query.channel)
     counts = Counter(f"{fact['status']}_facts" for fact in every)
     counts.update(
         turns=len({s["turn"] for fact in every for s in fact["sources"]}),
@@ -112,13 +113,13 @@ def _details(fact: WeighedFactRow, entity: UUID) -> Iterator[tuple[str, str]]:
             yield from ((_CONTACTS[kind], value) for kind, value in found if kind in _CONTACTS)
 
 
-def _relations(tx: Transaction, entity: UUID, standing: list[WeighedFactRow]) -> list[_Relation]:
+def _relations(tx: Transaction, entity: UUID, standing: list[WeighedFactRow], channel: str) -> list[_Relation]:
     ties: list[tuple[WeighedFactRow, UUID]] = []
     for fact in standing:
         subject, target = fact["subject_id"], fact["object_id"]
         if target and entity in (subject, target) and not fact["negated"]:
             ties.append((fact, target if subject == entity else subject))
-    named = entities.by_ids(tx, {other for _, other in ties})
+    named = entities.by_ids(tx, {other for _, other in ties}, channel)
     found: dict[tuple[str, UUID, bool], _Relation] = {}
     for fact, other in ties:
         if other in named:
