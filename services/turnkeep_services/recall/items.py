@@ -14,7 +14,7 @@ from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services.language import date_wording
 from turnkeep_services.language.hidden_text import remove_hidden
 from turnkeep_services.language.withholding import withhold
-from turnkeep_services.lookup import channels, facts
+from turnkeep_services.lookup import channels, entity_views, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
 from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.patterns import insights, strategies
@@ -84,6 +84,7 @@ def confirm_hits(
 def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
     rows = [facts.in_local_time(row) for row in tx.rows(queries.recall.facts, ids=list(hits), rivals=in_a_channel)]
+    entity_views.rename_subjects(tx, rows, request.channel)
     beaten = find_outranked_in_view(tx.defaults["user"], request.channel, rows)
     for row in rows:
         if row["id"] in beaten:
@@ -130,7 +131,9 @@ def _turns(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> It
 
 def _entities(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     channel = ids.channel_id(tx.defaults["user"], channels.summary_channel(request.channel))
-    for row in tx.rows(queries.recall.entities, ids=list(hits), channel=channel):
+    rows = tx.rows(queries.recall.entities, ids=list(hits), channel=channel)
+    entity_views.rename_subjects(tx, rows, request.channel)
+    for row in rows:
         text = row["text"]
         if row["is_stale"]:
             text = _draft_summary(tx, row["id"], row["channel_id"])
