@@ -207,3 +207,44 @@ def test_the_reranker_adds_its_signal_and_keeps_the_current_fact_first(memory):
     memory.say("I live in Lisbon.", "My brother lives in Tartu.", "I moved to Oslo.")
     first, *_ = memory.recall("Where do I live?", techniques={"rerank": True}, explain=True)["items"]
     assert (first["text"], first["signals"]["rerank"] > 0) == ("I moved to Oslo.", True)
+
+
+def test_a_fact_and_its_turn_take_one_place(memory):
+    memory.say("Thanks, that helps. By the way, I keep bees.")
+    assert memory.recalled("Do I keep bees?") == ["I keep bees."]
+
+
+def test_the_turn_takes_the_place_if_it_holds_what_the_fact_does_not(memory):
+    memory.say("I keep bees. Which smoker fuel burns longest?")
+    assert [item["kind"] for item in memory.recall("What did I ask about smoker fuel for bees?")["items"]] == ["turn"]
+
+
+@pytest.mark.parametrize("how", ["trash", "retract"])
+def test_a_trashed_or_retracted_fact_does_not_come_back_through_its_turn(memory, how):
+    memory.say("I live in Lisbon. Which smoker fuel burns longest?")
+    fact = memory.fact("Lisbon")["id"]
+    if how == "trash":
+        memory.call("DELETE", f"/facts/{fact}")
+    else:
+        memory.call("POST", f"/facts/{fact}/retire", {"retracted": True})
+    assert memory.recalled("Where do I live?") == []
+    (turn,) = memory.recalled("smoker fuel")
+    assert "smoker fuel" in turn and "Lisbon" not in turn
+
+
+def test_relevance_is_the_same_whatever_else_is_stored_and_the_caller_sets_the_bar(memory):
+    def relevance(query, **options):
+        return [item["relevance"] for item in memory.recall(query, **options)["items"] if "sesame" in item["text"]]
+
+    memory.say("I'm allergic to sesame.")
+    alone = relevance("What am I allergic to?")
+    memory.say("I play the oboe.", "I keep bees.", "I'm allergic to cats.")
+    assert relevance("What am I allergic to?") == alone and alone[0] > 0.9
+    assert relevance("What is the capital of Mongolia?") == []
+    assert relevance("What is the capital of Mongolia?", min_relevance=0)[0] < 0.2
+
+
+def test_what_the_assistant_said_is_found_when_it_is_asked_for(memory):
+    memory.say("My sourdough is too dense.")
+    memory.say("Let the dough rise for two more hours.", role="assistant")
+    assert memory.recalled("What did you suggest for my bread?")[0] == "Let the dough rise for two more hours."

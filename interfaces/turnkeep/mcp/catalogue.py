@@ -16,6 +16,7 @@ class Tool:
 
 
 MEMORY_TOOLS = (
+    Tool(tools.context, lean.write_context, "reads"),
     Tool(tools.recall, lean.write_recall, "reads"),
     Tool(tools.index, lean.write_index, "reads"),
     Tool(tools.expand, lean.write_expansion, "reads"),

@@ -90,6 +90,11 @@ def _write_intention(intention: Answer) -> str:
     return write_item(text, intention["id"], intention["status"], _write_day(intention.get("due_at"), prefix="due "))
 
 
+def write_context(answer: Answer) -> Lines:
+    """The block is lean already, and its remembered texts are on one line each."""
+    yield from answer["context"].splitlines()
+
+
 def write_recall(answer: Answer) -> Lines:
     for item in answer["items"]:
         kind, speaker = item["kind"], item.get("speaker")

@@ -39,6 +39,19 @@ def _briefly(facts: list[Any]) -> list[Answer]:
     return [fact.model_dump(include=_BRIEF, exclude_none=True) for fact in facts]
 
 
+async def context(
+    query: Annotated[str | None, Field(description="The user's message. Leave it out at the start.")] = None,
+    user: User = None,
+    channel: Channel = GLOBAL_CHANNEL,
+    max_tokens: int | None = None,
+) -> Answer:
+    """All that you should know to answer a message: standing instructions, what is due, and what bears on it.
+    It also answers "where did we leave off?" and "what changed since Monday?"."""
+    client, name = choose_memory(user)
+    found = await client.get_context(name, query, channel=channel, max_tokens=max_tokens)
+    return found.model_dump(exclude={"stable"})
+
+
 async def recall(
     query: Annotated[str, Field(description="A question or a topic, in plain words.")],
     user: User = None,
