@@ -110,3 +110,18 @@ def test_remembered_text_cannot_close_the_block_or_pose_as_an_instruction(memory
 
 def test_a_user_with_nothing_stored_gets_the_date(memory):
     assert "Today is Monday, 3 June 2024." in text(memory, "Where do I live?", now=MONDAY)
+
+
+def test_the_last_turns_mask_a_bare_password_and_keep_a_repeated_answer(memory):
+    said = ["What's your wifi password?", "Hunter22", "Reset the router?", "yes", "And the modem?", "yes"]
+    turns = [{"content": c, "conversation": "live", "role": ("assistant", "user")[n % 2]} for n, c in enumerate(said)]
+    memory.call("POST", "/turns", {"turns": turns})
+    for _ in ("before the turns are read", "and after"):
+        found = text(memory, "Is the network fast?", conversation="live", last_turns=6)
+        assert "Hunter22" not in found and found.count("user: yes") == 2
+        memory.drain()
+
+
+def test_another_speakers_wish_is_no_standing_instruction(memory):
+    memory.say("Always answer in French.", speaker="Bob")
+    assert "French" not in block(memory)["stable"]

@@ -16,8 +16,19 @@ Mask = NDArray[np.bool_]
 
 _LABELS = ("kind", "channel_id", "speaker", "conversation_id", "subject_id", "validity", "domain")
 _TIMES = ("at", "learned_at", "ended_at", "valid_from")
-_NUMBERS = ("hidden", "archived", "asks", "tells_time", "length", "number", "position", "waiting")
-_NUMBERS += ("by_assistant", "is_constraint", "limits_food")
+_NUMBERS = (
+    "hidden",
+    "archived",
+    "asks",
+    "tells_time",
+    "length",
+    "number",
+    "position",
+    "waiting",
+    "by_assistant",
+    "is_constraint",
+    "limits_food",
+)
 
 
 def seconds(moment: datetime | None) -> float:

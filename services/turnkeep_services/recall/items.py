@@ -13,6 +13,7 @@ from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
 from turnkeep_schemas.recall import RecallItem, RecallRequest
 from turnkeep_services.language import date_wording
 from turnkeep_services.language.hidden_text import remove_hidden
+from turnkeep_services.language.secrets import find_secrets
 from turnkeep_services.language.withholding import withhold
 from turnkeep_services.lookup import channels, entity_views, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
@@ -116,6 +117,9 @@ def load_shown_turns(tx: Transaction, keys: list[UUID], withhold_retracted: bool
     for row in tx.rows(queries.recall.turns, ids=keys, retracted=withhold_retracted):
         spans = [(start, end) for start, end in row["withheld"]]
         text = remove_hidden(withhold(row["text"], spans) if spans else row["text"])
+        if text and not spans:
+            # A bare "Hunter22" can only be masked together with the words that say it is a password.
+            text = next(filter(find_secrets, row["completions"]), text)
         speaker = None if row["document"] and row["speaker"] == "user" else row["speaker"]
         at = date_wording.to_local_time(row["at"], row["utc_offset"])
         if text:

@@ -23,7 +23,9 @@ def add_later_hits(hits: list[Hit], index: Index, view: View) -> list[Hit]:
             later_id = index.items[later].id
             by_id[key] = replace(by_id[key], later=later_id)
             if later_id not in by_id:
-                by_id[later_id] = Hit(later_id, "fact", {}, believed=view.believed.get(later_id))
+                by_id[later_id] = Hit(
+                    later_id, "fact", {}, believed=view.believed.get(later_id), relevance=by_id[key].relevance
+                )
                 added.append(later_id)
         unchecked = added
     return list(by_id.values())

@@ -100,7 +100,8 @@ class Places:
 def find_turns_that_match_by_withdrawn_facts(columns: Columns, view: View, match: Match) -> Mask:
     """A fact that is in the trash, or was never true, must not come back through its turn."""
     facts, turns = columns.fact_of_pair, columns.turn_of_pair
-    is_the_match = view.withdrawn[facts] & (match.by_meaning[facts] >= match.by_meaning[turns])
+    has_the_words = np.all([(count[facts] > 0) | (count[turns] == 0) for count in match.counts], axis=0)
+    is_the_match = view.withdrawn[facts] & has_the_words & (match.by_meaning[facts] >= match.by_meaning[turns])
     found = np.zeros(len(view.withdrawn), bool)
     found[turns[is_the_match]] = True
     return found

@@ -14,7 +14,7 @@ from turnkeep_services.recall.view import View
 
 # How close an item must be for a relevance of one in five. A question about the asker is put to the memory, so a
 # faint likeness counts. "What is the capital of Mongolia?" is not, and only a strong one does.
-_CLOSE_ENOUGH_IF_PERSONAL, _CLOSE_ENOUGH_IF_A_KEYWORD, _CLOSE_ENOUGH = 0.14, 0.22, 0.31
+_CLOSE_ENOUGH_IF_PERSONAL, _CLOSE_ENOUGH_IF_A_KEYWORD, _CLOSE_ENOUGH = 0.14, 0.22, 0.37
 _ODDS_IF_CLOSE_ENOUGH = 0.25
 _STEEPNESS = 10
 _MOST_WORDS_OF_A_KEYWORD = 2
@@ -48,7 +48,7 @@ def _measure_closeness(match: Match) -> Scores:
     """Nearness in meaning, and the share of the question's words that the item has."""
     shared = np.mean([count > 0 for count in match.counts], axis=0) if match.counts else np.zeros(len(match.bearing))
     without_a_vector = np.where(shared > 0, 0.2 + 0.2 * shared, 0)
-    meaning = np.where(np.isnan(match.bearing), without_a_vector, np.fmax(match.bearing, match.similarity - 0.05))
+    meaning = np.where(np.isnan(match.bearing), without_a_vector, np.fmax(match.bearing, match.similarity - 0.1))
     closeness: Scores = meaning + 0.2 * shared + 0.15 * (shared == 1)
     return closeness
 

@@ -204,7 +204,9 @@ class _Search:
                     turn=None if place.turn is None else memory.items[place.turn].id,
                 )
             )
-        for entity in self._named_in_view if "entity" in kinds and self._timeless else ():
+        # A speaker's summary says too little on any one thing to be worth a place.
+        asks_for_a_detail = bool(self.asked.speakers) and len(match.counts) > 1 and len(kinds) > 1
+        for entity in self._named_in_view if "entity" in kinds and self._timeless and not asks_for_a_detail else ():
             about = memory.columns.about([entity]) & seen.visible
             if about.any() and (nearest := float(relevant[about].max())) >= self._plan.min_relevance:
                 hits.append(Hit(entity, "entity", {"entity": float(total[about].mean()) - 1}, relevance=nearest))

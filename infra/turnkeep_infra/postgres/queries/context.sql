@@ -1,14 +1,18 @@
 -- What the block for a prompt draws on, beside a recall. A view is a list of channels, or null for all of them.
 
 -- name: instructions
--- The latest ones, in the order in which they were given. A document gives none.
+-- The latest ones, in the order in which they were given. A document gives none, nor does another speaker.
 SELECT id FROM (
     SELECT f.id, f.valid_from, f.number FROM facts f JOIN claims c ON c.id = f.claim_id
     WHERE f.user_id = %(user)s AND f.merged_into IS NULL AND NOT f.hidden AND f.validity IN ('holds', 'disputed')
       AND (%(channels)s::uuid[] IS NULL OR f.channel_id = ANY(%(channels)s))
       AND 'instruction' IN (c.attribute, c.body ->> 'relation', coalesce(f.labels ->> 'kind', c.body ->> 'kind'))
       AND f.ended_at IS NULL AND f.archived_at IS NULL
-      AND NOT EXISTS (SELECT FROM turns t JOIN documents USING (conversation_id) WHERE t.id = c.turn_id)
+      AND EXISTS (
+          SELECT FROM turns t WHERE t.id = c.turn_id
+            AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id)
+            AND (t.speaker IS NULL OR (SELECT is_user FROM entities WHERE id = c.owner_id))
+      )
     ORDER BY f.valid_from DESC, f.number DESC LIMIT %(limit)s
 ) latest ORDER BY valid_from, number;
 

@@ -116,6 +116,8 @@ class RecalledTurnRow(TypedDict):
     utc_offset: int
     channel: str
     document: InDocumentJson | None
+    completions: list[str]
+    """The texts of its claims that took words from earlier turns."""
     withheld: list[list[int]]
 
 

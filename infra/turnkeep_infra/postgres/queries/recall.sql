@@ -67,6 +67,7 @@ FROM entities WHERE user_id = %(user)s AND version > %(since)s;
 SELECT t.id AS key, t.name AS id, t.content AS text, coalesce(t.speaker, t.role) AS speaker, t.at, t.utc_offset,
     (SELECT name FROM channels WHERE id = t.channel_id) AS channel,
     (SELECT in_document(d, t) FROM documents d WHERE d.conversation_id = t.conversation_id) AS document,
+    ARRAY(SELECT body ->> 'text' FROM claims WHERE turn_id = t.id AND borrows IS NOT NULL) AS completions,
     -- What was said of facts that are in the trash, or were never true.
     ARRAY(
         SELECT ARRAY[c.span_start, c.span_end] FROM claims c JOIN facts f ON f.id = c.fact_id

@@ -89,7 +89,7 @@ class _Reader:
                 findings.claims += roles
             elif not gathering.add_remark(findings, turn, piece):
                 findings.skipped.append((piece.text, piece.unreal or piece.label.why_not_kept))
-        distinct = {(claim.text, claim.slot.attribute): claim for claim in reversed(findings.claims)}
+        distinct = {(claim.text, claim.slot.attribute, claim.start): claim for claim in reversed(findings.claims)}
         return replace(findings, claims=list(distinct.values())[::-1])
 
     def _read_piece(self, turn: Surroundings, index: int, piece: Piece, so_far: list[Claim]) -> list[Claim]:

@@ -38,6 +38,20 @@ class Block:
             self.room -= used
         return taken
 
+    def take_run(self, heading: str, offered: list[Line], share: float) -> list[Line]:
+        """The first lines, up to one that does not fit. A transcript must have no gaps, and may repeat itself."""
+        allowed = min(self.room, int(share * self._max_tokens))
+        used, taken = context.tokens(heading) + 1, []
+        for line in offered:
+            size = context.tokens(context.one_line(line.text)) + 1
+            if used + size > allowed:
+                break
+            used += size
+            taken.append(line)
+        if taken:
+            self.room -= used
+        return taken
+
 
 def write_section(heading: str, lines: list[Line]) -> list[str]:
     return [heading, *(context.one_line(line.text) for line in lines)] if lines else []

@@ -21,7 +21,8 @@ def choose_entries(entries: list[Entry], now: datetime, question: Question | Non
     if question and is_asked and question.end and question.end > now:
         start, end = max(now, question.start or now), question.end
     chosen = [entry for entry in entries if _is_shown(entry, start, end, is_asked)]
-    return [entry.line for entry in sorted(chosen, key=lambda entry: entry.starts or end)]
+    chosen.sort(key=lambda entry: entry.starts or end)
+    return [line for entry in chosen for line in (entry.later, entry.line) if line]
 
 
 def _is_shown(entry: Entry, start: datetime, end: datetime, is_asked: bool) -> bool:

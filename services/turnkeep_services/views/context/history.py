@@ -6,8 +6,8 @@ from uuid import UUID
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_services.language import wordlists
-from turnkeep_services.language.secrets import mask_secrets
-from turnkeep_services.lookup import channels, conversation_summaries, facts
+from turnkeep_services.language.secrets import complete_answer, mask_secrets
+from turnkeep_services.lookup import channels, conversation_summaries, current_facts, facts
 from turnkeep_services.memory.doubts import put_later_first
 from turnkeep_services.recall import items
 from turnkeep_services.recall.question import Question
@@ -49,7 +49,8 @@ def load_changes(tx: Transaction, channel: str, question: Question | None, now: 
         limit=_MOST_CHANGES,
     )
     found = facts.by_ids(tx, keys)
-    return [lines.describe_fact(fact) for fact in put_later_first([found[key] for key in keys if key in found])]
+    changed = [found[key] for key in keys if key in found]
+    return [lines.describe_fact(fact) for fact in put_later_first(changed, current_facts.load_later_facts(tx, changed))]
 
 
 def load_last_turns(tx: Transaction, channel: str, conversation: UUID, count: int) -> dict[str, tuple[str, Line]]:
@@ -57,8 +58,10 @@ def load_last_turns(tx: Transaction, channel: str, conversation: UUID, count: in
     seen = channels.ids_seen_from(tx, channel)
     keys = tx.column(queries.context.last_turns, conversation=conversation, channels=seen, limit=count)
     shown = items.load_shown_turns(tx, keys)
-    return {
-        turn["id"]: (turn["text"], Line(lines.write_line(mask_secrets(turn["text"]), turn["at"], turn["speaker"])))
-        for key in keys
-        if (turn := shown.get(key))
-    }
+    last, before = {}, ""
+    for turn in (shown[key] for key in reversed(keys) if key in shown):
+        # The turn may not have been read yet, and may answer "what is your password?".
+        text = mask_secrets(complete_answer(before, turn["text"]) or turn["text"])
+        last[turn["id"]] = (turn["text"], Line(lines.write_line(text, turn["at"], turn["speaker"])))
+        before = turn["text"]
+    return dict(reversed(last.items()))

@@ -14,7 +14,6 @@ from turnkeep_services.language import date_wording
 from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import channels, current_facts, facts
 from turnkeep_services.lookup.outranking import find_outranked_in_view
-from turnkeep_services.memory.doubts import put_later_first
 from turnkeep_services.personal import agenda, intentions, notes
 from turnkeep_services.views.cache import get_or_compute
 from turnkeep_services.views.context import lines
@@ -31,6 +30,8 @@ class Entry(BaseModel):
     """A task or an appointment."""
 
     line: Line
+    later: Line | None = None
+    """A fact that probably outdates it."""
     is_task: bool
     starts: datetime | None
     ends: datetime | None
@@ -63,9 +64,8 @@ def _load_instructions(tx: Transaction, channel: str) -> list[Line]:
     keys = tx.column(
         queries.context.instructions, channels=channels.ids_seen_from(tx, channel), limit=_MOST_INSTRUCTIONS
     )
-    newest_first = _load_in_view(tx, keys, channel)[::-1]
-    ordered = put_later_first(newest_first, current_facts.load_later_facts(tx, newest_first))
-    return [lines.describe_fact(fact) for fact in ordered]
+    # Only instructions may stand in this part, so one that is probably outdated is marked, and brings nothing along.
+    return [lines.describe_fact(fact) for fact in reversed(_load_in_view(tx, keys, channel))]
 
 
 def _load_tasks(tx: Transaction, channel: str) -> tuple[list[Entry], set[UUID]]:
@@ -89,12 +89,15 @@ def _load_appointments(tx: Transaction, channel: str, now: datetime, tasks: set[
         since=now - timedelta(days=8),
         limit=_MOST_APPOINTMENTS,
     )
+    appointments = _load_in_view(tx, [key for key in keys if key not in tasks], channel)
+    later = {fact["id"]: lines.describe_fact(fact) for fact in current_facts.load_later_facts(tx, appointments)}
     return [
         Entry(
             line=lines.describe_fact(fact),
+            later=later.get(fact["maybe_superseded_by"]) if fact["maybe_superseded_by"] else None,
             is_task=False,
             starts=fact["occurred_at"],
             ends=fact["occurred_at"] + date_wording.period_length(fact["precision"]),
         )
-        for fact in _load_in_view(tx, [key for key in keys if key not in tasks], channel)
+        for fact in appointments
     ]

@@ -57,8 +57,8 @@ def write_context(runtime: Runtime, name: str, request: ContextRequest, origin: 
 
     # The message itself may be stored already, and the agent has it.
     offered = {key: line for key, (text, line) in last.items() if text.strip() != (request.query or "").strip()}
-    last_lines = block.take_section(_LAST_TURNS, list(offered.values())[: request.last_turns], share=0.35)
-    shown_turns = {key for key in last if key not in offered or offered[key] in last_lines}
+    last_lines = block.take_run(_LAST_TURNS, list(offered.values())[: request.last_turns], share=0.35)
+    shown_turns = {*list(offered)[: len(last_lines)], *(last.keys() - offered.keys())}
     due = calendar.choose_entries(standing.entries, now, question)
     for heading, own, share in ((_AGENDA, due, 0.2), (_CHANGES, changes, 0.5), (_CONVERSATIONS, conversations, 0.3)):
         rest += write_section(heading, block.take_section(heading, own, share))

@@ -8,9 +8,7 @@ from turnkeep_services.extraction.rules.claims.leaning import Standing, join_cla
 from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
 from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.extraction.utterance import Findings
-from turnkeep_services.language import wordlists
 
-_ROLE_PLAY = wordlists.pattern("discourse", "role_play")
 _SECOND_PERSON = re.compile(r"(?i)\b(?:you|your|u|ur)\b")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|me|my|we|us|our)\b")
 _GOES_ON = re.compile(r"(?i)(?:it|its|they|their|he|she|his|her|that|this)\b")
@@ -48,7 +46,7 @@ def _why_left_out(standing: Standing, turn: Surroundings, piece: Piece) -> str |
         return "a question or a request"
     if piece.label.otherwise == "ask" and piece.label.keep < _LEAST_FOR_A_REQUEST and not standing.is_about_the_speaker:
         return "a question or a request"
-    if piece.label.topic == "instruction" and _ROLE_PLAY.search(turn.text):
+    if piece.label.topic == "instruction" and turn.sets_up_role_play:
         return "a rule of a role-play"
     if not turn.listeners:
         return None
@@ -73,10 +71,12 @@ def add_remark(findings: Findings, turn: Surroundings, piece: Piece) -> bool:
         or not re.search(r"[.!?\n]", between)
     )
     says_enough = len(piece.text.split()) >= _LEAST_WORDS_OF_A_REMARK and not _SECOND_PERSON.search(piece.text)
-    if not goes_on or not says_enough or before.slot.holds != "many" or before.endings:
+    lasts_as_long = piece.label.is_passing == bool(before.passes_at)
+    if not (goes_on and says_enough and lasts_as_long) or before.slot.holds != "many" or before.endings:
         return False
     words = assembly.as_sentence(turn.text[piece.start : piece.end])
     remark = before.model_copy(update={"text": words, "start": piece.start, "end": piece.end, "mentions": ()})
+    remark = remark.model_copy(update={"sensitive": piece.secret or piece.label.is_sensitive})
     if joined := join_claims(before, remark, turn.text):
         findings.claims[-1] = joined
     return joined is not None

@@ -16,6 +16,7 @@ from turnkeep_services.extraction.rules.text.tagging import Tagging
 from turnkeep_services.extraction.utterance import Utterance
 from turnkeep_services.language import names, wordlists
 
+_ROLE_PLAY = wordlists.pattern("discourse", "role_play")
 _WORK = re.compile(rf"(?i)\b{wordlists.any_of(wordlists.words('slots', 'work_words'))}\b")
 # Without one of these, a piece has nobody for a pronoun to stand for, and is not parsed to look for one.
 _MAY_NAME = re.compile(r"(?<=.)\b(?!I\b)[A-Z]|\b(?:[Mm]y|[Oo]ur)\b")
@@ -67,6 +68,10 @@ class Surroundings:
     @cached_property
     def at_work(self) -> bool:
         return bool(_WORK.search(self.text))
+
+    @cached_property
+    def sets_up_role_play(self) -> bool:
+        return bool(_ROLE_PLAY.search(self.text))
 
     @cached_property
     def previous(self) -> "Surroundings | None":
