@@ -223,7 +223,7 @@ class ReviewRecord(Request):
     reason: Text
 
 
-class RevisionRecord(Request):
+class _SummaryWording(Request):
     entity_id: UUID
     channel: ChannelName
     audience: Audience
@@ -233,7 +233,12 @@ class RevisionRecord(Request):
     written_at: Time
 
 
-class SummaryRecord(RevisionRecord):
+class RevisionRecord(_SummaryWording):
+    held_until: Time | None = None
+    """It was pinned until then, and stands aside while a fact that it gives is retracted or in the trash."""
+
+
+class SummaryRecord(_SummaryWording):
     pinned_until: Time | None = None
 
 

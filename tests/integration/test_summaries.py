@@ -128,3 +128,74 @@ def test_a_public_pin_outlasts_an_erasure_that_is_nothing_to_do_with_it(memory, 
 def test_a_disputed_fact_says_so_inside_its_sentence(memory):
     memory.say("I was born in 1990.", "I was born in 1991.")
     assert memory.entity(memory.name)["summary"] == "I was born in 1990 (disputed). I was born in 1991 (disputed)."
+
+
+WITHDRAWALS = {
+    "retracted": (("POST", "/retire", {"retracted": True}), "/reinstate"),
+    "trashed": (("DELETE", "", None), "/restore"),
+}
+
+
+def withdraw(memory, word, how):
+    """Returns a function that brings the fact back."""
+    (method, path, body), way_back = WITHDRAWALS[how]
+    fact = memory.fact(word)["id"]
+    memory.call(method, f"/facts/{fact}{path}", body)
+
+    def bring_back():
+        memory.call("POST", f"/facts/{fact}{way_back}")
+        memory.drain()
+
+    return bring_back
+
+
+@pytest.mark.parametrize("how", WITHDRAWALS)
+@pytest.mark.parametrize("wording", [None, "The sensor people."])
+def test_a_pin_stands_aside_while_a_fact_that_it_gives_is_withdrawn(memory, firm, how, wording):
+    pin = memory.call("PUT", f"/entities/{firm}/summaries/public/pin", {"text": wording})
+    bring_back = withdraw(memory, "sensors", how)
+    assert public(memory) == "Tollan Labs is a company in Hull."
+    bring_back()
+    _, back = memory.call("GET", f"/entities/{firm}/summaries")["items"]
+    assert (back["text"], back["pinned_until"]) == (pin["text"], pin["pinned_until"])
+
+
+@pytest.mark.parametrize("how", WITHDRAWALS)
+def test_a_hand_written_pin_outlasts_the_withdrawal_of_an_unrelated_fact(memory, firm, how):
+    memory.call("PUT", f"/entities/{firm}/summaries/public/pin", {"text": "Tollan Labs makes Hull proud."})
+    withdraw(memory, "sensors", how)
+    memory.drain()
+    assert public(memory) == "Tollan Labs makes Hull proud."
+
+
+def test_a_pin_also_cites_a_fact_that_it_repeats_and_the_summary_did_not(memory, firm):
+    memory.say("Tollan Labs won an award.")
+    memory.call("PUT", f"/entities/{firm}/summaries/public/pin", {"text": "We won an award!"})
+    withdraw(memory, "award", "retracted")
+    assert public(memory) == PUBLIC
+
+
+@pytest.mark.parametrize("end", ["released", "run out", "replaced"])
+def test_a_pin_that_ended_while_it_stood_aside_does_not_return(memory, firm, clock, end):
+    path = f"/entities/{firm}/summaries/public/pin"
+    memory.call("PUT", path, {"text": "The sensor people."})
+    bring_back = withdraw(memory, "sensors", "trashed")
+    if end == "run out":
+        clock.advance(days=8)
+    else:
+        if end == "replaced":
+            memory.call("PUT", path, {"text": "A fine firm."})
+        memory.call("DELETE", path)
+    bring_back()
+    assert public(memory) == PUBLIC
+
+
+def test_a_pin_that_stands_aside_is_exported_and_is_erased_with_its_fact(memory, firm, make_memory):
+    memory.call("PUT", f"/entities/{firm}/summaries/public/pin", {"text": "The sensor people."})
+    withdraw(memory, "sensors", "trashed")
+    copy = make_memory()
+    copy.call("POST", "/import", memory.call("GET", "/export"))
+    copy.call("POST", f"/facts/{copy.fact('sensors')['id']}/restore")
+    assert public(copy) == "The sensor people."
+    memory.call("DELETE", f"/facts/{memory.fact('sensors')['id']}", permanent=True)
+    assert "sensor" not in str(memory.call("GET", "/export"))

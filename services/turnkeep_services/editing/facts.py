@@ -56,6 +56,8 @@ def retire_fact(runtime: Runtime, name: str, fact: UUID, how: Retirement, origin
         if new and new["superseded_by"] == old["id"]:
             _lift(change, new)
         record_verdict(change, old, "retracted" if how.retracted else "ended", new, "caller", how.ended_at)
+        if how.retracted:
+            rewrite.rewrite_now(change)
         return Fact.model_validate(facts.find_fact(change.tx, old["id"]))
 
 

@@ -16,7 +16,7 @@ from turnkeep_services.core.audit import WORKER, Origin
 from turnkeep_services.core.change import changing, scope
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup import entities, facts
-from turnkeep_services.memory.summaries import rewrite
+from turnkeep_services.memory.summaries import pins, rewrite
 
 
 def _in_view(tx: Transaction, entity: UUID, channel: str) -> dict[Audience, SummaryInViewRow]:
@@ -64,15 +64,20 @@ def pin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, w
         present = _in_view(tx, row["id"], wanted.channel).get(audience)
         if not (text := wanted.text or (present and present["text"])):
             raise InvalidInput.at("text", "there is no wording to pin, so give one")
+        channel = change.channel(wanted.channel)
+        cites = present["cites"] if present else []
+        if not present or text != present["text"]:
+            cites = pins.choose_cites(tx, row["id"], channel, text, cites)
         pinned: NewSummaryRow = {
             "entity_id": row["id"],
-            "channel_id": change.channel(wanted.channel),
+            "channel_id": channel,
             "audience": audience,
             "text": text,
-            "cites": present["cites"] if present else [],
+            "cites": cites,
             "author": "caller",
             "pinned_until": tx.now + timedelta(days=runtime.settings.pin_days),
         }
+        tx.run(queries.summaries.drop_held_pin, entity=row["id"], channel=channel, audience=audience)
         tx.write(queries.summaries.save, [pinned])
         change.trail.add("summary.pinned", entity=row["id"], audience=audience)
         change.project("entity", [row["id"]])
@@ -82,9 +87,8 @@ def pin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, w
 def unpin_summary(runtime: Runtime, name: str, entity: UUID, audience: Audience, channel: str, origin: Origin) -> None:
     with changing(runtime, ids.user_id(name), origin) as change:
         key = entities.find_entity(change.tx, entity)["id"]
-        if change.tx.run(
-            queries.summaries.unpin, entity=key, channel=ids.channel_id(change.user, channel), audience=audience
-        ):
+        place = {"entity": key, "channel": ids.channel_id(change.user, channel), "audience": audience}
+        if change.tx.run(queries.summaries.unpin, **place) + change.tx.run(queries.summaries.drop_held_pin, **place):
             change.trail.add("summary.unpinned", entity=key, audience=audience)
             change.stale_summaries.add(key)
             rewrite.rewrite_now(change)

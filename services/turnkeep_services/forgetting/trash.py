@@ -34,13 +34,12 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
         "entities": chosen.entities,
         "facts": chosen.facts | set(tx.column(queries.trash.facts_of_entities, ids=list(chosen.entities))),
     }
+    if restoring:
+        # Forgetting a subject takes a fact and its turns at one moment, and the fact cannot be seen without them.
+        wanted["turns"].update(tx.column(queries.trash.sources_of_facts, ids=list(wanted["facts"])))
     moved = {kind: tx.column(_MOVES[kind], ids=list(keys), **times) for kind, keys in wanted.items()}
     if restoring:
         tx.run(queries.turns.revive_conversations, ids=moved["turns"])
-        change.project(
-            "entity",
-            tx.column(queries.entities.revive, ids=tx.column(queries.trash.entities_of_facts, ids=moved["facts"])),
-        )
     verb = "restored" if restoring else "trashed"
     for key in moved["conversations"]:
         change.trail.add(f"conversation.{verb}", conversation=key)
@@ -56,7 +55,6 @@ def move(change: Change, chosen: Selection, restoring: datetime | None = None) -
     revision.touch(tx.column(queries.trash.affected_claims, turns=moved["turns"], facts=moved["facts"]))
     revision.restamp(moved["turns"])
     revision.apply_changes()
-    tx.run(queries.trash.release_pins)
     strategies.learn_strategies(change)
     rewrite.rewrite_now(change)
 

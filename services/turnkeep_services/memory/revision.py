@@ -11,6 +11,7 @@ from turnkeep_infra.postgres.database import as_json
 from turnkeep_infra.postgres.queries.claims import NewClaimRow
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
+from turnkeep_services.memory import revival
 from turnkeep_services.memory.contradiction import derive
 from turnkeep_services.memory.contradiction.rules import searchable_terms
 from turnkeep_services.memory.judging import pairing
@@ -164,10 +165,13 @@ class Revision:
         derived = derive.derive_facts(self._change, self._slots, self._facts, self._reworded)
         if derived.new_facts:
             self._tx.run(queries.facts.share_privacy, ids=derived.new_facts)
-        # What the judge held against other claims follows its later claim to another fact, or falls with it.
-        if derived.shifted and (judged := self._tx.column(queries.judgements.earlier_claims, ids=derived.shifted)):
+        affected_claims = revival.revive_entities(self._change, derived.restored, derived.said)
+        if derived.shifted:
+            # What the judge held against other claims follows its later claim to another fact, or falls with it.
+            affected_claims += self._tx.column(queries.judgements.earlier_claims, ids=derived.shifted)
+        if affected_claims:
             sequel = Revision(self._change)
-            sequel.touch(judged)
+            sequel.touch(affected_claims)
             return derived.new_facts + sequel.apply_changes()
         return derived.new_facts
 

@@ -96,7 +96,7 @@ def reembed(runtime: Runtime, name: str | None) -> Reembedded:
 
 
 def after_import(runtime: Runtime, user: UUID) -> int:
-    """One batch of the vectors that an import left to be made. Returns how many were missing."""
+    """One batch of the vectors that an import or an erasure left to be made. Returns how many were missing."""
     with runtime.db.autocommit(user=user) as tx:
         owner = tx.first(queries.users.get)
     if not owner or not owner["needs_vectors"]:

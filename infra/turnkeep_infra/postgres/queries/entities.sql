@@ -98,10 +98,6 @@ withdrawn AS (
 INSERT INTO merge_suggestions (id, user_id, first_id, second_id, reason)
 SELECT id, %(user)s, first_id, second_id, reason FROM standing ON CONFLICT DO NOTHING;
 
--- name: revive
-UPDATE entities SET trashed_at = NULL, version = %(version)s
-WHERE id = ANY(%(ids)s) AND trashed_at IS NOT NULL RETURNING id;
-
 -- name: page
 -- One that only things in the trash mention is in the trash with them.
 SELECT

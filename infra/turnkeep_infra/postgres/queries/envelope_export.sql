@@ -73,7 +73,7 @@ SELECT s.entity_id, c.name AS channel, s.audience, s.text, s.cites, s.author, s.
 FROM summaries s JOIN channels c ON c.id = s.channel_id WHERE s.user_id = %(user)s ORDER BY 1, 2, 3;
 
 -- name: summary_revisions
-SELECT r.entity_id, c.name AS channel, r.audience, r.text, r.cites, r.author, r.written_at
+SELECT r.entity_id, c.name AS channel, r.audience, r.text, r.cites, r.author, r.written_at, r.held_until
 FROM summary_revisions r JOIN channels c ON c.id = r.channel_id WHERE r.user_id = %(user)s ORDER BY r.number;
 
 -- name: strategies

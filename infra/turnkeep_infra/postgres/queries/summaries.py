@@ -67,7 +67,24 @@ class SummaryRevisionRow(TypedDict):
     cites: list[UUID]
     author: str
     written_at: datetime
+    held_until: datetime | None
     channel: str
+
+
+class WithdrawnFactRow(TypedDict):
+    """A fact that is retracted or in the trash."""
+
+    id: UUID
+    text: str
+    object: str
+    negated: bool
+
+
+class PinFootingRow(TypedDict):
+    is_composed: bool
+    """Turnkeep wrote the pinned wording, so it gives every fact that it cites."""
+    has_facts: bool
+    """Some fact about the entity is not in the trash."""
 
 
 class PublicSummaryRow(TypedDict):
@@ -105,6 +122,11 @@ in_view = Query[SummaryInViewRow](_SQL["in_view"])
 revisions = Query[SummaryRevisionRow](_SQL["revisions"])
 trim_revisions = Command(_SQL["trim_revisions"])
 unpin = Command(_SQL["unpin"])
+hold_pin = Command(_SQL["hold_pin"])
+held_pins = Query[SummaryRow](_SQL["held_pins"])
+drop_held_pin = Command(_SQL["drop_held_pin"])
+withdrawn_facts = Query[WithdrawnFactRow](_SQL["withdrawn_facts"])
+pin_footing = Query[PinFootingRow](_SQL["pin_footing"])
 expired_pins = Column[UUID](_SQL["expired_pins"])
 public_page = Query[PublicSummaryRow](_SQL["public_page"])
 timeline = Column[UUID](_SQL["timeline"])

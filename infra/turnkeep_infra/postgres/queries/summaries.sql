@@ -77,14 +77,45 @@ WHERE r.entity_id = %(entity)s AND r.channel_id IN (%(channel)s, %(global)s) ORD
 -- name: trim_revisions
 DELETE FROM summary_revisions WHERE number = ANY(ARRAY(
     SELECT number FROM (
-        SELECT number, row_number() OVER (PARTITION BY entity_id, channel_id, audience ORDER BY number DESC) AS age
+        SELECT number, held_until, row_number() OVER (PARTITION BY entity_id, channel_id, audience ORDER BY number DESC) AS age
         FROM summary_revisions WHERE user_id = %(user)s
-    ) aged WHERE age > %(keep)s
+    ) aged WHERE age > %(keep)s AND (held_until IS NULL OR held_until <= %(now)s)
 ));
 
 -- name: unpin
 UPDATE summaries SET pinned_until = %(now)s
 WHERE entity_id = %(entity)s AND channel_id = %(channel)s AND audience = %(audience)s AND pinned_until IS NOT NULL;
+
+-- name: hold_pin
+-- The revision is written again from the summary, since an import may have brought one without the other.
+WITH pin AS (
+    SELECT * FROM summaries WHERE entity_id = %(entity)s AND channel_id = %(channel)s AND audience = %(audience)s
+), replaced AS (
+    DELETE FROM summary_revisions r USING pin
+    WHERE (r.entity_id, r.channel_id, r.audience, r.written_at) = (pin.entity_id, pin.channel_id, pin.audience, pin.written_at)
+)
+INSERT INTO summary_revisions (entity_id, channel_id, audience, user_id, text, cites, author, written_at, held_until)
+SELECT entity_id, channel_id, audience, user_id, text, cites, author, written_at, pinned_until FROM pin;
+
+-- name: held_pins
+SELECT entity_id, channel_id, audience, user_id, text, cites, author, written_at, held_until AS pinned_until
+FROM summary_revisions WHERE entity_id = ANY(%(ids)s) AND held_until > %(now)s ORDER BY number;
+
+-- name: drop_held_pin
+UPDATE summary_revisions SET held_until = NULL
+WHERE entity_id = %(entity)s AND channel_id = %(channel)s AND audience = %(audience)s AND held_until IS NOT NULL;
+
+-- name: withdrawn_facts
+SELECT cited.id, d.text, d.object, d.negated
+FROM facts cited, LATERAL (SELECT * FROM fact_details WHERE id = coalesce(cited.merged_into, cited.id) OFFSET 0) d
+WHERE cited.id = ANY(%(ids)s) AND (d.status = 'trashed' OR d.validity = 'retracted');
+
+-- name: pin_footing
+SELECT
+    EXISTS (
+        SELECT FROM summary_revisions WHERE entity_id = %(entity)s AND text = %(text)s AND author <> 'caller'
+    ) AS is_composed,
+    EXISTS (SELECT FROM facts WHERE entity_ids @> ARRAY[%(entity)s::uuid] AND NOT hidden) AS has_facts;
 
 -- name: expired_pins
 SELECT DISTINCT entity_id FROM summaries WHERE user_id = %(user)s AND pinned_until <= %(now)s;
@@ -106,6 +137,10 @@ WHERE entity_ids @> ARRAY[%(entity)s::uuid] AND NOT hidden AND channel_id IN (%(
 ORDER BY occurred_at DESC, number DESC LIMIT %(limit)s;
 
 -- name: unpin_public
+WITH held AS (
+    UPDATE summary_revisions SET held_until = NULL
+    WHERE entity_id = ANY(%(entities)s) AND audience = 'public' AND held_until IS NOT NULL AND %(fact)s = ANY(cites)
+)
 UPDATE summaries SET pinned_until = %(now)s
 WHERE entity_id = ANY(%(entities)s) AND audience = 'public' AND pinned_until IS NOT NULL AND %(fact)s = ANY(cites);
 

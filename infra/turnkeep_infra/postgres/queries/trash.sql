@@ -51,13 +51,17 @@ SELECT * FROM (
 WHERE (trashed_at, key) > (%(at)s::timestamptz, %(key)s::uuid) AND erased_after <= coalesce(%(before)s::timestamptz, 'infinity')
 ORDER BY trashed_at, key LIMIT %(limit)s;
 
--- name: entities_of_facts
-SELECT DISTINCT unnest(entity_ids) FROM facts WHERE id = ANY(%(ids)s);
+-- name: sources_of_facts
+SELECT DISTINCT unnest(borrows || turn_id) FROM claims WHERE fact_id = ANY(%(ids)s);
 
--- name: release_pins
-UPDATE summaries SET pinned_until = %(now)s
-WHERE user_id = %(user)s AND pinned_until IS NOT NULL
-  AND cites && ARRAY(SELECT id FROM facts WHERE user_id = %(user)s AND version = %(version)s AND hidden);
+-- name: mentions_of_trashed
+SELECT f.id AS fact_id, e.id AS entity_id, e.trashed_at,
+    NOT EXISTS (
+        SELECT FROM claims c JOIN turns t ON t.id = c.turn_id WHERE c.id = ANY(f.claim_ids) AND t.accepted_at >= e.trashed_at
+    ) AS was_said_before,
+    EXISTS (SELECT FROM turns WHERE user_id = %(user)s AND trashed_at = e.trashed_at) AS went_with_turns
+FROM facts f JOIN entities e ON e.id = ANY(f.entity_ids)
+WHERE f.id = ANY(%(facts)s) AND e.trashed_at IS NOT NULL;
 
 -- name: last_trashed_at
 SELECT greatest(

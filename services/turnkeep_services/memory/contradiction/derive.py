@@ -36,12 +36,16 @@ class Derived:
     new_facts: list[UUID]
     shifted: list[UUID]
     """Claims that moved to another fact, or whose fact became or ceased to be retracted."""
+    restored: set[UUID]
+    """Facts that came out of the trash."""
+    said: set[UUID]
+    """Facts in sight that have a new claim."""
 
 
 def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworded: set[UUID]) -> Derived:
     """`bereft` are facts that may have lost claims."""
     if not slots:
-        return Derived([], [])
+        return Derived([], [], set(), set())
     declared = change.vocabulary.attributes
     keys = list({(c, owner, name, None if declared.get(name) else topic) for c, owner, name, topic in slots})
     by_slot = _load(change, keys)
@@ -84,7 +88,12 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     attached = {claim: heirs.absorbed.get(held, held) for claim in members if (held := fact_of[claim])}
     change.tx.write(queries.claims.attach, [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
     _save_disputes(change, derived, facts)
-    return Derived([fact for fact in derived if fact not in facts], _find_shifted(derived, facts, previous))
+    return Derived(
+        new_facts=[fact for fact in derived if fact not in facts],
+        shifted=_find_shifted(derived, facts, previous),
+        restored={fact for fact in derived if fact in facts and facts[fact]["hidden"]},
+        said={fact for fact, run in derived.items() if any(said.id in fresh for said in run.claims)},
+    )
 
 
 def _find_shifted(derived: dict[UUID, Run], old: dict[UUID, FactRow], previous: dict[UUID, UUID | None]) -> list[UUID]:

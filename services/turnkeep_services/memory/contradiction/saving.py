@@ -35,7 +35,7 @@ def save_facts(
     """
     leads = {row["id"]: turn_of[row["claim_id"]] for row in derived}
     changed: list[NewFactRow] = []
-    closed, mentioned = [], set()
+    closed = []
     for row in derived:
         if old := known.get(row["id"]):
             # What a caller has set wins over what the claims say.
@@ -47,8 +47,6 @@ def save_facts(
                 closed.append(row["id"])
             change.stale_summaries.update(old["entity_ids"])
         said_again = not row["hidden"] and bool(fresh.intersection(row["claim_ids"]))
-        if said_again:
-            mentioned.update(row["entity_ids"])
         changed.append(_add_history(row, old, said_again, change.tx.now))
         for action, turn, reason in _events(row, old, turn_of, leads, fresh):
             details: JsonObject = {}
@@ -63,8 +61,6 @@ def save_facts(
         change.stale_summaries.update(change.tx.column(queries.judgements.entities_in_doubt, ids=closed))
     change.tx.write(queries.facts.save, changed)
     change.project("fact", (row["id"] for row in changed))
-    if mentioned:
-        change.project("entity", change.tx.column(queries.entities.revive, ids=list(mentioned)))
 
 
 def _agree_on(columns: Iterable[str], old: Mapping[str, object], new: Mapping[str, object]) -> bool:

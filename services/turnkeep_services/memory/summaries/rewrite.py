@@ -11,16 +11,13 @@ from turnkeep_infra.postgres.database import Transaction, as_json
 from turnkeep_infra.postgres.queries.summaries import NewSummaryRow
 from turnkeep_infra.postgres.rows import SummaryRow
 from turnkeep_schemas.claims import PUBLIC_TYPES
-from turnkeep_schemas.summaries import Audience
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing, scope
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.lookup.outranking import find_outranked
-from turnkeep_services.memory.summaries import by_llm, compose
+from turnkeep_services.memory.summaries import by_llm, compose, pins
 from turnkeep_services.memory.summaries.compose import Draft
-
-Key = tuple[UUID, UUID, Audience]
-"""Entity, channel and audience."""
+from turnkeep_services.memory.summaries.pins import Key, get_key
 
 _PATIENCE_SECONDS = 60
 # More than a summary holds, since the public one draws on only some of them.
@@ -35,7 +32,9 @@ def rewrite_queued(runtime: Runtime, user: UUID, limit: int) -> int:
             return 0
         entities = [row["entity_id"] for row in due]
         drafts = draft_summaries(tx, entities)
-        stored = {_key(row): row for row in tx.rows(queries.summaries.of_entities, ids=entities)} if runtime.llm else {}
+        stored = (
+            {get_key(row): row for row in tx.rows(queries.summaries.of_entities, ids=entities)} if runtime.llm else {}
+        )
     if llm := runtime.llm:
         drafts = {key: _by_llm(llm, key, new, stored.get(key), runtime.clock()) for key, new in drafts.items()}
     with changing(runtime, user, WORKER) as change:
@@ -49,7 +48,7 @@ def rewrite_queued(runtime: Runtime, user: UUID, limit: int) -> int:
 
 def _by_llm(llm: Llm, key: Key, new: Draft, old: SummaryRow | None, now: datetime) -> Draft:
     """No call for a lone fact, which is prose already, nor for wording that is pinned."""
-    if len(new.cites) < 2 or (old and _is_pinned(old, now)):
+    if len(new.cites) < 2 or (old and pins.is_pinned(old, now)):
         return new
     return by_llm.reword_summary(llm, new, key[2])
 
@@ -85,19 +84,8 @@ def draft_summaries(tx: Transaction, entities: Collection[UUID]) -> dict[Key, Dr
 
 
 def save_summaries(change: Change, entities: Collection[UUID], drafts: dict[Key, Draft]) -> None:
-    stored = {_key(row): row for row in change.tx.rows(queries.summaries.of_entities, ids=list(entities))}
-    pinned = {key for key, row in stored.items() if _is_pinned(row, change.tx.now)}
-    # No pin keeps a public summary on something that has been retyped to a person.
-    public = (
-        {
-            row["id"]
-            for row in change.tx.rows(queries.summaries.subjects, ids=[key[0] for key in pinned])
-            if row["base_type"] in PUBLIC_TYPES
-        }
-        if pinned
-        else set()
-    )
-    pinned = {key for key in pinned if key[2] == "private" or key[0] in public}
+    stored = {get_key(row): row for row in change.tx.rows(queries.summaries.of_entities, ids=list(entities))}
+    pinned = pins.settle_pins(change, entities, stored.values())
     written: list[NewSummaryRow] = []
     for key, new in drafts.items():
         entity, channel, audience = key
@@ -120,11 +108,3 @@ def save_summaries(change: Change, entities: Collection[UUID], drafts: dict[Key,
     change.tx.write(queries.summaries.save, written)
     change.tx.write(queries.summaries.delete, dropped)
     change.project("entity", [row["entity_id"] for row in written] + [row["entity_id"] for row in dropped])
-
-
-def _is_pinned(row: SummaryRow, now: datetime) -> bool:
-    return row["pinned_until"] is not None and row["pinned_until"] > now
-
-
-def _key(row: SummaryRow) -> Key:
-    return row["entity_id"], row["channel_id"], row["audience"]

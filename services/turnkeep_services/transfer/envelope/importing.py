@@ -243,7 +243,8 @@ class _Import:
             [row for row in self._rows.plain(section) if row["entity_id"] in living]
             for section in ("summaries", "summary_revisions")
         )
-        self._write("summary_revisions", revisions, [*_OF_A_SUMMARY, "written_at"], scope=scope)
+        changing = ["held_until"] if self._replacing else []
+        self._write("summary_revisions", revisions, [*_OF_A_SUMMARY, "written_at"], changing, scope)
         if self._replacing:
             self._write("summaries", summaries, _OF_A_SUMMARY, _SUMMARY, scope)
         else:
