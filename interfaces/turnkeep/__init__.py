@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from turnkeep_schemas.envelope import Imported
     from turnkeep_schemas.facts import Fact, InDocument, Remembered, Source
     from turnkeep_schemas.feedback import Feedback
-    from turnkeep_schemas.forgetting import Forgotten, Item, Trashed
+    from turnkeep_schemas.forgetting import Forgotten, Item, MatchedItem, Trashed
     from turnkeep_schemas.keys import Caller, IssuedKey, Key
     from turnkeep_schemas.operations import (
         AuditEntry,
@@ -149,6 +149,7 @@ __all__ = [
     "LinkedFact",
     "LlmUsage",
     "Match",
+    "MatchedItem",
     "Member",
     "MemoryIndex",
     "Merged",

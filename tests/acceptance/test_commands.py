@@ -120,6 +120,14 @@ def test_forget_shows_what_it_would_erase_and_export_shows_what_is_left(system):
     ]
 
 
+def test_forget_leaves_out_what_it_is_told_to_and_says_when_nothing_matches(system):
+    turns = [{"id": "kept", "content": "I keep bees."}, {"id": "other", "content": "I fear bees."}]
+    system.api.call("POST", "/v1/users/picky/turns", {"turns": turns}, wait=True)
+    assert system.run("forget", "wasps", "--user", "picky").stdout == "Nothing matches.\n"
+    assert "other" in system.run("forget", "bees", "--user", "picky", "--leave-out", "kept", "--yes").stdout
+    assert [turn["id"] for turn in system.api.items("/v1/users/picky/turns")] == ["kept"]
+
+
 def test_explain_says_what_and_why(system):
     assert "the home of its subject" in system.run("explain", "Porto", "--after", "assistant:Where do you live?").stdout
 

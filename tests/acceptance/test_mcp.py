@@ -45,6 +45,7 @@ async def call_every_tool(system, client, user, /, **who):
     assert (await call("agenda", id=task["id"], status="done"))["tasks"] == []
     assert (await call("feedback", sentiment="positive", used=[fact["id"]]))["used"] == [fact["id"]]
     assert not (await call("forget", about="Skylark"))["confirmed"]
+    assert (await call("forget", about="Anna", leave_out=[fact["id"]]))["left_out"][0]["id"] == fact["id"]
     assert (await call("forget", fact=fact["id"], permanent=True))["counts"]["facts"] == 1
     refused = await client.call_tool("expand", who | {"id": fact["id"]})
     assert refused.is_error and "no such entity or fact" in refused.content[0].text

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -259,3 +260,66 @@ def test_a_conversation_can_be_restored_after_a_new_turn_has_reached_it(memory):
     memory.say("I keep bees.", conversation="c")
     memory.call("POST", "/conversations/c/restore")
     assert set(memory.statuses().values()) == {"current"}
+
+
+def test_an_entity_that_is_restored_through_a_neighbour_brings_its_facts(memory):
+    memory.say("Runa Holm works at Tollan Labs.", "Tollan Labs makes sensors.", "Tollan Labs is based in Hull.")
+    runa, firm, hull = (memory.entity(name)["id"] for name in ("Runa Holm", "Tollan Labs", "Hull"))
+    for entity in (runa, firm, hull):
+        memory.call("DELETE", f"/entities/{entity}")
+    assert memory.call("POST", f"/entities/{runa}/restore")["counts"] == {"entities": 3, "facts": 3}
+    assert (set(memory.statuses().values()), memory.items("/trash")) == ({"current"}, [])
+    memory.assert_graph_matches_a_rebuild()
+
+
+def test_an_entity_that_is_named_again_brings_the_facts_that_went_with_it_and_no_others(memory):
+    memory.say("Tollan Labs makes sensors.", "Tollan Labs sells cables.")
+    memory.call("DELETE", f"/facts/{memory.fact('cables')['id']}")
+    memory.call("DELETE", f"/entities/{memory.entity('Tollan Labs')['id']}")
+    memory.say("Tollan Labs is based in Hull.")
+    assert list(memory.statuses().values()) == ["current", "trashed", "current"]
+    assert "sensors" in memory.entity("Tollan Labs")["summary"]
+    memory.assert_graph_matches_a_rebuild()
+
+
+def test_a_turn_from_before_an_entity_was_trashed_follows_it_into_the_trash(memory):
+    memory.say("Tollan Labs makes sensors.")
+    firm = memory.entity("Tollan Labs")["id"]
+    memory.publish("Tollan Labs sells cables.")
+    memory.call("DELETE", f"/entities/{firm}")
+    memory.drain()
+    assert (memory.items("/facts"), [item["id"] for item in memory.items("/trash")]) == ([], [firm])
+    memory.call("POST", f"/entities/{firm}/restore")
+    assert list(memory.statuses().values()) == ["current", "current"]
+
+
+def test_a_forgotten_subject_comes_back_when_it_is_restored_and_not_when_it_is_named(memory):
+    memory.say("Tollan Labs makes sensors.")
+    firm = memory.entity("Tollan Labs")["id"]
+    memory.call("POST", "/forget", {"about": "Tollan Labs", "confirm": True})
+    memory.say("Tollan Labs sells cables.")
+    assert list(memory.statuses().values()) == ["trashed", "current"]
+    memory.call("POST", f"/entities/{firm}/restore")
+    assert (list(memory.statuses().values()), memory.items("/trash")) == (["current", "current"], [])
+
+
+@pytest.mark.parametrize("status", [503, 400])
+def test_an_erasure_succeeds_while_the_embedder_fails_and_the_vector_follows(make_memory, llm, status):
+    memory = make_memory(embedder="counts", embedder_url=llm.url)
+    memory.say("I take lithium. I play the oboe.")
+    llm.embedding_status = status
+    assert memory.call("DELETE", f"/facts/{memory.fact('lithium')['id']}", permanent=True)["counts"]["facts"] == 1
+    assert memory.call("GET", "/backlog")["pending"] == 1
+    llm.embedding_status = 200
+    memory.drain()
+    assert (memory.call("GET", "/backlog")["pending"], memory.recall("oboe")["degraded"]) == (0, [])
+    assert any("█" in text for text in llm.embedded)
+
+
+def test_a_long_conversation_is_erased_in_seconds(memory):
+    for batch in range(5):
+        texts = [f"On walk {batch}-{number} along the river, I thought about that old plan." for number in range(500)]
+        memory.publish(*texts, conversation="long")
+    started = time.process_time()
+    assert memory.call("DELETE", "/conversations/long", permanent=True)["counts"]["turns"] == 2500
+    assert time.process_time() - started < 5

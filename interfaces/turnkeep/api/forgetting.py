@@ -10,7 +10,7 @@ from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Name, Page, Paging
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Trashed
 from turnkeep_schemas.operations import Receipt
-from turnkeep_services.forgetting import forget, trash, users
+from turnkeep_services.forgetting import bulk, forget, trash, users
 from turnkeep_services.forgetting.selection import Kind
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["forgetting"])
@@ -52,4 +52,4 @@ def list_trash(runtime: Services, origin: Reader, user: PathName, query: Annotat
 @router.post("/forget", name="forget")
 def forget_matches(runtime: Services, origin: Writer, user: PathName, request: ForgetRequest) -> Forgotten:
     """Everything about something, or what a named filter matches. Without `confirm`, a count and a sample."""
-    return forget.forget(runtime, user, request, origin)
+    return bulk.forget_matches(runtime, user, request, origin)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import User, format_counts, open_client, out, print_table
+from turnkeep.cli.terminal import User, format_counts, make_printable, open_client, out, print_table
 
 app = typer.Typer(rich_help_panel="Memory")
 
@@ -16,16 +16,30 @@ def forget_matches(
     named_filter: Annotated[str | None, typer.Option("--filter", help="Such as superseded_facts.")] = None,
     older_than_days: Annotated[float, typer.Option(help="With a filter: only what is at least this old.")] = 0,
     permanent: Annotated[bool, typer.Option("--permanent", help="Erase, in place of the trash.")] = False,
+    leave_out: Annotated[list[str] | None, typer.Option(help="An id from the preview, to keep. Repeatable.")] = None,
+    with_namesakes: Annotated[
+        bool, typer.Option("--with-namesakes", help="Also take the people who only share the name.")
+    ] = False,
+    sample_size: Annotated[int, typer.Option(help="How many of the matches to show.")] = 10,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> None:
     """Forget everything about something, or what a filter matches. Shows a count and a sample first."""
     client = open_client()
-    request = {"about": about, "filter": named_filter, "older_than_days": older_than_days, "permanent": permanent}
+    request = {
+        "about": about,
+        "filter": named_filter,
+        "older_than_days": older_than_days,
+        "permanent": permanent,
+        "leave_out": leave_out,
+        "with_namesakes": with_namesakes,
+        "sample_size": sample_size,
+    }
     preview = client.forget(user, **request)
+    for warning in preview.warnings:
+        out.print(make_printable(warning))
     if not preview.matched and not preview.counts:
-        out.print("Nothing matches.")
         return
-    print_table(("kind", "text"), ((item.kind, item.text) for item in preview.sample))
+    print_table(("kind", "text", "id"), ((item.kind, item.text, item.id) for item in preview.sample), unbroken="id")
     out.print(f"{preview.matched} match. That comes to: {format_counts(preview.counts)}.")
     if yes or typer.confirm("Erase them for good?" if permanent else "Put them in the trash?"):
         done = client.forget(user, **request, confirm=True)

@@ -77,10 +77,11 @@ def print_replies(replies: Iterable[BaseModel]) -> None:
     print_json([dump_reply(reply) for reply in replies])
 
 
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], unbroken: str | None = None) -> None:
+    """`unbroken` names a column whose values are to be copied, and so stay on one line."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
-        table.add_column(column, overflow="fold")
+        table.add_column(column, overflow="fold", no_wrap=column == unbroken)
     for row in rows:
         table.add_row(*map(make_printable, row))
     out.print(table)

@@ -153,14 +153,26 @@ async def forget(
     about: Annotated[str | None, Field(description="Everything that holds this name or phrase.")] = None,
     permanent: Annotated[bool, Field(description="Erase for good, in place of the trash.")] = False,
     confirm: Annotated[bool, Field(description="With `about`: without it you only see what would go.")] = False,
+    leave_out: Annotated[list[str] | None, Field(description="Ids from the preview, of items to keep.")] = None,
+    with_namesakes: Annotated[bool, Field(description="Also take the people who only share the name.")] = False,
+    sample_size: Annotated[int, Field(description="How many of the matches the preview lists.")] = 10,
 ) -> Answer:
-    """Forget something because the user asks you to. Show them the preview before you confirm."""
+    """Forget something because the user asks you to. Show them the preview and its warnings before you confirm."""
     client, name = choose_memory(user)
     if bool(fact) == bool(about):
         raise InvalidInput("Give either `fact` or `about`.")
     if fact:
         return dict(await client.delete_fact(name, fact, permanent=permanent))
-    return dict(await client.forget(name, about=about, permanent=permanent, confirm=confirm))
+    forgotten = await client.forget(
+        name,
+        about=about,
+        permanent=permanent,
+        confirm=confirm,
+        leave_out=leave_out or [],
+        with_namesakes=with_namesakes,
+        sample_size=sample_size,
+    )
+    return dict(forgotten)
 
 
 async def checkpoint(

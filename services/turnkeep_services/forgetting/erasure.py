@@ -8,6 +8,7 @@ from turnkeep_infra.postgres.queries.erasure import BorrowingClaimRow, ClaimIdsR
 from turnkeep_services.core.change import Change
 from turnkeep_services.forgetting import blanking, residue, selection, wording
 from turnkeep_services.forgetting.blanking import Span
+from turnkeep_services.forgetting.erased_names import Names, collect_names
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.intake import identity
 from turnkeep_services.language import search_terms
@@ -37,11 +38,11 @@ class Erasure:
         containers = [*chosen.conversations, *chosen.channels]
         self._turns.update(tx.column(queries.conversations.turns_in, ids=containers))
         facts = chosen.facts | set(tx.column(queries.trash.facts_of_entities, ids=list(chosen.entities)))
-        self._claims = {row["id"]: row for row in tx.rows(queries.erasure.claims_to_erase, turns=[], facts=list(facts))}
-        for claim in self._claims.values():
-            self._spans[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
-        names = self._names()
+        self._take_claims(tx.rows(queries.erasure.claims_to_erase, turns=[], facts=list(facts)))
+        entities = tx.rows(queries.erasure.entity_names) if chosen.entities else []
+        names = collect_names(entities, chosen.entities, change.user_name)
         self._find_words(names)
+        self._take_claims(self._find_claims_naming(names))
         lost = self._blank()
         self._claims |= {
             row["id"]: row for row in tx.rows(queries.erasure.claims_to_erase, turns=list(self._turns), facts=[])
@@ -61,30 +62,36 @@ class Erasure:
         touched = {claim["fact_id"] for claim in doomed.values() if claim["fact_id"]}
         residue.clear_residue(change, chosen, gone, touched, names, said)
 
-    def _names(self) -> wording.Names:
-        """The names of the entities to erase, but for those that another entity has too."""
-        theirs: set[str] = set()
-        others: set[str] = set()
-        for row in self._tx.rows(queries.erasure.entity_names) if self._chosen.entities else ():
-            (theirs if row["id"] in self._chosen.entities else others).update((row["name"], *row["aliases"]))
-        shared = {name.casefold() for name in (*others, self._change.user_name)}
-        return wording.Names((name for name in theirs if name.casefold() not in shared), others)
+    def _take_claims(self, claims: list[ErasedClaimRow]) -> None:
+        for claim in claims:
+            self._claims[claim["id"]] = claim
+            self._spans[claim["turn_id"]].append((claim["span_start"], claim["span_end"]))
 
-    def _find_words(self, names: wording.Names) -> None:
-        """A name is blanked wherever a turn says it. A phrase goes with its sentence, and out of the metadata."""
+    def _find_claims_naming(self, names: Names) -> list[ErasedClaimRow]:
+        """Find the claims that say an erased name, although they were not linked to its entity."""
+        claims = self._tx.rows(queries.erasure.claims_to_erase, turns=list(self._always), facts=[])
+        spared = self._chosen.spared.facts
+        return [claim for claim in claims if claim["fact_id"] not in spared and names.spans(claim["text"])]
+
+    def _find_words(self, names: Names) -> None:
+        """A name is blanked wherever a turn says it. A phrase goes with its sentences, and out of the metadata."""
         if not self._chosen.entities and not self._chosen.phrases:
             return
-        phrases, relabelled, digests = wording.phrases(self._chosen.phrases), [], []
+        spared = self._chosen.spared
+        phrases, relabelled, digests = wording.Phrases(self._chosen.phrases, spared.names), [], []
         for turn in selection.every_turn(self._tx):
-            speaker = turn["speaker"] or ""
-            if (0, len(speaker)) in names.spans(speaker) or any(
-                map(phrases.search, [speaker, *selection.given_words(turn)])
-            ):
-                self._turns.add(turn["id"])
+            key, speaker = turn["id"], turn["speaker"] or ""
+            if key in spared.turns:
                 continue
-            if found := names.spans(turn["content"]) + [match.span() for match in phrases.finditer(turn["content"])]:
-                self._always[turn["id"]] += found
-                self._spans[turn["id"]] += blanking.sentences_with(phrases, turn["content"])
+            goes_whole = names.is_whole_name(speaker) or any(
+                map(phrases.search, [speaker, *selection.given_words(turn)])
+            )
+            if goes_whole and key not in spared.spans:
+                self._turns.add(key)
+                continue
+            if found := spared.drop_spared(key, names.spans(turn["content"]) + phrases.spans(turn["content"])):
+                self._always[key] += found
+                self._spans[key] += self._chosen.sentences.get(key, [])
             if labels := list(filter(phrases.search, wording.strings([turn["metadata"], turn["tools"]]))):
                 digests += [identity.digest_words(turn["id"], label) for label in labels]
                 metadata, tools = wording.without(phrases, turn["metadata"]), wording.without(phrases, turn["tools"])
@@ -104,7 +111,8 @@ class Erasure:
         lost = {}
         for turn in self._tx.rows(queries.erasure.turn_contents, ids=turns):
             key = turn["id"]
-            content = blanking.blanked(turn["content"], self._spans[key], kept[key], self._always[key])
+            never = self._chosen.spared.spans.get(key, [])
+            content = blanking.blanked(turn["content"], self._spans[key], kept[key], self._always[key], never)
             if not kept[key] and (turn["direct"] or not blanking.has_words(content)):
                 self._turns.add(key)
             else:

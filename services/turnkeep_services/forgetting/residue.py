@@ -11,7 +11,8 @@ from turnkeep_schemas.turns import DEFAULT_CONVERSATION
 from turnkeep_services.core.change import Change
 from turnkeep_services.forgetting import in_redis, wording
 from turnkeep_services.forgetting.blanking import BLANK
-from turnkeep_services.forgetting.selection import Selection
+from turnkeep_services.forgetting.erased_names import Names
+from turnkeep_services.forgetting.selection import Selection, derive_note_id
 from turnkeep_services.intake import identity, parsing
 from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.patterns import strategies
@@ -22,18 +23,18 @@ def clear_residue(
     chosen: Selection,
     turns: list[ErasedTurnRow],
     facts: set[UUID],
-    names: wording.Names,
+    names: Names,
     said: list[str],
 ) -> None:
     """`facts` lost a claim. `names` are erased everywhere; `said` is what the erased facts and turns said."""
     tx = change.tx
-    phrases = wording.phrases(chosen.phrases)
-    quoted = wording.phrases(words for words in said if len(words) > 2 or not words.isascii())
+    phrases = wording.Phrases(chosen.phrases, chosen.spared.names)
+    quoted = wording.Phrases(words for words in said if len(words) > 2 or not words.isascii())
 
     def is_erased(text: str) -> bool:
         return bool(names.spans(text) or phrases.search(text))
 
-    notes = tx.rows(queries.erasure.note_texts)
+    notes = [note for note in tx.rows(queries.erasure.note_texts) if derive_note_id(note) not in chosen.spared.texts]
 
     def holding(kind: str) -> list[str]:
         return [note["key"] for note in notes if note["kind"] == kind and is_erased(note["text"])]
@@ -82,6 +83,8 @@ def clear_residue(
 def _dead_letters(change: Change, chosen: Selection, turns: set[UUID], is_erased: Callable[[str], bool]) -> None:
     doomed = []
     for letter in change.tx.rows(queries.erasure.dead_letters):
+        if letter["id"] in chosen.spared.texts:
+            continue
         raw = letter["raw"] or b""
         conversation = ids.conversation_id(
             change.user, parsing.guess_field(raw, "conversation") or DEFAULT_CONVERSATION

@@ -8,15 +8,40 @@ from uuid import UUID
 
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
-from turnkeep_infra.postgres.queries.erasure import TurnTextRow
+from turnkeep_infra.postgres.queries.erasure import NoteTextRow, TurnTextRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_schemas.errors import NotFound
 from turnkeep_services.documents import library
 from turnkeep_services.forgetting import wording
+from turnkeep_services.forgetting.blanking import Span, SpanIndex
 from turnkeep_services.lookup import entities, facts
 
 Kind = Literal["turn", "conversation", "fact", "entity", "channel", "document"]
+
+
+@dataclass
+class Spared:
+    """What stays, although it holds a phrase that is forgotten."""
+
+    entities: set[UUID] = field(default_factory=set)
+    names: list[str] = field(default_factory=list)
+    """The names of those entities. The phrase does not count where it is a part of one."""
+    turns: set[UUID] = field(default_factory=set)
+    facts: set[UUID] = field(default_factory=set)
+    spans: dict[UUID, list[Span]] = field(default_factory=dict)
+    """For each turn, the words that those facts were read from."""
+    mentioned: set[UUID] = field(default_factory=set)
+    """The entities that those facts mention. They stay too, but lose their other facts if they match."""
+    texts: set[UUID] = field(default_factory=set)
+    """Dead letters, and notes by `derive_note_id`."""
+
+    def drop_spared(self, turn: UUID, spans: list[Span]) -> list[Span]:
+        """Return the spans of a turn, less those within the words that stay."""
+        if turn not in self.spans:
+            return spans
+        staying = SpanIndex(self.spans[turn])
+        return [span for span in spans if not staying.covers(span)]
 
 
 @dataclass
@@ -27,7 +52,10 @@ class Selection:
     entities: set[UUID] = field(default_factory=set)
     channels: set[UUID] = field(default_factory=set)
     phrases: list[str] = field(default_factory=list)
-    """For an erasure: sentences that hold one of these are blanked in every turn."""
+    """For an erasure: these are blanked in every turn, and go from whatever else holds them."""
+    sentences: dict[UUID, list[Span]] = field(default_factory=dict)
+    """For an erasure: each turn's sentences that are about the phrases."""
+    spared: Spared = field(default_factory=Spared)
 
     def add(self, kind: Kind, key: UUID) -> "Selection":
         getattr(self, {"entity": "entities", "document": "conversations"}.get(kind, f"{kind}s")).add(key)
@@ -70,6 +98,11 @@ def every_turn(tx: Transaction) -> Iterator[TurnTextRow]:
     while rows := tx.rows(queries.erasure.turn_texts, after=after, limit=2000):
         yield from rows
         after = rows[-1]["number"]
+
+
+def derive_note_id(note: NoteTextRow) -> UUID:
+    """Derive an id for a text outside any turn, since most of them have none."""
+    return ids.derive(note["kind"], note["key"], note["text"])
 
 
 def given_words(turn: TurnTextRow) -> list[str]:

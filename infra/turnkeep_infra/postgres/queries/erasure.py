@@ -75,6 +75,10 @@ class EntityNamesRow(TypedDict):
     name: str
     aliases: list[str]
     is_user: bool
+    base_type: str
+    roles: list[str]
+    is_identified: bool
+    """Its type is no guess, or it was told apart from another entity."""
 
 
 class TurnTextRow(TypedDict):
@@ -92,11 +96,17 @@ class ClaimTextRow(TypedDict):
     fact_id: UUID
     text: str
     labels: JsonObject
+    turn_id: UUID
+    span_start: int
+    span_end: int
+    borrows: list[UUID]
 
 
 class FilteredItemRow(TypedDict):
     kind: Literal["fact", "turn", "conversation"]
     id: UUID
+    name: str
+    """The id that callers know it by."""
     text: str
 
 
@@ -127,6 +137,7 @@ bury_documents = Command(_SQL["bury_documents"])
 buried_digests = Column[UUID](_SQL["buried_digests"])
 relabel_turns = Command(_SQL["relabel_turns"])
 entity_names = Query[EntityNamesRow](_SQL["entity_names"])
+entities_mentioned = Column[UUID](_SQL["entities_mentioned"])
 changed_entities = Column[UUID](_SQL["changed_entities"])
 forget_chosen_names = Command(_SQL["forget_chosen_names"])
 turn_texts = Query[TurnTextRow](_SQL["turn_texts"])

@@ -160,7 +160,19 @@ UPDATE turns t SET metadata = r.metadata, tools = r.tools
 FROM jsonb_to_recordset(%(rows)s) AS r(id uuid, metadata jsonb, tools jsonb) WHERE t.id = r.id;
 
 -- name: entity_names
-SELECT id, name, aliases, is_user FROM entities WHERE user_id = %(user)s AND merged_into IS NULL;
+SELECT e.id, e.name, e.aliases, e.is_user, e.base_type, e.roles, e.chosen_type IS NOT NULL OR EXISTS (
+    SELECT FROM assignments a
+    WHERE a.entity_id = e.id AND (
+        a.reference @> '{"typed": true}'
+        OR EXISTS (SELECT FROM entity_verdicts WHERE kept_id = a.id AND NOT same)
+        OR EXISTS (SELECT FROM entity_verdicts WHERE other_id = a.id AND NOT same)
+    )
+) AS is_identified
+FROM entities e WHERE e.user_id = %(user)s AND e.merged_into IS NULL ORDER BY e.number;
+
+-- name: entities_mentioned
+SELECT DISTINCT a.entity_id FROM claims c JOIN mentions m ON m.claim_id = c.id JOIN assignments a ON a.id = m.assignment_id
+WHERE c.fact_id = ANY(%(facts)s);
 
 -- name: changed_entities
 SELECT id FROM entities WHERE user_id = %(user)s AND version = %(version)s;
@@ -173,13 +185,14 @@ SELECT id, number, name, content, speaker, metadata, tools, fact_details
 FROM turns WHERE user_id = %(user)s AND number > %(after)s ORDER BY number LIMIT %(limit)s;
 
 -- name: claim_texts
-SELECT c.fact_id, c.body ->> 'text' AS text, (SELECT labels FROM facts WHERE id = c.fact_id) AS labels
+SELECT c.fact_id, c.body ->> 'text' AS text, (SELECT labels FROM facts WHERE id = c.fact_id) AS labels,
+    c.turn_id, c.span_start, c.span_end, coalesce(c.borrows, '{}') AS borrows
 FROM claims c WHERE c.user_id = %(user)s;
 
 -- name: matching_filter
 -- The fixed filters of a bulk cleanup. What is pinned never matches.
-SELECT kind, id, text FROM (
-    SELECT 'fact' AS kind, d.id, d.text, d.learned_at AS since,
+SELECT kind, id, name, text FROM (
+    SELECT 'fact' AS kind, d.id, d.id::text AS name, d.text, d.learned_at AS since,
         CASE %(filter)s::text
             WHEN 'superseded_facts' THEN d.status = 'superseded'
             WHEN 'archived_facts' THEN d.status = 'archived'
@@ -187,7 +200,7 @@ SELECT kind, id, text FROM (
         END AND NOT d.pinned AS matches
     FROM fact_details d WHERE d.user_id = %(user)s AND %(filter)s LIKE '%%_facts' AND %(filter)s NOT LIKE 'turns%%'
     UNION ALL
-    SELECT 'turn', t.id, left(t.content, 200), t.accepted_at,
+    SELECT 'turn', t.id, t.name, left(t.content, 200), t.accepted_at,
         t.trashed_at IS NULL AND t.tools = '[]' AND t.outcome IS NULL
         AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id)
         AND NOT EXISTS (SELECT FROM claims WHERE turn_id = t.id)
@@ -195,7 +208,7 @@ SELECT kind, id, text FROM (
         AND NOT EXISTS (SELECT FROM turn_work WHERE turn_id = t.id)
     FROM turns t WHERE t.user_id = %(user)s AND %(filter)s = 'turns_without_facts'
     UNION ALL
-    SELECT 'conversation', v.id, v.name, v.created_at, v.archived_at IS NOT NULL AND v.trashed_at IS NULL
+    SELECT 'conversation', v.id, v.name, v.name, v.created_at, v.archived_at IS NOT NULL AND v.trashed_at IS NULL
         AND NOT EXISTS (
             SELECT FROM turns t JOIN claims c ON c.turn_id = t.id JOIN facts f ON f.id = c.fact_id
             WHERE t.conversation_id = v.id AND f.pinned

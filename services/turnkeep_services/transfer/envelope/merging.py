@@ -60,7 +60,7 @@ def _without_erased_labels(turn: TurnRecord, key: UUID, buried: set[UUID]) -> Tu
     labels: list[Any] = [turn.metadata, [tool.model_dump(exclude_none=True) for tool in turn.tools]]
     if not buried or not (erased := [t for t in wording.strings(labels) if identity.digest_words(key, t) in buried]):
         return turn
-    metadata, tools = wording.without(wording.phrases(erased), labels)
+    metadata, tools = wording.without(wording.Phrases(erased), labels)
     return turn.model_copy(update={"metadata": metadata, "tools": [ToolUse(**tool) for tool in tools]})
 
 
