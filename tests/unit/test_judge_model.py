@@ -11,7 +11,7 @@ from turnkeep_services.memory.judging import decision
 def test_it_notices_most_held_back_updates_and_supersedes_few_other_pairs():
     superseded, noticed = evaluate_judge.count_verdicts(evaluate_judge.score_pairs(load_judge_model(), "test"))
     assert superseded.found >= 0.5 * superseded.wanted > 0 and noticed.found >= 0.85 * noticed.wanted
-    assert superseded.wrongly_found <= 0.03 * superseded.unwanted and noticed.wrongly_found <= 0.2 * noticed.unwanted
+    assert superseded.wrongly_found <= 0.03 * superseded.unwanted and noticed.wrongly_found <= 0.15 * noticed.unwanted
 
 
 @pytest.mark.parametrize(

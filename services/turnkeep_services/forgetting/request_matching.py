@@ -7,9 +7,9 @@ from turnkeep_infra.postgres.queries.forget_requests import SaidBeforeRow
 from turnkeep_services.language import search_terms, wordlists
 from turnkeep_services.language.forget_requests import ForgetRequest
 
-_FILLER = wordlists.words("forgetting", "filler")
-_OUTDATED = wordlists.words("forgetting", "outdated")
-_SLOTS = {name: slot for slot in wordlists.load("forgetting")["slots"] for name in wordlists.split(slot["names"])}
+_FILLER = wordlists.words("forget_requests", "filler")
+_OUTDATED = wordlists.words("forget_requests", "outdated")
+_SLOTS = {name: slot for slot in wordlists.load("forget_requests")["slots"] for name in wordlists.split(slot["names"])}
 _AND_MY = re.compile(r" and (?=my )", re.IGNORECASE)
 
 

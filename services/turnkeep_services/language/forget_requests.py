@@ -35,9 +35,9 @@ _PASTED = re.compile(r":[ \t]{0,4}\n")
 _ONLY_OPENERS = re.compile(rf"\W{{0,8}}(?:{_rule('openers')}\b\W{{0,4}}){{0,4}}", re.IGNORECASE)
 _NEW_CLAUSE = re.compile(r"(?:[,;(–—]| -) ?(?:(?:but|and|so) )?$", re.IGNORECASE)
 _JOINED = re.compile(r" (?:but|and|so) $", re.IGNORECASE)
-_REPORTED = wordlists.pattern("forgetting", "reported")
-_FOR_A_WHILE = wordlists.pattern("forgetting", "for_a_while")
-_EMPTY = search_terms.STOP_WORDS | wordlists.words("forgetting", "empty") | {"off"}
+_REPORTED = wordlists.pattern("forget_requests", "reported")
+_FOR_A_WHILE = wordlists.pattern("forget_requests", "for_a_while")
+_EMPTY = search_terms.STOP_WORDS | wordlists.words("forget_requests", "empty") | {"off"}
 
 _POLITE = rf"\b(?P<polite>{_rule('polite')} )?"
 _KEEP = r"(?:remember|memori[sz]e|store|save|record|log)"

@@ -36,25 +36,27 @@ CREATE TABLE claim_lanes (
     speaker text,
     -- It says "I" or "we", so only its own speaker can outdate it.
     is_personal boolean NOT NULL,
-    -- It is a state or a plan, or holds a number that may be a running total.
+    -- It is a lasting state or a plan, or holds a number that may be a running total.
     can_be_outdated boolean NOT NULL
 );
 CREATE INDEX ON claim_lanes (claim_id);
 CREATE INDEX ON claim_lanes (lane, at, position, number, span_start);
 
--- Passing states, documents and facts whose slot the caller gave have rules of their own, and are in no lane.
+-- Documents, and facts whose slot the caller gave, have rules of their own, and are in no lane.
 CREATE FUNCTION lanes_of(claim claims) RETURNS SETOF claim_lanes LANGUAGE sql STABLE AS $$
     SELECT
         claim.id, md5(t.channel_id || lane.name)::uuid, lane.reach, t.at, t.position, t.number, claim.span_start,
         t.speaker, claim.body ->> 'text' ~* '\m(i|im|ive|me|my|mine|we)\M',
-        coalesce((claim.body -> 'state')::boolean, true) OR claim.body ->> 'tense' IS DISTINCT FROM 'past'
+        NOT claim.body ? 'passes_at' AND (
+            coalesce((claim.body -> 'state')::boolean, true) OR claim.body ->> 'tense' IS DISTINCT FROM 'past'
             OR claim.body ->> 'text' ~* '\m(have|has|i?ve)\M' OR array_to_string(claim.terms, ' ') ~ '[0-9]'
+        )
     FROM turns t, (
         VALUES ('all', 50), ('domain ' || coalesce(claim.body ->> 'domain', 'general'), 150)
         UNION ALL
         (SELECT 'word ' || term, 10 FROM unnest(claim.terms) AS term ORDER BY length(term) DESC, term COLLATE "C" LIMIT 6)
     ) AS lane(name, reach)
-    WHERE t.id = claim.turn_id AND NOT claim.body ? 'passes_at' AND t.fact_details ->> 'attribute' IS NULL
+    WHERE t.id = claim.turn_id AND t.fact_details ->> 'attribute' IS NULL
       AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id)
 $$;
 

@@ -18,8 +18,8 @@ class Thresholds:
 
 
 # `python -m training.evaluate_judge` shows what other values would do on the corpus's tuning lines.
-USUAL = Thresholds(outdated=0.97, maybe_outdated=0.5)
-FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.9, maybe_outdated=0.2)
+USUAL = Thresholds(outdated=0.995, maybe_outdated=0.1)
+FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.993, maybe_outdated=0.004)
 
 # Two speakers must plainly be talking about one thing.
 _LEAST_SIMILARITY_BETWEEN_SPEAKERS = 0.6
@@ -64,7 +64,8 @@ def decide(pair: Pair, score: float) -> tuple[JudgeVerdict, str | None]:
     reason = "the judge found a later statement against it"
     if thresholds is FOR_A_CHANGED_AMOUNT:
         reason = "the judge found another amount for the same thing"
-    may_supersede = pair.later.confidence > UNCERTAIN and pair.later.cue != "addition"
+    later = pair.later
+    may_supersede = later.confidence > UNCERTAIN and later.cue != "addition" and not later.passes_at
     return "outdated" if score >= thresholds.outdated and may_supersede else "maybe_outdated", reason
 
 
