@@ -31,47 +31,64 @@ def _ask(running: system.System, questions: list[Record]) -> Cost:
     return Cost((running.cpu_ms() - started).total() / len(questions), median(latencies), fmean(shares))
 
 
+def _measure_context(running: system.System, questions: list[Record]) -> float:
+    """The CPU-ms of one `POST /context`."""
+    started = running.cpu_ms()
+    for question in questions:
+        running.get_context(question["user"], question["query"])
+    return (running.cpu_ms() - started).total() / len(questions)
+
+
 def _measure(running: system.System, questions: list[Record]) -> Cost:
     """The middle one of a few rounds, after one to warm up."""
     rounds = [_ask(running, questions) for _ in range(1 + _ROUNDS)][1:]
     return sorted(rounds, key=lambda cost: cost.cpu)[_ROUNDS // 2]
 
 
+def _measure_growth(running: system.System, turns: list[Record], questions: list[Record]) -> tuple[Cost, Cost]:
+    """The cost among many other users, and that for one large user."""
+    running.publish(data.history(turns, "large", _LARGE))
+    for other in range(-(-(9 * len(turns) - _LARGE) // len(turns))):
+        running.publish(turn | {"user": f"{turn['user']} {other}"} for turn in turns)
+    running.drain()
+    return _measure(running, questions), _measure(running, [question | {"user": "large"} for question in questions])
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds turns.jsonl and questions.jsonl")
-    folder = parser.parse_args().folder
-    turns, questions = data.read(folder, "turns"), data.read(folder, "questions")
+    parser.add_argument("--without-growth", action="store_true", help="skip the large memories, which are slow to fill")
+    arguments = parser.parse_args()
+    turns, questions = data.read(arguments.folder, "turns"), data.read(arguments.folder, "questions")
     embedding, peer = floor.embedding_ms(turns), mem0_peer.measure(turns, questions)
+    theirs = fmean(map(data.found_share, questions, peer["found"]))
     with system.running() as running:
         running.publish(turns)
         running.drain()
-        alone = _measure(running, questions)
-        running.publish(data.history(turns, "large", _LARGE))
-        for other in range(-(-(9 * len(turns) - _LARGE) // len(turns))):
-            running.publish(turn | {"user": f"{turn['user']} {other}"} for turn in turns)
-        running.drain()
-        crowded = _measure(running, questions)
-        large = _measure(running, [question | {"user": "large"} for question in questions])
-    theirs = fmean(map(data.found_share, questions, peer["found"]))
-    report.table(
-        ("a recall", "CPU-ms", "latency, ms", "recall@10"),
-        [
+        alone, context = _measure(running, questions), _measure_context(running, questions)
+        rows = [
             ("Mem0", f"{peer['search']:.1f}", f"{peer['latency']:.1f}", f"{theirs:.2f}"),
             ("Turnkeep", f"{alone.cpu:.1f}", f"{alone.latency:.1f}", f"{alone.found:.2f}"),
-            ("with ten times the data in other users", f"{crowded.cpu:.1f}", f"{crowded.latency:.1f}", ""),
-            (f"for a user with {_LARGE:,} turns", f"{large.cpu:.1f}", f"{large.latency:.1f}", ""),
+            ("`POST /context`", f"{context:.1f}", "", ""),
             ("embedding one turn, for scale", f"{embedding:.1f}", "", ""),
-        ],
-    )
-    return not report.targets(
-        [
-            ("CPU, against Mem0", alone.cpu / peer["search"], "at most", 0.25),
-            ("CPU, against embedding one turn", alone.cpu / embedding, "at most", 3),
-            (f"latency at {_LARGE:,} turns", large.latency / alone.latency, "at most", 5),
-            ("latency with ten times the data", crowded.latency / alone.latency, "at most", 1.2),
         ]
-    )
+        targets: list[report.Target] = [
+            ("CPU, against Mem0", alone.cpu / peer["search"], "at most", 0.25),
+            ("CPU of a context, against Mem0", context / peer["search"], "at most", 0.25),
+            ("CPU, against embedding one turn", alone.cpu / embedding, "at most", 3),
+        ]
+        if not arguments.without_growth:
+            crowded, large = _measure_growth(running, turns, questions)
+            rows += [
+                ("with ten times the data in other users", f"{crowded.cpu:.1f}", f"{crowded.latency:.1f}", ""),
+                (f"for a user with {_LARGE:,} turns", f"{large.cpu:.1f}", f"{large.latency:.1f}", ""),
+            ]
+            targets += [
+                (f"latency at {_LARGE:,} turns", large.latency / alone.latency, "at most", 5),
+                ("latency with ten times the data", crowded.latency / alone.latency, "at most", 1.2),
+            ]
+    report.table(("a recall", "CPU-ms", "latency, ms", "recall@10"), rows)
+    return not report.targets(targets)
 
 
 if __name__ == "__main__":

@@ -54,6 +54,13 @@ def _turnkeep(running: system.System, options: dict[str, Any], question: Record)
     return [turn for item in items for turn in item["turns"][:1]]
 
 
+def count_silences(recall: Callable[[str, str], list[Record]], turns: list[Record]) -> int:
+    """Of every second unrelated question, put to the users in turn. The thresholds were tuned on the others."""
+    questions = Path(__file__).with_name("unrelated_questions.txt").read_text("utf-8").splitlines()[1::2]
+    users = sorted({turn["user"] for turn in turns})
+    return sum(not recall(users[number % len(users)], question) for number, question in enumerate(questions))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="each holds turns.jsonl and questions.jsonl")
@@ -77,6 +84,8 @@ def main() -> None:
         running.drain()
         columns = [f"{folder.name}, {kinds}" for folder in arguments.folders for kinds in ("turns", "all kinds")]
         report.table(["recall@10", *columns], rows(running))
+        for folder, (turns, _) in zip(arguments.folders, sets, strict=True):
+            print(f"{folder.name}: {count_silences(running.recall, turns)} of 100 unrelated questions recall nothing")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+Target = tuple[str, float, str, float]
+
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
@@ -9,7 +11,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-def targets(rows: Sequence[tuple[str, float, str, float]]) -> bool:
+def targets(rows: Sequence[Target]) -> bool:
     """Each row is what was measured, its value, "at most" or "at least", and the bound. Returns whether all hold."""
     met = [value <= bound if side == "at most" else value >= bound for _, value, side, bound in rows]
     table(

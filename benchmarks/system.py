@@ -63,6 +63,9 @@ class System:
         items: list[Record] = answer["items"]
         return items
 
+    def get_context(self, user: str, query: str) -> str:
+        return str(self.api.call("POST", user_path(user, "/context"), {"query": query})["context"])
+
     def families(self) -> dict[str, list[psutil.Process]]:
         """Each supervised process with its children."""
         return {
