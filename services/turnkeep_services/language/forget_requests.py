@@ -26,7 +26,7 @@ class ForgetRequest:
 
 
 def _rule(name: str) -> str:
-    return f"(?:{wordlists.pattern('forgetting', name).pattern})"
+    return f"(?:{wordlists.pattern('forget_requests', name).pattern})"
 
 
 _HINT = re.compile(r"forget|remember|memor[yi]|(?:store|save|record|log) (?:th|it|any|what|my|or)")
