@@ -41,3 +41,10 @@ def test_a_profile_says_each_fact_once_and_keeps_a_summary_that_says_more():
     text = lean.write_text(lean.write_profile, profile)
     assert text == "- [E, person, sister] Anna\nFacts:\n- [F, 2024-06-01] Anna moved to Lund."
     assert "Summary: Call first." in lean.write_text(lean.write_profile, profile | {"summary": "Call first."})
+
+
+def test_a_recall_does_not_repeat_its_facts_in_a_summary():
+    fact = {"kind": "fact", "id": "F", "text": "Anna came yesterday."}
+    entity = {"kind": "entity", "id": "E", "subject": "Anna", "text": "Anna came yesterday (7 June 2024)."}
+    assert write_recall(fact, entity).endswith("\n- [entity E] Anna")
+    assert write_recall(entity) == "- [entity E] Anna: Anna came yesterday (7 June 2024)."

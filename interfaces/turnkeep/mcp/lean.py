@@ -17,6 +17,7 @@ Lines = Iterator[str]
 Form = Callable[[Answer], Lines]
 
 _WORD = re.compile(r"\w+")
+_ADDED_DATE = re.compile(r"\((?:the week of )?(?:\d{1,2} )?[A-Za-z]+ \d{4}\)")
 _CONTACT_PARTS = ("phones", "emails", "links", "amounts")
 _VERDICTS = {"opposed": "Memory opposes it:", "qualified": "Memory qualifies it:", "nothing": "Nothing opposes it."}
 
@@ -91,17 +92,20 @@ def _write_intention(intention: Answer) -> str:
 
 
 def write_recall(answer: Answer) -> Lines:
+    facts = [item for item in answer["items"] if item["kind"] == "fact"]
     for item in answer["items"]:
-        kind, speaker = item["kind"], item.get("speaker")
+        kind, text = item["kind"], _with_speaker(item.get("speaker"), item["text"])
         if kind in ("fact", "entity"):
             kind += f" {item['id']}"
         if item["kind"] == "entity":
-            speaker = item.get("subject")
+            text = item["subject"]
+            if _says_more(item["text"], facts):
+                text += f": {item['text']}"
         notes = _note_standing(item)
         if document := item.get("document"):
             notes.append(f"from {document['name']}")
             notes.append(document.get("page") and f"page {document['page']}")
-        yield write_item(_with_speaker(speaker, item["text"]), kind, *notes)
+        yield write_item(text, kind, *notes)
     if degraded := answer["degraded"]:
         yield f"This may be incomplete. Not available: {', '.join(degraded)}."
 
@@ -163,7 +167,7 @@ def write_profile(answer: Answer) -> Lines:
 def _says_more(summary: str, facts: Iterable[Answer]) -> bool:
     """Tell whether a summary has a word that the facts lack, such as one written by hand or naming a speaker."""
     said = {word for fact in facts for word in _WORD.findall(fact["text"].casefold())}
-    return not said.issuperset(_WORD.findall(summary.casefold()))
+    return not said.issuperset(_WORD.findall(_ADDED_DATE.sub("", summary).casefold()))
 
 
 def _write_card(card: Answer) -> Lines:
