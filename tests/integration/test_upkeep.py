@@ -50,26 +50,26 @@ def test_a_recurring_theme_becomes_one_insight_that_cites_its_facts(memory):
 
 
 def test_a_fact_recalled_five_times_moves_to_the_global_channel(memory):
-    memory.say("I live in Lund.", "I moved to Visby.", channel="work")
-    before = memory.fact("Visby")
-    recall_and_wait(memory, "Where do I live?", 4, channel="work")
+    memory.say("I work at Globex.", "I now work at Initech.", channel="work")
+    before = memory.fact("Initech")
+    recall_and_wait(memory, "Where do I work?", 4, channel="work")
     assert memory.run_job("promotion") == {"promoted": 0}
-    recall_and_wait(memory, "Where do I live?", 1, channel="work")
+    recall_and_wait(memory, "Where do I work?", 1, channel="work")
     assert [memory.run_job("promotion")["promoted"] for _ in range(2)] == [1, 0]
-    moved = memory.fact("Visby")
+    moved = memory.fact("Initech")
     assert (moved["channel"], moved["confidence"]) == ("_global", 0.85)
     assert all(moved[field] == before[field] for field in ("id", "subject_id", "sources"))
-    assert (memory.fact("Lund")["status"], memory.fact("Lund")["channel"]) == ("superseded", "work")
+    assert (memory.fact("Globex")["status"], memory.fact("Globex")["channel"]) == ("superseded", "work")
     memory.call("PATCH", f"/facts/{moved['id']}", {"privacy": "private"})
-    assert memory.fact("Visby")["channel"] == "work"
+    assert memory.fact("Initech")["channel"] == "work"
     memory.assert_graph_matches_a_rebuild()
 
 
 def test_a_recurring_fact_moves_unless_it_is_private_or_its_channel_opted_out(memory):
     memory.call("PUT", "/channels/diary", {"promotes": False})
-    memory.say(*["I keep bees. I take lithium."] * 3, channel="work")
+    memory.say(*["I keep bees. I work at Initech."] * 3, channel="work")
     memory.say(*["I play the oboe."] * 3, channel="diary")
-    memory.call("PATCH", f"/facts/{memory.fact('lithium')['id']}", {"privacy": "private"})
+    memory.call("PATCH", f"/facts/{memory.fact('Initech')['id']}", {"privacy": "private"})
     memory.run_job("promotion")
     assert [fact["text"] for fact in memory.facts(channel="_global")] == ["I keep bees."]
 

@@ -76,7 +76,10 @@ def add_remark(findings: Findings, turn: Surroundings, piece: Piece) -> bool:
     if not goes_on or not says_enough or before.slot.holds != "many" or before.endings:
         return False
     words = assembly.as_sentence(turn.text[piece.start : piece.end])
-    remark = before.model_copy(update={"text": words, "start": piece.start, "end": piece.end, "mentions": ()})
+    sensitive = piece.secret or piece.label.is_sensitive
+    remark = before.model_copy(
+        update={"text": words, "start": piece.start, "end": piece.end, "mentions": (), "sensitive": sensitive}
+    )
     if joined := join_claims(before, remark, turn.text):
         findings.claims[-1] = joined
     return joined is not None
