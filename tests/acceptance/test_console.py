@@ -104,7 +104,7 @@ def test_an_entity_has_a_slider_and_summaries_that_pin(visit, client, user):
     page = visit("Memory")
     card(page, "Heaviest entities").get_by_role("link", name=user).click()
     holding = page.locator(".timeline [data-state=holds] a")
-    expect(holding).to_have_text(["I moved to Oslo.", "Anna is my sister."])
+    expect(holding).to_have_text(["I moved to Oslo.", "Anna, my sister."])
     page.get_by_label("As of").fill("0")
     expect(holding).to_have_text(["I live in Lisbon."])
     expect(card(page, "Timeline")).to_contain_text("As of 11 Feb 2023")

@@ -6,7 +6,7 @@ from uuid import uuid4
 from tests.support.furnished import furnish
 
 OPEN = {"/health", "/ready", "/live"}
-READS_BY_POST = ("/recall", "/explain", "/challenge", "/connect")
+READS_BY_POST = ("/context", "/recall", "/explain", "/challenge", "/connect")
 ANY_KEY = {("get", "/v1/caller")}
 # Valid bodies, by a route's last part or else its first, so that no route stops at validation.
 BODIES = {

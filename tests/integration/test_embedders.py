@@ -27,7 +27,7 @@ def test_e5_gets_its_prefixes_and_its_high_cosines_do_not_make_everything_releva
     model = memory.runtime.embedder._model
     assert memory.runtime.embedder.query("a b") == pytest.approx(model.encode("query: a b"), abs=1e-5)
     assert memory.runtime.embedder.passages(["a b"])[0] == pytest.approx(model.encode("passage: a b"), abs=1e-5)
-    assert memory.recalled("Which musical instrument?")[0] == "I play the violin."
+    assert memory.recalled("Which musical instrument is my own?")[0] == "I play the violin."
     assert memory.recalled("Explain quantum chromodynamics") == []
 
 

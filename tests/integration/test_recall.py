@@ -66,7 +66,7 @@ def test_in_its_channel_a_fact_outranks_a_global_one(memory):
 def test_keyword_search_copes_with_symbols_scripts_and_stop_words(memory, query, turn):
     memory.publish("Mostly C++ here.", "Mostly C# here.", "我在图书馆工作。", "Saw The Who live.", "Grüsse aus Zürich")
     memory.drain()
-    assert memory.recall(query)["items"][0]["turns"] == [turn]
+    assert memory.recall(query, kinds=["turn"])["items"][0]["turns"] == [turn]
 
 
 def test_one_user_never_recalls_anothers_memory(make_memory):

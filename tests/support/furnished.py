@@ -27,7 +27,7 @@ def furnish(memory):
     memory.call(
         "POST", f"/entities/{memory.entity('Bosse Lind')['id']}/merge", {"into": memory.entity("Bo Lind")["id"]}
     )
-    memory.call("DELETE", "/turns/t16", permanent=True)
+    memory.call("DELETE", "/turns/t18", permanent=True)
     document = memory.upload("trip.md", b"# Trip\n\nMy cousin Ivo lives in Split.\n")
     memory.call("PUT", "/notes/values", {"text": "Candour."})
     memory.call("PUT", f"/entities/{entity}/reading", {"text": "Steady."})

@@ -13,7 +13,7 @@ def labelled():
 
 
 @pytest.mark.parametrize(
-    ("question", "least_found", "most_wrong"), [("keep", 0.88, 0.06), ("passing", 0.6, 0.03), ("public", 0.7, 0.1)]
+    ("question", "least_found", "most_wrong"), [("keep", 0.95, 0.07), ("passing", 0.6, 0.03), ("public", 0.7, 0.1)]
 )
 def test_it_answers_most_held_back_clauses_rightly(labelled, question, least_found, most_wrong):
     score = evaluate_clauses.score_question(labelled, question, evaluate_clauses.THRESHOLDS[question])

@@ -43,6 +43,7 @@ def pair(parser, earlier, later):
         ("I visited Rome with my sister.", "I visited Oslo.", "only a state or a plan can be outdated"),
         ("I play the oboe.", "I played the tuba in 1998.", "the later claim tells of an earlier time"),
         ("I live in Lund.", "I live in Visby.", "the slot rules decide"),
+        ("Runa is my cousin.", "Edda is my cousin.", "one can have several of these"),
         ("I play the oboe.", "I sold my instruments last week.", None),
     ],
 )

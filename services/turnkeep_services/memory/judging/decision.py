@@ -43,6 +43,8 @@ def rule_out(pair: Pair) -> str | None:
         return "the judge reads only English"
     if _is_for_the_slot_rules(earlier, later):
         return "the slot rules decide"
+    if _names_one_more(earlier, later):
+        return "one can have several of these"
     if _is_history(later, pair.earlier_said_at):
         return "the later claim tells of an earlier time"
     if not pair.same_speaker and pair.similarity < _LEAST_SIMILARITY_BETWEEN_SPEAKERS:
@@ -74,6 +76,13 @@ def _is_for_the_slot_rules(earlier: Claim, later: Claim) -> bool:
     a, b = earlier.slot, later.slot
     same_question = (a.owner, a.attribute, a.topic, a.qualifier) == (b.owner, b.attribute, b.topic, b.qualifier)
     return same_question and earlier.state and later.state and {a.holds, b.holds} <= {"one", "fixed"}
+
+
+def _names_one_more(earlier: Claim, later: Claim) -> bool:
+    """Both name someone in a role that several can have, as "my sister Ines" does after "my sister Alba"."""
+    a, b = earlier.slot, later.slot
+    is_same_role = a.topic == b.topic and a.holds == b.holds == "many" and a.entity and b.entity and b.entity.role
+    return bool(is_same_role) and not (later.cue or later.negated or later.endings)
 
 
 def _is_history(later: Claim, earlier_said_at: datetime) -> bool:

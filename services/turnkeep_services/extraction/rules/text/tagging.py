@@ -32,7 +32,8 @@ _WHY_NOT_KEPT = {
     "world": "a remark on the world at large",
     "other": "pasted, quoted or made up, and not the speaker's own word",
 }
-_WORD = re.compile(r"[^\W\d_]+(?:[-'&][^\W\d_]{2,})*")
+# Not a part of a link or an email address.
+_WORD = re.compile(r"(?<![\w@/])(?<!\w\.)[^\W\d_]++(?:[-'&][^\W\d_]{2,}+)*+(?!@|\.\w)")
 _CALENDAR = {*date_parsing.MONTHS, *date_parsing.WEEKDAYS}
 
 
