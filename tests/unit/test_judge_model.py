@@ -61,3 +61,20 @@ def test_a_cheaper_test_rules_out_what_it_can(parser, earlier, later, reason):
 )
 def test_a_hedge_or_an_addition_never_supersedes(parser, later, verdict):
     assert decision.decide(pair(parser, "I play the oboe.", later), 1.0)[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("I've read 12 books so far.", "I've read 15 books."),
+        ("I swim twice a week.", "I swim four times a week."),
+        ("I wake up at 6am.", "I get up at 7:30 am."),
+        ("I have a dog called Rex.", "Rex died last week."),
+        ("I take 10mg of ramipril.", "My GP raised my ramipril to 20mg."),
+        ("Our club has 40 members.", "Our club is up to 55 members now."),
+    ],
+)
+def test_it_supersedes_totals_rates_times_and_doses_which_no_rule_reads(parser, earlier, later):
+    found = pair(parser, earlier, later)
+    assert decision.rule_out(found) is None
+    assert decision.decide(found, load_judge_model().score(earlier, later))[0] == "outdated"

@@ -17,8 +17,6 @@ from turnkeep_services.extraction.rules.frames.base import Frame, Scene
 # The first that fits wins, so the narrow ones come first.
 _FRAMES: tuple[Callable[[Scene], list[Frame]], ...] = (
     aliases.alias,
-    quantities.dose,
-    quantities.count_in_a_thing,
     attributes.changed_value,
     copula.holder,
     attributes.stated_value,
@@ -26,7 +24,7 @@ _FRAMES: tuple[Callable[[Scene], list[Frame]], ...] = (
     relations.relation,
     copula.description,
     endings.ending,
-    quantities.quantity,
+    quantities.count,
     general.liking,
     general.anything,
 )

@@ -191,9 +191,6 @@ def consequences(scene: Scene, frame: Frame) -> list[Ending]:
     verb = s.object.words[-1].lemma if s.verb == "get" and s.object else s.verb
     ruled_out = _CONSEQUENCES.get(verb) or _CONSEQUENCES.get(" ".join((verb, *heads(s.object)[:1])))
     if frame.state and not frame.negated and not s.ended:
-        if frame.slot.attribute in ("rate", "hours"):
-            # "I swim every day" has a slot of its own, and still answers "I don't swim".
-            return [Ending(terms=tuple(dict.fromkeys((s.verb, *frame.heads))), attributes=(s.action,), denials=True)]
         ruled_out = ruled_out or _CONSEQUENCES.get(f"@{frame.slot.attribute}")
     long_ago = s.tense == "past" and not s.started and s.verb in ("eat", "drink", "date")
     if not ruled_out or not scene.subject or s.negated or s.ended or s.modal or s.tense == "future" or long_ago:
