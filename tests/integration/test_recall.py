@@ -248,3 +248,8 @@ def test_what_the_assistant_said_is_found_when_it_is_asked_for(memory):
     memory.say("My sourdough is too dense.")
     memory.say("Let the dough rise for two more hours.", role="assistant")
     assert memory.recalled("What did you suggest for my bread?")[0] == "Let the dough rise for two more hours."
+
+
+def test_a_request_for_advice_brings_a_constraint_that_shares_no_word_with_it(memory):
+    memory.say("I'm allergic to cat hair.", "The roof leaks.")
+    assert memory.recalled("thinking of getting a kitten")[0] == "I'm allergic to cat hair."

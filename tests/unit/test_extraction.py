@@ -192,3 +192,32 @@ def test_a_promise_is_a_dated_plan(parser):
 def test_what_someone_speaks_is_no_person(parser):
     (claim,) = claims(parser, "Gavino Ninudori speaks French.")
     assert {r.name for r in claim.references() if r.type == "person"} == {"Gavino Ninudori"}
+
+
+def test_a_second_verb_that_could_be_a_noun_gives_a_claim_of_its_own(parser):
+    found = claims(parser, "I live in Lund and work at Tollan.")
+    assert [claim.slot.attribute for claim in found] == ["home", "employer"]
+
+
+def test_a_date_counts_back_by_a_number_of_several_words(parser):
+    (found,) = claims(parser, "I joined the choir thirty-one days ago.")
+    assert found.occurred_at.date().isoformat() == "2024-02-10"
+
+
+def test_what_is_said_in_a_role_play_is_no_fact_until_the_speaker_steps_out(parser):
+    game = ["Let's role-play. You are the captain and I'm a stowaway.", "AI:Who goes there?"]
+    assert claims(parser, *game, "I live in Tortuga.") == []
+    assert claims(parser, *game, "Out of character: I live in Lund.")
+    assert claims(parser, "Act as my coach. I'm a beginner.", "AI:Gladly.", "I live in Lund.")
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "Could you compare these games:\n1. Tetris\n2. Braid",
+        "Continue the story:\nI am the keeper of the lighthouse, and I live on the rock.",
+        "Please merge the two lists and sort them.",
+    ],
+)
+def test_a_one_off_request_leaves_nothing(parser, request_):
+    assert claims(parser, request_) == []

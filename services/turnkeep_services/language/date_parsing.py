@@ -41,7 +41,7 @@ _WEEKDAY = wordlists.any_of(WEEKDAYS)
 _WHICH = r"(?P<which>last|next|this past|this coming|this|the past|the coming)"
 _AMOUNT = (
     rf"(?:(?:about|around|almost|nearly|over|roughly) )?(?P<amount>\d{{1,3}}"
-    rf"|{wordlists.any_of([*numerals.CARDINALS, *_AMOUNTS])})"
+    rf"|{numerals.SPELT_PATTERN}|{wordlists.any_of(_AMOUNTS)})"
 )
 _UNIT = r"(?P<unit>day|week|fortnight|month|year|decade)s?"
 _LEAD = r"(?:(?:back in|in|on|at|since|by|until|during|from|for|over|around|early|late|earlier|later|mid)[ -])*"

@@ -15,7 +15,8 @@ _NUMBER_WORDS = CARDINALS | ORDINALS | {"hundred", "thousand", "million", "billi
 _WORD = wordlists.any_of(_NUMBER_WORDS - ORDINALS)
 _DIGITS = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,30})(\.\d{1,12})?(?:st|nd|rd|th)? ?([a-z]*)")
 
-SPELT = re.compile(rf"(?i)\b{_WORD}(?:(?:[ -]|(?:(?<=hundred)|(?<=thousand)) and ){_WORD}){{0,12}}\b")
+SPELT_PATTERN = rf"{_WORD}(?:(?:[ -]|(?:(?<=hundred)|(?<=thousand)) and ){_WORD}){{0,12}}"
+SPELT = re.compile(rf"(?i)\b{SPELT_PATTERN}\b")
 """Finds a run of number words, such as "two hundred and fifty"."""
 
 

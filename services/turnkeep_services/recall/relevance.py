@@ -23,11 +23,15 @@ _MOST_WORDS_OF_A_KEYWORD = 2
 _CLOSENESS_IF_NAMED = 0.4
 _NAMING_FEATURES = ("type", "domain", "named", "first_hop", "second_hop", "food_limit")
 _BY_THE_SPEAKER = 0.15
+_FOR_ADVICE = 0.06
 
 
 def estimate_relevance(index: Index, view: View, match: Match, features: Features, question: Question) -> Scores:
     c = index.columns
     closeness = _measure_closeness(match) + _BY_THE_SPEAKER * features.get("speaker", 0)
+    if question.wants_advice:
+        # What limits someone's choices seldom shares a word or much meaning with a request.
+        closeness = closeness + _FOR_ADVICE * (share_with_turns(c, view, c.is_fact) + features.get("constraint", 0))
     for name in _NAMING_FEATURES:
         closeness = np.maximum(closeness, _CLOSENESS_IF_NAMED * features.get(name, 0))
     if question.start and question.end and "date" in features:

@@ -13,6 +13,7 @@ from turnkeep_schemas.claims import Claim
 from turnkeep_services.extraction.rules.claims import direct, fragments, gathering, implied, sentences
 from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
 from turnkeep_services.extraction.rules.grammar.syntax import Syntax, Text
+from turnkeep_services.extraction.rules.text import tagging
 from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.extraction.rules.text.tagging import Tagging
 from turnkeep_services.extraction.utterance import Findings, Utterance
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _CLAIMS_LOOKED_BACK_AT = 5
 _MOST_PIECES_OF_A_NOTE = 6
+_LEAST_WORDS_CONFIDED = 7
 
 
 class RuleExtractor:
@@ -45,7 +47,14 @@ def _texts_to_parse(turn: Surroundings) -> list[Text]:
 
 
 def _is_wanted(turn: Surroundings, piece: Piece) -> bool:
-    return not piece.unreal and (piece.label.is_kept or _is_asked_for(turn, piece))
+    return not piece.unreal and (piece.label.is_kept or _is_asked_for(turn, piece) or _is_confided(turn, piece))
+
+
+def _is_confided(turn: Surroundings, piece: Piece) -> bool:
+    """Between people, what someone says of themselves at some length is kept on less evidence."""
+    is_possible = piece.label.keep >= tagging.CONFIDED_THRESHOLD and piece.label.otherwise == "chat"
+    is_long = len(piece.text.split()) >= _LEAST_WORDS_CONFIDED
+    return bool(turn.listeners) and is_possible and is_long and gathering.is_of_the_speaker_alone(piece)
 
 
 def _is_asked_for(turn: Surroundings, piece: Piece) -> bool:

@@ -67,7 +67,8 @@ def decide(pair: Pair, score: float) -> tuple[JudgeVerdict, str | None]:
     if thresholds is FOR_A_CHANGED_AMOUNT:
         reason = "the judge found another amount for the same thing"
     later = pair.later
-    may_supersede = later.confidence > UNCERTAIN and later.cue != "addition" and not later.passes_at
+    is_an_addition = later.cue == "addition" or bool(re.search(r"(?i)\bboth\b", later.text))
+    may_supersede = later.confidence > UNCERTAIN and not is_an_addition and not later.passes_at
     return "outdated" if score >= thresholds.outdated and may_supersede else "maybe_outdated", reason
 
 

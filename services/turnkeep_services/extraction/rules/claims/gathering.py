@@ -11,6 +11,8 @@ from turnkeep_services.extraction.utterance import Findings
 
 _SECOND_PERSON = re.compile(r"(?i)\b(?:you|your|u|ur)\b")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|me|my|we|us|our)\b")
+_OWN_THING = re.compile(r"(?i)\b(?:my|our|as an?|im|i'm|i am|ive|i've|i have)\b")
+_STANDING_RULE = re.compile(r"(?i)\b(?:always|never|from now on|going forward|whenever|every time|by default)\b")
 _GOES_ON = re.compile(r"(?i)(?:it|its|they|their|he|she|his|her|that|this)\b")
 _LEAST_WORDS_OF_A_REMARK = 4
 # A clause that may be part of a one-off request must be this likely worth keeping, unless it says "I" or "my".
@@ -40,11 +42,9 @@ def _wants_joining(standing: Standing, before: Claim, turn: Surroundings, index:
 
 
 def _why_left_out(standing: Standing, turn: Surroundings, piece: Piece) -> str | None:
-    if standing.says_little or standing.is_a_phrase:
+    if standing.says_little or standing.is_a_phrase or len(piece.text.split()) == 1:
         return "it means too little alone"
-    if piece.question and standing.is_whole_piece and (turn.listeners or not standing.is_about_the_speaker):
-        return "a question or a request"
-    if piece.label.otherwise == "ask" and piece.label.keep < _LEAST_FOR_A_REQUEST and not standing.is_about_the_speaker:
+    if _is_only_a_request(standing, turn, piece):
         return "a question or a request"
     if piece.label.topic == "instruction" and turn.sets_up_role_play:
         return "a rule of a role-play"
@@ -54,6 +54,23 @@ def _why_left_out(standing: Standing, turn: Surroundings, piece: Piece) -> str |
     if standing.is_a_bare_answer or (standing.leans_back and not standing.says_much):
         return "it means too little alone"
     return "advice or praise for the listener" if standing.is_about_the_listener else None
+
+
+def _is_only_a_request(standing: Standing, turn: Surroundings, piece: Piece) -> bool:
+    label = piece.label
+    if piece.question and standing.is_whole_piece:
+        # "What can I take for my migraines?" tells something. "How can I learn Go?" does not.
+        tells_something = _OWN_THING.search(piece.text) and label.keep >= _LEAST_FOR_A_REQUEST and label.topic != "task"
+        return bool(turn.listeners) or not tells_something
+    if label.otherwise != "ask" or _STANDING_RULE.search(piece.text):
+        return False
+    if label.topic == "instruction" and standing.is_a_command:
+        return not label.is_sure
+    return label.keep < _LEAST_FOR_A_REQUEST and not standing.is_about_the_speaker
+
+
+def is_of_the_speaker_alone(piece: Piece) -> bool:
+    return bool(_FIRST_PERSON.search(piece.text)) and not (piece.question or _SECOND_PERSON.search(piece.text))
 
 
 def add_remark(findings: Findings, turn: Surroundings, piece: Piece) -> bool:

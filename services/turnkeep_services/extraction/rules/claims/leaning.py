@@ -61,10 +61,13 @@ class Standing:
         return [word for word in content if _SAYS_LITTLE.isdisjoint((word.lemma, word.low))]
 
     @property
+    def is_a_command(self) -> bool:
+        return bool(self._words) and self.is_whole_piece and _is_imperative(self._words)
+
+    @property
     def is_about_the_listener(self) -> bool:
         said = {word.low for word in self._words}
-        is_a_command = bool(self._words) and self.is_whole_piece and _is_imperative(self._words)
-        return (is_a_command and "i" not in said) or bool(said & SECOND_PERSON and not said & FIRST_PERSON)
+        return (self.is_a_command and "i" not in said) or bool(said & SECOND_PERSON and not said & FIRST_PERSON)
 
     @property
     def is_about_the_speaker(self) -> bool:

@@ -17,6 +17,7 @@ from turnkeep_services.extraction.utterance import Utterance
 from turnkeep_services.language import names, wordlists
 
 _ROLE_PLAY = wordlists.pattern("discourse", "role_play")
+_TAKES_A_PART, _STEPS_OUT = wordlists.pattern("discourse", "own_part"), wordlists.pattern("discourse", "real_life")
 _WORK = re.compile(rf"(?i)\b{wordlists.any_of(wordlists.words('slots', 'work_words'))}\b")
 # Without one of these, a piece has nobody for a pronoun to stand for, and is not parsed to look for one.
 _MAY_NAME = re.compile(r"(?<=.)\b(?!I\b)[A-Z]|\b(?:[Mm]y|[Oo]ur)\b")
@@ -63,7 +64,19 @@ class Surroundings:
             # A dictionary word on its own ("french", "apple") is too often no name; the parser judges those.
             piece = replace(piece, names=tuple(name for name in piece.names if " " in name or not parser.is_word(name)))
             pieces.append(subjects.restore_subject(piece, pieces[-1] if pieces else None, parser))
+        if self._is_in_a_role_play():
+            return [piece if piece.remember else replace(piece, unreal="said in a role-play") for piece in pieces]
         return pieces
+
+    def _is_in_a_role_play(self) -> bool:
+        """Whether the speaker has lately taken a part in a game, and not stepped out of it since."""
+        for turn in (self.turn, *reversed(self.turn.context)):
+            if turn.role == "user" and _STEPS_OUT.search(turn.content):
+                return False
+            is_earlier = turn is not self.turn and turn.role == "user" and not self.turn.is_section
+            if is_earlier and _ROLE_PLAY.search(turn.content) and _TAKES_A_PART.search(turn.content):
+                return not self.listeners
+        return False
 
     @cached_property
     def at_work(self) -> bool:

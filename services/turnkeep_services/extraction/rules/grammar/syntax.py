@@ -146,6 +146,8 @@ class Syntax:
     def _plainer(self, sentence: Sentence, cover: list[Shield]) -> list[Shield] | None:
         """Where no clause was found, show the parser an easier subject, or an unmistakable verb."""
         words = sentence.words
+        if hidden := [Shield(w.start, w.end, "verb", "take") for w in words[2:-1] if self._is_second_verb(w, words)]:
+            return sorted([*cover, *hidden], key=lambda shield: shield.start)
         if len(words) < 2 or _has_clause(sentence):
             return None
         for before, word in pairwise(words[:7]):
@@ -159,6 +161,13 @@ class Syntax:
                     plain.append(Shield(before.start, before.end, "", "John"))
                 return sorted([*cover, *plain], key=lambda shield: shield.start)
         return None
+
+    def _is_second_verb(self, word: Word, words: list[Word]) -> bool:
+        """In "I live in Lund and work at Ostby", the parser may take "work" for a noun."""
+        before, after = words[word.index - 1], words[word.index + 1]
+        stands_so = before.low == "and" and after.pos == "ADP" and words[0].low in ("i", "we")
+        is_misread = word.tag == "NN" and word.head is not None and (word.head.is_name or word.head.tag == "VBP")
+        return stands_so and is_misread and self.parser.base_form(word.text, "verb") == word.text
 
     def _sentence(self, text: str, tokens: "list[Token]", placed: dict[int, Shield]) -> Sentence:
         words, drift = [], 0

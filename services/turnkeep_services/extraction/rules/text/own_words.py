@@ -8,11 +8,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from turnkeep_services.extraction.rules.text.pieces import Piece
-from turnkeep_services.extraction.rules.text.tagging import Tagging
+from turnkeep_services.extraction.rules.text.tagging import ClauseLabel, Tagging
 from turnkeep_services.language import wordlists
 
 _MAKE_BELIEVE = wordlists.pattern("discourse", "make_believe")
 _HANDS_OVER_TEXT = re.compile(r":\s*[\"“'\n]")
+_TASK_ON_A_TEXT = wordlists.pattern("discourse", "task_on_a_text")
 _SIGNS_OF_A_FRAME = re.compile(r"[:?\"“\n]|\b(?i:you|your)\b")
 _SPEAKER = re.compile(r"(?i)(?:i|im|ive|we|my|our)\b")
 _MOST_PIECES = 5
@@ -20,6 +21,9 @@ _MOST_PIECES = 5
 
 def reconsider_foreign(pieces: list[Piece], text: str, tag: Callable[[str], Tagging]) -> list[Piece]:
     """Label afresh, each by itself, the first-person pieces that no frame covers."""
+    if task := _TASK_ON_A_TEXT.match(text):
+        foreign = ClauseLabel(keep=0.0, otherwise="other")
+        return [replace(piece, label=foreign) if piece.end > task.end() else piece for piece in pieces]
     if not any(piece.label.is_foreign for piece in pieces):
         return pieces
     own_until = _find_start_of_frame(pieces, text)
