@@ -1,7 +1,14 @@
 # Needs five secrets in the environment or in .env; docs/operations.md shows how to make them.
 name: turnkeep
 
+x-logging: &logging
+  driver: json-file
+  options: {max-size: 10m, max-file: "3"}
+
 x-turnkeep: &turnkeep
+  logging: *logging
+  # For an LLM on this machine: TURNKEEP_LLM_URL=http://host.docker.internal:11434/v1
+  extra_hosts: ["host.docker.internal:host-gateway"]
   image: turnkeep:local
   pull_policy: never
   init: true
@@ -40,6 +47,7 @@ x-worker-check: &worker-check
 services:
   postgres:
     image: pgvector/pgvector:0.8.1-pg18
+    logging: *logging
     restart: unless-stopped
     command: [postgres, -c, max_connections=200, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:
@@ -52,6 +60,7 @@ services:
 
   redis:
     image: redis:8
+    logging: *logging
     restart: unless-stopped
     command: [redis-server, --appendonly, "yes", --appendfsync, always, --save, "", --requirepass, "${REDIS_PASSWORD}"]
     environment:
@@ -64,6 +73,7 @@ services:
 
   neo4j:
     image: neo4j:5.26-community
+    logging: *logging
     restart: unless-stopped
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD}
@@ -129,6 +139,18 @@ services:
     healthcheck:
       <<: *check
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:5555/healthcheck')"]
+
+  # docker compose run --rm --no-TTY backup > memory.dump
+  backup:
+    image: pgvector/pgvector:0.8.1-pg18
+    profiles: [backup]
+    logging: {driver: none}
+    environment:
+      PGPASSWORD: ${POSTGRES_PASSWORD}
+    command: [pg_dump, --host=postgres, --username=turnkeep, --format=custom, --no-owner, --no-privileges, turnkeep]
+    depends_on:
+      postgres:
+        condition: service_healthy
 
 volumes:
   postgres:

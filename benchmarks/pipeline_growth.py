@@ -1,81 +1,93 @@
-"""How long a lone turn takes, also during another user's import; and how cost and memory grow with a history."""
+"""How the time of one more turn, and of an erasure, grows with what a user already has."""
 
 import argparse
+import random
 import time
 from collections.abc import Callable
-from itertools import count
-from pathlib import Path
-from statistics import quantiles
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from statistics import median
 
-from benchmarks import data, report, system
+from benchmarks import report, system
 from benchmarks.data import Record
 from benchmarks.system import System
 from turnkeep.transport import user_path
 
-_SMALL, _LARGE, _SAMPLE = 2_000, 20_000, 1_000
-_LONE_TURNS = 60
-_PAUSE_SECONDS = 0.5
+_SAMPLES = 7
+_MOST_GROWTH = 3
+_FIRST_DAY = datetime(1995, 1, 1, tzinfo=UTC)
+_SOUNDS = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in ("a", "e", "i", "o", "u", "an", "or")]
 
-_numbers = count()
+
+def _make_name(number: int) -> str:
+    return "".join(random.Random(number).choices(_SOUNDS, k=4)).title()
 
 
-def _lone_turn(running: System) -> float:
-    """Seconds from its XADD until a recall finds its fact."""
-    user, started = f"lone {next(_numbers)}", time.perf_counter()
-    running.publish([{"user": user, "content": "I moved to Oslo last week."}])
-    while not running.api.call("POST", user_path(user, "/recall"), {"query": "Oslo", "kinds": ["fact"]})["items"]:
-        time.sleep(0.03)
+_SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
+    "a daily habit": (lambda day: "I went to the gym today.", 10_000),
+    "names that start alike": (lambda day: f"I visited University of {_make_name(day)}.", 5000),
+    "one thing said again": (lambda day: "I play the oboe.", 2000),
+}
+
+
+def _time(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
     return time.perf_counter() - started
 
 
-def _lone_turns(running: System, more: Callable[[int], bool], pause: float) -> list[float]:
-    times: list[float] = []
-    while more(len(times)):
-        times.append(_lone_turn(running))
-        time.sleep(pause)
+def _send(running: System, user: str, turns: list[Record], wait: bool = False) -> None:
+    for start in range(0, len(turns), 1000):
+        running.api.call("POST", user_path(user, "/turns"), {"turns": turns[start : start + 1000]}, wait=wait)
+
+
+def _time_one_more(running: System, user: str, wording: Callable[[int], str], size: int) -> list[float]:
+    """The time of one more turn with a tenth of `size` stored, and with all of it."""
+    turns = [
+        {"content": wording(day), "conversation": f"c{day}", "at": _FIRST_DAY + timedelta(days=day)}
+        for day in range(size + _SAMPLES)
+    ]
+    times, sent = [], 0
+    for stored in (size // 10, size):
+        _send(running, user, turns[sent:stored])
+        running.drain(user)
+        sent = stored + _SAMPLES
+        times.append(median(_time(partial(_send, running, user, [turn], True)) for turn in turns[stored:sent]))
     return times
 
 
-def _cost(running: System, user: str, sample: list[Record]) -> tuple[float, int]:
-    """CPU-ms a turn, and then the workers' MB."""
-    before = running.cpu_ms()
-    running.publish(
-        turn | {"user": user} | {field: f"{turn['user']}/{turn[field]}" for field in ("id", "conversation")}
-        for turn in sample
-    )
-    running.drain()
-    used = (running.cpu_ms() - before).total() / len(sample)
-    return used, sum(mb for name, mb in running.memory_mb().items() if name.startswith("worker-"))
+def _time_full_stops(running: System) -> list[float]:
+    texts = ("The suite ran. " * 20_000, "." * 300_000 + "F")
+    return [_time(partial(_send, running, f"text {at}", [{"content": text}], True)) for at, text in enumerate(texts)]
+
+
+def _time_erasure(running: System) -> list[float]:
+    """The time to erase a conversation of 1,000 turns, and a tenth of that for one of 10,000."""
+    times = []
+    for size in (1000, 10_000):
+        user = f"erased {size}"
+        turns = [{"role": "assistant", "conversation": "c", "content": f"{_make_name(n)} is in."} for n in range(size)]
+        _send(running, user, turns)
+        running.drain(user)
+        erase = partial(running.api.call, "DELETE", user_path(user, "/conversations/c"), permanent=True)
+        times.append(_time(erase) * 1000 / size)
+    return times
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds turns.jsonl")
-    turns = data.read(parser.parse_args().folder, "turns")
-    sample = turns[:_SAMPLE]
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with system.running() as running:
-        running.publish(data.history(turns, "small", _SMALL))
-        running.drain()
-        small, memory_before = _cost(running, "small", sample)
-        alone = _lone_turns(running, lambda done: done < _LONE_TURNS, _PAUSE_SECONDS)
-        running.publish(data.history(turns, "large", _LARGE))
-        crowded = _lone_turns(
-            running, lambda _: running.api.call("GET", user_path("large", "/backlog"))["pending"], 6 * _PAUSE_SECONDS
-        )
-        running.drain()
-        large, memory_after = _cost(running, "large", sample)
-    report.table(
-        ("a user with", "CPU-ms a turn", "workers, MB"),
-        [(f"{_SMALL:,} turns", f"{small:.1f}", memory_before), (f"{_LARGE:,} turns", f"{large:.1f}", memory_after)],
-    )
-    print(f"\nThe slowest of {len(crowded)} lone turns during the import took {max(crowded):.1f} s.")
+        times = {
+            f"{shape}: one more turn after {size // 10:,}, and after {size:,}": _time_one_more(
+                running, shape, say, size
+            )
+            for shape, (say, size) in _SHAPES.items()
+        }
+        times["300,000 characters of prose, and of full stops"] = _time_full_stops(running)
+        times["erasing 1,000 turns, and each 1,000 of 10,000"] = _time_erasure(running)
+    report.table(("what", "s", "s"), ((what, f"{small:.2f}", f"{large:.2f}") for what, (small, large) in times.items()))
     return not report.targets(
-        [
-            ("a lone turn, p95 in s", quantiles(alone, n=20)[-1], "at most", 1),
-            (f"the same during an import of {_LARGE:,}", quantiles(crowded, n=20)[-1], "at most", 5),
-            (f"CPU a turn, {_LARGE:,} against {_SMALL:,}", large / small, "at most", 1.5),
-            ("workers' memory, likewise", memory_after / memory_before, "at most", 1.1),
-        ]
+        [(what, large / small, "at most", _MOST_GROWTH) for what, (small, large) in times.items()]
     )
 
 

@@ -3,8 +3,10 @@ FROM python:3.11-slim
 RUN pip install --no-cache-dir uv && useradd --create-home turnkeep
 
 COPY . /src
-RUN uv pip install --system --no-cache --compile-bytecode --constraint /src/constraints.txt \
-    '/src[sentence-transformers]'
+# Torch comes in its build for the CPU. The default models need none, so `--build-arg EXTRAS=` leaves it out.
+ARG EXTRAS=sentence-transformers
+RUN uv pip install --system --no-cache --compile-bytecode --torch-backend=cpu --constraint /src/constraints.txt \
+    "/src${EXTRAS:+[$EXTRAS]}"
 
 USER turnkeep
 WORKDIR /home/turnkeep

@@ -42,7 +42,9 @@ def configure(level: str) -> None:
     handler.setFormatter(JsonFormatter())
     logging.basicConfig(level=level, handlers=[handler], force=True)
     # These log URLs, query parameters or a line for every task.
-    for name in ("httpx", "httpx2", "httpcore", "httpcore2", "mcp", "celery.app.trace", "celery.worker.strategy"):
+    for name in ("httpx", "httpx2", "httpcore", "httpcore2", "mcp", "openai"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    for name in ("celery.app.trace", "celery.worker.strategy"):
         logging.getLogger(name).setLevel(logging.WARNING)
     for name in ("neo4j", "psycopg"):
         logging.getLogger(name).setLevel(logging.ERROR)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 _HEADER = re.compile(r"^(?:--|//) name: (\w+)\n", re.MULTILINE)
-_COMMENT = re.compile(r"^\s*(?:--|//).*\n", re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*(?:--|//).*\n", re.MULTILINE)
 
 
 def read_file(file: Path) -> dict[str, str]:

@@ -1,9 +1,12 @@
 """Celery's queues. A message only wakes a stage for a user; what there is to do is in Postgres."""
 
 import logging
+import ssl
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
+from urllib.parse import urlsplit
 from uuid import UUID
 
 import redis
@@ -17,9 +20,10 @@ QUEUES = (*STAGES, UPKEEP)
 
 KEY_PREFIX = "turnkeep:celery:"
 TIME_LIMIT_SECONDS = 600
-# While this mark stands, a message for that stage and user is on its way and no other is sent.
-# So one user's import cannot fill a queue, and a lost message delays work by no more than this.
-_WOKEN_SECONDS = 10
+# A message counts as lost once it has been overtaken by one sent this much later, or the queue is empty after as long.
+_LOST_SECONDS = 3
+_CHATTING = "turnkeep:chatting"
+_CHATTING_SECONDS = 300
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +33,9 @@ def task_name(stage: str) -> str:
 
 
 def celery_app(redis_url: str | None) -> Celery:
-    app = Celery("turnkeep", broker=redis_url, set_as_current=False)
+    app = Celery("turnkeep", set_as_current=False)
     app.conf.update(
+        broker_url=redis_url,
         task_routes={task_name(stage): {"queue": stage} for stage in STAGES},
         task_queues={queue: {"exchange": queue, "routing_key": queue} for queue in QUEUES},
         task_default_queue=UPKEEP,
@@ -53,23 +58,59 @@ def celery_app(redis_url: str | None) -> Celery:
         },
         timezone="UTC",
     )
+    if redis_url and urlsplit(redis_url).scheme == "rediss":
+        # Celery would accept any certificate. This has it check as redis-py does, with the options in the URL.
+        given = redis.ConnectionPool.from_url(redis_url).connection_kwargs
+        options = {name: value for name, value in given.items() if name.startswith("ssl_")}
+        app.conf.update(
+            broker_url=urlsplit(redis_url)._replace(query="").geturl(),
+            broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True, **options},
+        )
     return app
 
 
 class Queues:
+    """A stage's queue holds one message at most for each user, however far behind the stage is.
+
+    A sorted set for each stage marks the users whose message is on its way, with the time when it was sent.
+    """
+
     def __init__(self, redis_url: str, client: redis.Redis) -> None:
-        self._redis = client
+        self._redis: Any = client
         self.app = celery_app(redis_url)
 
     def wake(self, stage: Stage, user: UUID) -> None:
         with _best_effort(stage):
-            if self._redis.set(_mark(stage, user), 1, nx=True, ex=_WOKEN_SECONDS):
+            if self._redis.zadd(_marks(stage), {str(user): time.time()}, nx=True):
                 self.send(stage, str(user))
 
     def woke(self, stage: Stage, user: UUID) -> None:
         """Call before looking for work, so that anything arriving after the look sends a new message."""
         with suppress(redis.RedisError):
-            self._redis.delete(_mark(stage, user))
+            marks = _marks(stage)
+            sent_at, _ = self._redis.pipeline().zscore(marks, str(user)).zrem(marks, str(user)).execute()
+            if sent_at:
+                self._redis.zremrangebyscore(marks, "-inf", sent_at - _LOST_SECONDS)
+
+    def forget_lost_messages(self) -> None:
+        """Drop the marks of a queue that is empty, so that those users can be woken again."""
+        now = time.time()
+        with suppress(redis.RedisError):
+            for stage in STAGES:
+                if not self._redis.llen(KEY_PREFIX + stage):
+                    self._redis.zremrangebyscore(_marks(stage), "-inf", now - _LOST_SECONDS)
+                    # The clock may have been set back.
+                    self._redis.zremrangebyscore(_marks(stage), now + _LOST_SECONDS, "+inf")
+
+    def note_chatting(self) -> None:
+        with suppress(redis.RedisError):
+            self._redis.set(_CHATTING, 1, nx=True, ex=_CHATTING_SECONDS)
+
+    def is_anyone_chatting(self) -> bool:
+        """Whether single turns have lately arrived. A backlog is then taken in small batches."""
+        with suppress(redis.RedisError):
+            return bool(self._redis.exists(_CHATTING))
+        return False
 
     def send(self, task: str, *ids: str) -> None:
         with _best_effort(task):
@@ -79,8 +120,8 @@ class Queues:
         self.app.close()
 
 
-def _mark(stage: Stage, user: UUID) -> str:
-    return f"turnkeep:woken:{stage}:{user}"
+def _marks(stage: Stage) -> str:
+    return f"turnkeep:woken:{stage}"
 
 
 @contextmanager

@@ -45,11 +45,11 @@ class TurnStream:
                 pipeline.xadd(STREAM, {FIELD: payload})
             pipeline.execute()
 
-    def read(self, count: int, block_seconds: float) -> list[Entry]:
-        """Entries read before and never finished, else new ones."""
+    def read(self, count: int, block_seconds: float, after: str = "0") -> list[Entry]:
+        """Entries read before and never finished, from `after` on; else new ones."""
         with outages():
             try:
-                return self._read("0", count, None) or self._read(">", count, int(block_seconds * 1000) or None)
+                return self._read(after, count, None) or self._read(">", count, int(block_seconds * 1000) or None)
             except redis.ResponseError as error:
                 if not str(error).startswith(("NOGROUP", "UNBLOCKED")):
                     raise

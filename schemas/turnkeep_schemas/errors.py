@@ -69,6 +69,10 @@ class Unavailable(TurnkeepError):
     retry_after = 2
 
 
+class Interrupted(Unavailable):
+    """A store broke off work that it had begun. The work itself may be the cause, so it is not retried for ever."""
+
+
 class SetupError(TurnkeepError):
     """Something must be installed, started or set before this can work."""
 

@@ -1,7 +1,7 @@
 """What operators look at: the audit trail, jobs, receipts and the running processes."""
 
 from datetime import date, datetime
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from turnkeep_schemas.base import Name, Paging, Reply, Request, Time
@@ -88,6 +88,14 @@ class Check(Reply):
     name: str
     ok: bool
     detail: str | None = None
+
+
+class Finding(Reply):
+    """What `turnkeep doctor` found on trying one part."""
+
+    part: str
+    level: Literal["ok", "warning", "failure"]
+    detail: str
 
 
 class EmbedderInfo(Reply):

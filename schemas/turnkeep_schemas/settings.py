@@ -1,7 +1,7 @@
 """Every setting, read from TURNKEEP_* environment variables."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -27,9 +27,11 @@ class Settings(BaseSettings):
     api_key: str | None = Field(None, repr=False)
     """The key that clients send. To a server it is the root key: admin, for all users."""
     postgres_url: str | None = Field(None, repr=False)
-    """A Postgres with pgvector. Unset, `turnkeep up` runs its own."""
+    """A Postgres 14 or newer with pgvector 0.6, or a pooler in front of one. Unset, `turnkeep up` runs its own."""
+    postgres_schema: str | None = Field(None, max_length=63)
+    """The schema for Turnkeep's tables. Default: the one that they are in, or `turnkeep` in a new database."""
     redis_url: str | None = Field(None, repr=False)
-    """A Redis with `appendfsync always`. Unset, `turnkeep up` runs its own."""
+    """A Redis 6.2 or newer, or a Valkey, with `appendfsync always`. Unset, `turnkeep up` runs its own."""
     neo4j_url: str | None = None
     """A Neo4j 5.26 or newer. Unset, `turnkeep up` runs its own."""
     neo4j_user: str = "neo4j"
@@ -84,6 +86,8 @@ class Settings(BaseSettings):
     """How long to wait for one reply."""
     llm_max_tokens: int = Field(4096, ge=1)
     """The most that one reply may take."""
+    llm_extra: dict[str, Any] = {}
+    """Further fields for each request, as JSON: `{"reasoning_effort": "none"}`. A null leaves one of ours out."""
 
     embedder: str = DEFAULT_EMBEDDER
     """The embedding model: the default, a sentence-transformers model by name or folder, or the endpoint's."""
@@ -91,6 +95,8 @@ class Settings(BaseSettings):
     """An OpenAI-compatible endpoint that serves `TURNKEEP_EMBEDDER`. Unset, the model runs here."""
     embedder_api_key: str | None = Field(None, repr=False)
     """Sent to that endpoint as a bearer key."""
+    embedder_batch: int = Field(64, ge=1, le=2048)
+    """The most texts in one request to that endpoint. If it refuses that many, fewer are sent."""
     embedder_query_prefix: str | None = None
     """Put before each question. Default: what the model asks for."""
     embedder_passage_prefix: str | None = None
@@ -122,17 +128,19 @@ class Settings(BaseSettings):
     document_trash_days: float = Field(7, ge=0, le=36_500)
     """The same for documents."""
     document_seconds: float = Field(180, gt=0, le=86_400)
-    """How long reading a document, and then processing it, may each take."""
+    """How long reading a document, and then processing it, may each take. A long one gets more time to process."""
     context_tokens: int = Field(2000, ge=1, le=1_000_000)
     """The budget for `context` when a request names none."""
     recall_min_relevance: float = Field(0.2, ge=0, le=1)
     """A recall leaves out items that are less relevant than this, unless it names another value."""
     recall_techniques: dict[Technique, bool] = {}
-    """Techniques to switch on or off, as JSON: `{"rerank": true}`. All but `rerank` are on."""
+    """Techniques to switch on or off, as JSON: `{"rerank": true}`. All but `rerank` and `hyde` are on."""
     recall_fusion: Fusion = "scores"
     """How keyword and vector search are joined: by weighted `scores`, or by reciprocal `ranks`."""
     recall_hops: int = Field(1, ge=1, le=2)
     """Hops in the graph from an entity that the question names."""
+    recall_held_turns: int = Field(12_000, ge=1)
+    """A user with up to this many turns is searched in memory, and a larger one in Postgres."""
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     """The cross-encoder for `rerank`, by name or folder."""
     recall_model_seconds: float = Field(3, gt=0)

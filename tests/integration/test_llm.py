@@ -61,6 +61,7 @@ def test_a_text_that_says_more_or_less_than_its_quote_gives_way_to_the_quote(mem
     [
         [f"```json\n{json.dumps(BEES)}\n```"],
         [f'<think>Maybe {{"facts": []}}</think>Here it is: {json.dumps(BEES)} Done.'],
+        [Reply(BEES, delay=1), BEES],
         [Reply(status=429, headers={"Retry-After": "0.1"}), BEES],
         [Reply("response_format json_schema is not supported", status=400), BEES],
     ],
@@ -83,7 +84,6 @@ def test_a_cut_off_reply_is_asked_again_in_halves(memory, llm):
     [
         Reply("no idea"),
         Reply({"facts": [fact("not there")]}),
-        Reply(BEES, delay=1),
         Reply(status=429, headers={"Retry-After": "600"}),
     ],
 )

@@ -179,7 +179,7 @@ def test_hyde_searches_for_an_imagined_answer_and_never_shows_it(make_memory, ll
     plain = make_memory()
     plain.say("I play the oboe.", "I keep bees.")
     llm.script["hyde"] = [{"answer": "I keep bees in three hives behind the shed."}]
-    answer = make_memory(plain.name, llm_url=llm.url).recall("Any sweet sideline?")
+    answer = make_memory(plain.name, llm_url=llm.url).recall("Any sweet sideline?", techniques={"hyde": True})
     assert (answer["items"][0]["text"], answer["degraded"]) == ("I keep bees.", [])
     assert "shed" not in str(answer)
 
@@ -189,7 +189,8 @@ def test_recall_goes_on_without_the_llm(make_memory, llm, reply):
     plain = make_memory()
     plain.say("I keep bees.")
     llm.script["hyde"] = [reply]
-    answer = make_memory(plain.name, llm_url=llm.url, recall_model_seconds=0.3).recall("Do I keep bees?")
+    hasty = make_memory(plain.name, llm_url=llm.url, recall_model_seconds=0.3)
+    answer = hasty.recall("Do I keep bees?", techniques={"hyde": True})
     assert (answer["items"][0]["text"], answer["degraded"]) == ("I keep bees.", ["llm"])
 
 

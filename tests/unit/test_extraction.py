@@ -221,3 +221,8 @@ def test_what_is_said_in_a_role_play_is_no_fact_until_the_speaker_steps_out(pars
 )
 def test_a_one_off_request_leaves_nothing(parser, request_):
     assert claims(parser, request_) == []
+
+
+def test_markup_is_passed_over_and_an_unclosed_tag_hides_nothing(parser):
+    found = claims(parser, "<div><em>I live in Rome.</em></div> <br> <br> I keep bees.")
+    assert "Rome" not in str(found) and "I keep bees" in found[-1].text

@@ -14,6 +14,7 @@ from turnkeep_infra import logs, stage_times
 from turnkeep_infra.queues import Stage, celery_app, task_name
 from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import Conflict, SetupError, TurnkeepError, Unavailable
+from turnkeep_services.core import users
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.jobs import schedule
 from turnkeep_services.pipeline.consolidate import consolidate
@@ -53,10 +54,14 @@ def _guarded(name: str, work: Callable[[], object]) -> object:
 
 
 def _register_stage(stage: Stage, work: Callable[[Runtime, UUID], int]) -> None:
+    def work_unless_closed(user: UUID) -> int:
+        # Waiting would keep this process from other users. The sweep calls again.
+        return 0 if users.is_closed(runtime, user) else work(runtime, user)
+
     def run(user: str) -> object:
         runtime.queues.woke(stage, UUID(user))
         started = time.monotonic()
-        taken = _guarded(stage, lambda: work(runtime, UUID(user)))
+        taken = _guarded(stage, lambda: work_unless_closed(UUID(user)))
         if isinstance(taken, int) and taken:
             stage_times.record(runtime.redis, stage, time.monotonic() - started, taken)
         return taken

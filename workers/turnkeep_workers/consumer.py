@@ -21,12 +21,12 @@ def run(runtime: Runtime) -> None:
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
-    swept_at, problem = 0.0, ""
+    swept_at, problem, held = 0.0, "", from_stream.Held()
     while not stopping.is_set():
         try:
             if runtime.settings_are_stale:
                 runtime.refresh_settings()
-            from_stream.consume(runtime, _BLOCK_SECONDS)
+            from_stream.consume(runtime, _BLOCK_SECONDS, held)
             if time.monotonic() - swept_at >= _SWEEP_SECONDS:
                 swept_at = time.monotonic()
                 progress.sweep(runtime)

@@ -1,6 +1,10 @@
 // name: ping
 RETURN 1 AS ok;
 
+// name: version
+CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel'
+RETURN versions[0] AS version;
+
 // name: fences
 MATCH (f:Fence) RETURN f.id AS id, coalesce(f.version, 0) AS version;
 

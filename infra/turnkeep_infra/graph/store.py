@@ -1,5 +1,6 @@
 """Fenced writes and time-boxed reads against Neo4j."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from turnkeep_infra import named_queries
-from turnkeep_schemas.errors import Unavailable
+from turnkeep_schemas.errors import Interrupted, Unavailable
 from turnkeep_schemas.settings import Settings
 
 Row = dict[str, Any]
@@ -26,6 +27,11 @@ QUERIES = {
 # After a failure, callers are turned away at once for this long, and do not each wait for a time-out.
 _REST_SECONDS = 2.0
 _TRUSTED_SECONDS = 0.5
+_PANIC = re.compile("needs to be restarted|TransactionCommitFailed|TransactionLogError|TransactionStartFailed")
+
+
+class NeedsRestart(Unavailable):
+    """Neo4j still answers reads then, so only a writer finds out."""
 
 
 class Graph:
@@ -71,10 +77,16 @@ class Graph:
         except (DriverError, OSError) as error:
             raise self._away(access, type(error).__name__) from None
         except Neo4jError as error:
-            # A transaction that timed out or was terminated met a busy server, not a bad row.
-            if error.is_retryable() or "Transaction.T" in (error.code or ""):
-                raise self._away(access, str(error.code)) from None
-            raise
+            raise self._classify(access, error) from None
+
+    def _classify(self, access: str, error: Neo4jError) -> Exception:
+        code = error.code or ""
+        if _PANIC.search(f"{code} {error.message}"):
+            return NeedsRestart("Neo4j takes no more writes, as after a full disk. Free some space, and restart it")
+        is_too_much = "Transaction.T" in code or "Memory" in code
+        if is_too_much and access == neo4j.WRITE_ACCESS:
+            return Interrupted(f"Neo4j broke off a write ({code})")
+        return self._away(access, code) if is_too_much or error.is_retryable() else error
 
     def ensure_schema(self) -> None:
         with self.session() as session:

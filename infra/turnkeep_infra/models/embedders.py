@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-import httpx
 import numpy as np
 from numpy.typing import NDArray
 
 from turnkeep_infra.logs import describe
 from turnkeep_infra.models import transformers
+from turnkeep_infra.models.endpoints import Endpoint, Refusal
 from turnkeep_infra.models.onnx_files import open_session, open_tokenizer
 from turnkeep_schemas.errors import SetupError, TurnkeepError, Unavailable
 from turnkeep_schemas.settings import DEFAULT_EMBEDDER, Settings
@@ -22,7 +22,7 @@ Vector = NDArray[np.float32]
 
 _ONNX_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _MAX_TOKENS = 512
-_ENDPOINT_BATCH = 64
+_LEAST_CHARS_EMBEDDED = 100
 _ENDPOINT_SECONDS = 30
 # These models need prefixes that their files do not name.
 _FAMILY_PREFIXES = {
@@ -111,38 +111,65 @@ class EndpointEmbedder:
     """OpenAI's `/embeddings`, which Ollama, vLLM, llama.cpp and others also serve."""
 
     def __init__(self, settings: Settings) -> None:
-        headers = {"Authorization": f"Bearer {settings.embedder_api_key}"} if settings.embedder_api_key else {}
-        self._http = httpx.Client(base_url=settings.embedder_url or "", headers=headers)
+        self._endpoint = Endpoint(settings.embedder_url or "", settings.embedder_api_key, retries=0)
         self._settings = settings
         self._query, self._passage = _prefixes(settings)
+        self._batch = settings.embedder_batch
 
     def passages(self, texts: list[str]) -> list[Vector]:
-        batches = (texts[start : start + _ENDPOINT_BATCH] for start in range(0, len(texts), _ENDPOINT_BATCH))
-        return [vector for batch in batches for vector in self._embed(self._passage, batch, _ENDPOINT_SECONDS)]
+        vectors: list[Vector] = []
+        while batch := texts[len(vectors) : len(vectors) + self._batch]:
+            vectors += self._embed([self._passage + text for text in batch], _ENDPOINT_SECONDS)
+        return vectors
 
     def query(self, text: str) -> Vector:
-        return self._embed(self._query, [text], self._settings.recall_model_seconds)[0]
+        return self._embed([self._query + text], self._settings.recall_model_seconds)[0]
 
-    def _embed(self, prefix: str, texts: list[str], seconds: float) -> list[Vector]:
-        # OpenAI refuses an empty string.
-        body = {"model": self._settings.embedder, "input": [prefix + text or " " for text in texts]}
+    def _embed(self, texts: list[str], seconds: float) -> list[Vector]:
+        """If it refuses these but takes a plain word, they are too many or too long, and it gets less."""
         try:
-            reply = self._http.post("embeddings", json=body, timeout=seconds)
-        except httpx.HTTPError as error:
-            raise Unavailable(f"The embedding endpoint is away ({type(error).__name__})") from None
-        if reply.status_code in (400, 413, 422):
-            raise TurnkeepError(f"The embedding endpoint refused the text ({reply.status_code})")
-        if not reply.is_success:
-            raise Unavailable(
-                f"The embedding endpoint answered {reply.status_code}. If that lasts, check TURNKEEP_EMBEDDER,"
-                " TURNKEEP_EMBEDDER_URL and TURNKEEP_EMBEDDER_API_KEY."
-            )
+            return self._request(texts, seconds)
+        except Refusal as refusal:
+            self._raise_if_away(refusal, seconds)
+            status = refusal.status
+        if len(texts) > 1:
+            if self._is_too_many(len(texts), seconds):
+                self._batch = min(self._batch, len(texts) // 2)
+            return self._embed(texts[: len(texts) // 2], seconds) + self._embed(texts[len(texts) // 2 :], seconds)
+        if len(texts[0]) > _LEAST_CHARS_EMBEDDED:
+            return self._embed([texts[0][: len(texts[0]) * 2 // 3]], seconds)
+        raise TurnkeepError(f"The embedding endpoint refused the text ({status})")
+
+    def _raise_if_away(self, refusal: Refusal, seconds: float) -> None:
+        try:
+            if refusal.may_be_the_requests_fault:
+                self._request(["ready"], seconds)
+                return
+            problem = refusal.describe() if refusal.status < 500 else f"it answered {refusal.status}"
+        except Refusal as again:
+            problem = again.describe()
+        raise Unavailable(
+            f"The embedding endpoint is away: {problem}. If that lasts, check TURNKEEP_EMBEDDER,"
+            " TURNKEEP_EMBEDDER_URL and TURNKEEP_EMBEDDER_API_KEY."
+        )
+
+    def _is_too_many(self, count: int, seconds: float) -> bool:
+        try:
+            self._request(["ready"] * count, seconds)
+        except Refusal:
+            return True
+        return False
+
+    def _request(self, texts: list[str], seconds: float) -> list[Vector]:
+        # OpenAI refuses an empty string.
+        body = {"model": self._settings.embedder, "input": [text or " " for text in texts]}
+        reply = self._endpoint.post("embeddings", body, seconds)
         with suppress(ValueError, LookupError, TypeError, AttributeError):
-            rows = sorted(reply.json()["data"], key=lambda row: row.get("index", 0))
+            rows = sorted(reply["data"], key=lambda row: row.get("index", 0))
             vectors = np.array([row["embedding"] for row in rows], np.float32)
             if vectors.ndim == 2 and len(vectors) == len(texts) and vectors.size and np.isfinite(vectors).all():
                 return [unit(vector) for vector in vectors]
-        raise Unavailable("The embedding endpoint's reply does not hold one vector for each text")
+        raise Refusal(500, "its reply does not hold one vector for each text")
 
 
 def _prefixes(settings: Settings, query: str | None = None, passage: str | None = None) -> tuple[str, str]:

@@ -274,6 +274,7 @@ class UserRow(TypedDict):
     redis_stale: bool
     needs_vectors: bool
     notes_version: int
+    needs_name_keys: bool
 
 
 class ChannelRow(TypedDict):

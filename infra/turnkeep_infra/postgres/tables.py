@@ -13,6 +13,8 @@ from turnkeep_schemas.errors import InvalidInput
 TableRow = dict[str, Any]
 """A row of whichever table is named beside it."""
 
+_MANY_ROWS = 2000
+
 _UPSERT = sql.SQL("""
     WITH sent AS MATERIALIZED (SELECT * FROM jsonb_populate_recordset(NULL::{table}, %(rows)s) WITH ORDINALITY),
     updated AS (
@@ -63,7 +65,18 @@ def upsert(
     )
     with refusals(table):
         (counts,) = tx.connection.execute(query, tx.defaults | {"rows": as_json(rows)}).fetchall()
+    refresh_statistics(tx, [table], counts["added"])
     return counts["added"], counts["updated"]
+
+
+def refresh_statistics(tx: Transaction, names: Sequence[str], added: int) -> None:
+    """Tell the planner of many new rows.
+
+    It cannot know of them before the commit. It would take the user for one with no rows, and read all of them once
+    for each row that it looks up.
+    """
+    if added >= _MANY_ROWS:
+        tx.connection.execute(sql.SQL("ANALYZE (SKIP_LOCKED) {}").format(_listed(names)))
 
 
 def prune(

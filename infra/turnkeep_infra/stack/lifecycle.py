@@ -11,10 +11,11 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
-from turnkeep_infra import redis_store
+from turnkeep_infra import redis_advice, redis_store
 from turnkeep_infra.graph.store import Graph
 from turnkeep_infra.models import embedders
 from turnkeep_infra.postgres.migrate import migrate
+from turnkeep_infra.postgres.sessions import OWN_SCHEMA
 from turnkeep_infra.queues import celery_app
 from turnkeep_infra.stack import installs, local_neo4j, local_postgres, local_redis
 from turnkeep_infra.stack.home import DEFAULT_API_PORT, EXPORTED, LOOPBACK, Home, State, chosen, free_port
@@ -129,8 +130,10 @@ class Stack:
 
     def _wait_until_ready(self, stores_only: bool) -> None:
         settings = self.settings()
-        self._wait("postgres", lambda: migrate(settings.postgres_url or ""))
-        self._wait("redis", lambda: _ping_redis(settings))
+        # Our own server is shared with no application.
+        for_new_tables = OWN_SCHEMA if self._settings.postgres_url else "public"
+        self._wait("postgres", lambda: migrate(settings.postgres_url or "", settings.postgres_schema, for_new_tables))
+        self._wait("redis", lambda: _check_redis(settings, self._report))
         if not stores_only:
             self._report("Starting the API, the consumer, the workers, beat and Flower")
             self._wait(NAME, self.supervisor.start_rest)
@@ -171,9 +174,11 @@ class Stack:
         return "\n".join([f"{name} did not come up: {error}. The end of {log}:", *tail])
 
 
-def _ping_redis(settings: Settings) -> None:
+def _check_redis(settings: Settings, report: installs.Report) -> None:
     with redis_store.outages(), redis_store.connect(settings.redis_url or "") as client:
         client.ping()
+        for risk in redis_advice.find_risks(client):
+            report(f"Warning about Redis: {risk}")
 
 
 def _ping_worker(settings: Settings, program: str) -> None:

@@ -7,6 +7,7 @@ import sys
 import time
 import xmlrpc.client
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -17,14 +18,15 @@ from turnkeep_schemas.errors import SetupError
 NAME = "supervisor"
 _STOP_SECONDS = 25
 
+# Paths are relative to the `run` folder, since supervisord would take a "%" in the home's path for a format.
 _CONFIGURATION = """\
 [supervisord]
-directory = %(here)s
-logfile = %(here)s/../logs/supervisor.log
+directory = .
+logfile = ../logs/supervisor.log
 logfile_maxbytes = 5MB
 logfile_backups = 1
-pidfile = %(here)s/supervisor.pid
-childlogdir = %(here)s
+pidfile = supervisor.pid
+childlogdir = .
 umask = 077
 
 [inet_http_server]
@@ -53,7 +55,7 @@ stopsignal = {signal}
 stopwaitsecs = {stop_seconds}
 killasgroup = true
 redirect_stderr = true
-stdout_logfile = %(here)s/../logs/{name}.log
+stdout_logfile = ../logs/{name}.log
 stdout_logfile_maxbytes = 10MB
 stdout_logfile_backups = 1
 """
@@ -105,14 +107,21 @@ class Supervisor:
         return None
 
     def process(self, name: str) -> psutil.Process | None:
-        """The live process of that name. One younger than its pid file only shares the number."""
+        """The live process of that name, and not another that has got its number since."""
         if not (pid := self.noted_pid(name)):
             return None
         with suppress(OSError, psutil.Error):
             process = psutil.Process(pid)
-            if _alive(process) and process.create_time() <= (self._run / f"{name}.pid").stat().st_mtime + 2:
+            is_as_old = process.create_time() <= (self._run / f"{name}.pid").stat().st_mtime + 2
+            # Its age misleads once the clock has been set forward.
+            if _alive(process) and (is_as_old or self._works_here(process) or self._works_here(process.parent())):
                 return process
         return None
+
+    def _works_here(self, process: psutil.Process | None) -> bool:
+        with suppress(psutil.Error):
+            return process is not None and Path(process.cwd()).is_relative_to(self._home.path)
+        return False
 
     def processes(self) -> dict[str, psutil.Process | None]:
         names = [NAME, *sorted(script.stem for script in self._run.glob("*.sh"))]

@@ -37,13 +37,20 @@ async def authenticate_key(runtime: Runtime, key: str | None) -> api_keys.Grant:
     return api_keys.root_grant(runtime, key) or await run_in_threadpool(api_keys.find_grant, runtime, key)
 
 
-async def _anyone(runtime: Services, sent: _Credentials) -> api_keys.Grant:
-    return await authenticate_key(runtime, sent.credentials if sent else None)
+def read_key(request: Request) -> str:
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    return key.strip() if scheme.lower() == "bearer" else ""
+
+
+async def _anyone(request: Request, runtime: Services, sent: _Credentials) -> api_keys.Grant:
+    """The gate has checked the key already, for every route under /v1."""
+    grant: api_keys.Grant | None = getattr(request.state, "grant", None)
+    return grant or await authenticate_key(runtime, sent.credentials if sent else None)
 
 
 def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origin]]:
     async def caller(request: Request, runtime: Services, sent: _Credentials) -> Origin:
-        grant = await _anyone(runtime, sent)
+        grant = await _anyone(request, runtime, sent)
         # What was said in one channel is not for everyone, however plainly it describes.
         in_a_channel = set(request.query_params.getlist("channel")) - {GLOBAL_CHANNEL}
         grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.read_user(request))

@@ -1,5 +1,6 @@
 """Builds and serves the API."""
 
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import cache, partial
@@ -33,6 +34,7 @@ from turnkeep.api import (
     upkeep,
     working,
 )
+from turnkeep.api.gate import Gate, TooLargeAsProblem
 from turnkeep.api.paths import KeepEncodedSlashes
 from turnkeep.mcp import over_http
 from turnkeep_infra.stack.home import DEFAULT_API_PORT
@@ -87,6 +89,7 @@ def create(runtime: Runtime) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.runtime = runtime
+    app.add_middleware(Gate)
     app.add_middleware(KeepEncodedSlashes)
     problems.install_handlers(app)
     mcp = over_http.Endpoint(app)
@@ -94,6 +97,7 @@ def create(runtime: Runtime) -> FastAPI:
     for routes in _ROUTES:
         app.include_router(routes.router)
     app.openapi = cache(partial(_with_problem_schema, app.openapi))  # type: ignore[method-assign]
+    app.middleware_stack = TooLargeAsProblem(app.build_middleware_stack())
     return app
 
 
@@ -110,6 +114,8 @@ def serve_api(runtime: Runtime, port: int | None) -> None:
     # Loaded now, so that the first recall is as quick as the rest.
     with suppress(Unavailable):
         _ = runtime.dimension
+    # A thread that computes hands over sooner than Python's 5 ms, which a quick request would pay at every query.
+    sys.setswitchinterval(0.0005)
     # No access log: paths and queries hold users' names.
     uvicorn.run(
         create(runtime),

@@ -10,6 +10,7 @@ from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Name, Page, Paging
 from turnkeep_schemas.forgetting import ForgetRequest, Forgotten, Trashed
 from turnkeep_schemas.operations import Receipt
+from turnkeep_services.core.apart import run_apart_if_large
 from turnkeep_services.forgetting import bulk, forget, trash, users
 from turnkeep_services.forgetting.selection import Kind
 
@@ -25,7 +26,9 @@ def erase_user(runtime: Services, origin: Writer, user: PathName, confirm: Name)
 def _add_routes(kind: Kind, plural: str, id_type: Any) -> None:
     def delete(runtime: Services, origin: Writer, user: PathName, id: id_type, permanent: bool = False) -> Receipt:
         """To the trash; with `permanent`, erased with all that rests on it alone. Summaries follow before the reply."""
-        return forget.delete_item(runtime, user, kind, id, permanent, origin)
+        if kind in ("turn", "fact") and not permanent:
+            return forget.delete_item(runtime, user, kind, id, permanent, origin)
+        return run_apart_if_large(forget.delete_item, runtime, user, kind, id, permanent, origin)
 
     def restore(runtime: Services, origin: Writer, user: PathName, id: id_type) -> Receipt:
         """Out of the trash, with all that went in with it."""
@@ -52,4 +55,4 @@ def list_trash(runtime: Services, origin: Reader, user: PathName, query: Annotat
 @router.post("/forget", name="forget")
 def forget_matches(runtime: Services, origin: Writer, user: PathName, request: ForgetRequest) -> Forgotten:
     """Everything about something, or what a named filter matches. Without `confirm`, a count and a sample."""
-    return bulk.forget_matches(runtime, user, request, origin)
+    return run_apart_if_large(bulk.forget_matches, runtime, user, request, origin)

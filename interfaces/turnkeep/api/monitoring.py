@@ -18,7 +18,7 @@ _UNWELL: dict[int | str, dict[str, Any]] = {503: {"model": Health, "description"
 @router.get("/health", responses=_UNWELL)
 @router.get("/ready", responses=_UNWELL, name="get_readiness")
 def get_health(runtime: Services, response: Response) -> Health:
-    """503 while a store or the embedder is away, work has waited too long or a job is overdue. Needs no key."""
+    """503 while a store or a model is away, work has waited too long or a job is overdue. Needs no key."""
     report = health.check_health(runtime)
     response.status_code = 200 if report.ok else 503
     return report

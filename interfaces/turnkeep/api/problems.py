@@ -14,6 +14,7 @@ from turnkeep_schemas.base import storable
 from turnkeep_schemas.errors import FieldError, InvalidInput, TurnkeepError
 
 MEDIA_TYPE = "application/problem+json"
+TOO_LARGE = "The body is larger than this route takes. Send it in parts."
 
 
 class ProblemField(BaseModel):

@@ -8,6 +8,7 @@ from functools import partial
 from fastapi import Response
 from starlette.concurrency import run_in_threadpool
 
+from turnkeep.api.gate import leave_gate
 from turnkeep_schemas.errors import Unavailable
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.pipeline import progress
@@ -15,6 +16,7 @@ from turnkeep_services.pipeline import progress
 
 async def wait_for_work(runtime: Runtime, state_of: Callable[[], progress.State], response: Response) -> bool:
     """Turns the reply's 202 into 200 if the work is done in time."""
+    leave_gate()
     deadline, pause = time.monotonic() + runtime.settings.wait_seconds, 0.01
     while True:
         try:

@@ -30,7 +30,8 @@ def migrate_database() -> None:
     """Bring the database's schema up to date."""
     from turnkeep_infra.postgres.migrate import migrate
 
-    applied = migrate(_runtime().required("postgres_url"))
+    runtime = _runtime()
+    applied = migrate(runtime.required("postgres_url"), runtime.settings.postgres_schema)
     out.print(f"Applied {', '.join(applied)}." if applied else "The schema is up to date.")
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from turnkeep.cli.terminal import AsJson, errors, out, print_json, print_table
+from turnkeep.cli.terminal import AsJson, errors, out, print_json, print_replies, print_table
 from turnkeep_infra.stack.home import Home, load_settings, read_environment
 from turnkeep_schemas.errors import SetupError
 
@@ -115,6 +115,19 @@ def show_status(as_json: AsJson = False) -> None:
                 out.print(f"{check.name}: {check.detail}", soft_wrap=True)
         out.print("All is running." if report.ok else "Not all is running.")
     raise typer.Exit(0 if report.ok else 1)
+
+
+@app.command("doctor")
+def examine_system(as_json: AsJson = False) -> None:
+    """Try every store and endpoint in the settings, and say how to mend what is wrong. Exits 1 on a failure."""
+    from turnkeep_services.operations import doctor
+
+    findings = doctor.examine_system(load_settings())
+    if as_json:
+        print_replies(findings)
+    else:
+        print_table(("part", "result", "detail"), ((found.part, found.level, found.detail) for found in findings))
+    raise typer.Exit(any(found.level == "failure" for found in findings))
 
 
 @app.command("backup")

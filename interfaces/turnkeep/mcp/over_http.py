@@ -56,8 +56,7 @@ class Endpoint:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, runtime = Request(scope), self._app.state.runtime
-        scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
-        key = request.path_params.get("key") or (bearer.strip() if scheme.lower() == "bearer" else "")
+        key = request.path_params.get("key") or access.read_key(request)
         try:
             grant = await access.authenticate_key(runtime, key)
             own = (await run_in_threadpool(api_keys.describe_caller, runtime, grant)).user if grant.user_id else None

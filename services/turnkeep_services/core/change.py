@@ -13,7 +13,7 @@ from turnkeep_infra.queues import Stage
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import NotFound
-from turnkeep_services.core.audit import Origin, Trail
+from turnkeep_services.core.audit import WORKER, Origin, Trail
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.core.vocabulary import Vocabulary
 
@@ -33,6 +33,7 @@ class Change:
         self.user_name = name
         self.origin = origin
         self.dry_run = dry_run
+        self.is_intake_closed = False
         self.trail = Trail(runtime, user, origin)
         self.stale_summaries: set[UUID] = set()
         self.removed: Counter[str] = Counter()
@@ -59,9 +60,9 @@ class Change:
         if self.tx.run(queries.work.requeue, ids=list(turns)):
             self.wakes.add("extract")
 
-    def close_intake(self) -> None:
-        """For an erasure: no turn is accepted for this user until it commits."""
-        self.tx.run(queries.users.close_intake)
+    def mark_purged(self) -> None:
+        """For an erasure: search indexes are thrown away. The change must have been begun with `close_intake`."""
+        assert self.is_intake_closed, "an erasure must keep turns out while it runs"
         self.tx.run(queries.users.mark_purged)
 
     def _flush(self) -> None:
@@ -75,14 +76,26 @@ class Change:
 
 @contextmanager
 def changing(
-    runtime: Runtime, user: UUID, origin: Origin, register: str | None = None, dry_run: bool = False
+    runtime: Runtime,
+    user: UUID,
+    origin: Origin,
+    register: str | None = None,
+    dry_run: bool = False,
+    close_intake: bool = False,
 ) -> Iterator[Change]:
     """`register` is the user's name, for a change that may be the first thing stored for them.
 
     A dry run does all of the work and rolls it back, so it cannot differ from the real one.
+    With `close_intake`, no turn is accepted for this user until the change commits.
+
+    Locks are always taken in this order, here and at intake: the user's, the intake's, then the user's row.
     """
     with runtime.db.transaction(**scope(user)) as tx:
         tx.run(queries.users.lock)
+        if close_intake:
+            tx.run(queries.users.close_intake)
+        if close_intake and origin != WORKER:
+            tx.run(queries.users.extend_idle_timeout)
         if register:
             tx.run(queries.users.register, name=register)
         if not (row := tx.first(queries.users.advance_version)):
@@ -90,6 +103,7 @@ def changing(
         # The time is read under the lock, so that it never runs backwards from one change to the next.
         tx.defaults |= {"version": row["version"], "now": runtime.clock()}
         change = Change(runtime, tx, user, row["name"] or "", origin, dry_run)
+        change.is_intake_closed = close_intake
         yield change
         if dry_run:
             change.wakes.clear()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import redis
 
-from turnkeep_infra import redis_store
+from turnkeep_infra import redis_store, troubles
 from turnkeep_infra.ephemeral import Ephemeral
 from turnkeep_infra.graph.store import Graph
 from turnkeep_infra.models import embedders
@@ -81,12 +81,13 @@ class Runtime:
 
     @OnFirstUse
     def db(self) -> Database:
-        return Database(self.required("postgres_url"), self._query_defaults)
+        return Database(self.required("postgres_url"), self._query_defaults, schema=self.settings.postgres_schema)
 
     @OnFirstUse
     def recall_db(self) -> Database:
         """A pool of its own, so that a recall never waits for a connection behind writes."""
-        return Database(self.required("postgres_url"), self._query_defaults, plan_once=True)
+        url, schema = self.required("postgres_url"), self.settings.postgres_schema
+        return Database(url, self._query_defaults, plan_once=True, schema=schema)
 
     @OnFirstUse
     def redis(self) -> redis.Redis:
@@ -137,9 +138,11 @@ class Runtime:
     @OnFirstUse
     def llm(self) -> Llm | None:
         def count(usage: Usage) -> None:
-            # A dry run from the terminal has no database, and a lost count is no reason to lose an answer.
-            with suppress(TurnkeepError), self.db.autocommit() as tx:
-                tx.run(queries.llm.add_usage, **vars(usage))
+            # A dry run from the terminal has no stores, and a lost count is no reason to lose an answer.
+            with suppress(TurnkeepError):
+                troubles.note_trouble(self.redis, "llm", usage.problem)
+                with self.db.autocommit() as tx:
+                    tx.run(queries.llm.add_usage, **vars(usage))
 
         return Llm(self.settings, count) if self.settings.llm_url else None
 

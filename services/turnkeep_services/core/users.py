@@ -29,3 +29,9 @@ def list_users(runtime: Runtime, query: Paging) -> Page[KnownUser]:
     (after,) = paging.read_cursor(query.cursor, paging.FIRST_ID)
     with runtime.db.autocommit() as tx:
         return paging.make_page(KnownUser, tx.rows(queries.users.page, after=after, limit=query.limit + 1), query, "id")
+
+
+def is_closed(runtime: Runtime, user: UUID) -> bool:
+    """Whether an import or an erasure holds the user right now."""
+    with runtime.db.autocommit(user=user) as tx:
+        return not tx.value(queries.users.try_share_intake)

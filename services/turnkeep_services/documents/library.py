@@ -24,16 +24,10 @@ from turnkeep_services.core import paging
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
-from turnkeep_services.documents import formats, sections
+from turnkeep_services.documents import formats, pace, sections
 from turnkeep_services.documents.formats import Content
 from turnkeep_services.intake import accept
 from turnkeep_services.lookup import channels
-
-# With one extract process on the two-core machine of docs/benchmarks.md.
-_CHARS_A_SECOND = 5000
-_OVERHEAD_SECONDS = 1
-# A guess, since models differ: about one call of ten seconds for each 6,000 characters.
-_CHARS_A_SECOND_WITH_AN_LLM = 500
 
 
 def _content(runtime: Runtime, new: NewDocument, raw: bytes) -> Content:
@@ -41,10 +35,10 @@ def _content(runtime: Runtime, new: NewDocument, raw: bytes) -> Content:
 
 
 def estimate_upload(runtime: Runtime, new: NewDocument, raw: bytes) -> Estimate:
-    content, limit = _content(runtime, new, raw), runtime.settings.document_seconds
+    content = _content(runtime, new, raw)
     characters = sum(map(len, content.pages))
-    pace = _CHARS_A_SECOND_WITH_AN_LLM if runtime.settings.llm_url else _CHARS_A_SECOND
-    seconds = round(_OVERHEAD_SECONDS + characters / pace, 1) if characters else 0
+    seconds = pace.estimate_seconds(runtime.settings, characters)
+    limit = pace.find_time_limit(runtime.settings, characters)
     count = sum(len(sections.split(page)) for page in content.pages)
     return Estimate(
         media_type=content.media_type,

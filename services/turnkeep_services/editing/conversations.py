@@ -17,9 +17,8 @@ def set_conversation(
 ) -> Conversation:
     if conversation == DEFAULT_CONVERSATION and not wanted.memory:
         raise InvalidInput.at("id", "memory can only be switched off for a named conversation")
-    with changing(runtime, ids.user_id(name), origin, register=name) as change:
+    with changing(runtime, ids.user_id(name), origin, register=name, close_intake=True) as change:
         tx, key = change.tx, ids.conversation_id(change.user, conversation)
-        tx.run(queries.users.close_intake)
         if not tx.run(queries.conversations.set_memory, id=key, name=conversation, memory=wanted.memory):
             raise Conflict(f"Memory {MEMORY_IS_LOCKED}.")
         change.trail.add("conversation.edited", conversation=key, memory=wanted.memory)

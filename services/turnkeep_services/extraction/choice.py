@@ -21,7 +21,7 @@ def choose_extractor(
 
 
 def turns_per_batch(runtime: Runtime) -> int:
-    """With an LLM, about one window: that keeps a task inside its time limit, and spreads the calls over workers."""
-    if runtime.llm:
+    """Few while anyone chats, so that their turn is next soon. Few with an LLM too, for the task's time limit."""
+    if runtime.llm or runtime.queues.is_anyone_chatting():
         return min(runtime.settings.batch_turns, WINDOW_TURNS)
     return runtime.settings.batch_turns

@@ -35,14 +35,15 @@ log = logging.getLogger(__name__)
 
 class FoundEntity(BaseModel):
     name: str
-    type: BaseType
+    type: BaseType = "thing"
 
 
 class FoundFact(BaseModel):
+    # A value that does not fit the schema gives way to its default. Without a quote or a text, the rules read the turn.
     turn: str
-    quote: str
-    text: str
-    english: str
+    quote: str = ""
+    text: str = ""
+    english: str = ""
     subject: str | None = None
     entities: list[FoundEntity] = []
     attribute: str | None = None

@@ -33,7 +33,7 @@ class Erasure:
 
     def run(self) -> None:
         change, tx, chosen = self._change, self._tx, self._chosen
-        change.close_intake()
+        change.mark_purged()
         chosen.conversations.update(tx.column(queries.conversations.documents_in, ids=list(chosen.channels)))
         containers = [*chosen.conversations, *chosen.channels]
         self._turns.update(tx.column(queries.conversations.turns_in, ids=containers))

@@ -32,7 +32,7 @@ def carry_out(
 ) -> dict[str, int]:
     """`choose` runs under the user's lock, so what it selects still matches when it goes. Returns the counts."""
     blanked: list[UUID] = []
-    with changing(runtime, user, origin, register, dry_run) as change:
+    with changing(runtime, user, origin, register, dry_run, close_intake=permanent) as change:
         chosen = choose(change.tx)
         if permanent:
             (erasure := Erasure(change, chosen)).run()

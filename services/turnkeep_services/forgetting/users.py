@@ -16,8 +16,8 @@ def erase_user(runtime: Runtime, user: str, confirm: str, origin: Origin) -> Rec
     """The graph follows through the outbox. Turns published before now are refused if they still arrive."""
     if confirm != user:
         raise InvalidInput.at("confirm", "must repeat the user's name")
-    with changing(runtime, ids.user_id(user), origin, register=user) as change:
-        change.close_intake()
+    with changing(runtime, ids.user_id(user), origin, register=user, close_intake=True) as change:
+        change.mark_purged()
         counts: JsonObject = {
             **change.tx.row(queries.erasure.delete_user_memory),
             **change.tx.row(queries.erasure.delete_user_containers),

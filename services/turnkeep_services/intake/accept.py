@@ -25,6 +25,8 @@ from turnkeep_services.intake import identity
 from turnkeep_services.lookup import entity_views
 from turnkeep_services.memory import working_memory
 
+_MOST_TURNS_OF_A_CHAT = 8
+
 log = logging.getLogger(__name__)
 
 
@@ -123,6 +125,8 @@ def announce_turns(runtime: Runtime, name: str, arrivals: Sequence[Arrival], res
     new = {a.name: a.turn for a, result in zip(arrivals, results, strict=True) if result is Result.ACCEPTED}
     if new:
         working_memory.note_turns(runtime, user := ids.user_id(name), new)
+        if len(arrivals) <= _MOST_TURNS_OF_A_CHAT:
+            runtime.queues.note_chatting()
         runtime.queues.wake("extract", user)
         log.info("turns accepted", extra={"fields": {"user": user, "turns": list(new)}})
 

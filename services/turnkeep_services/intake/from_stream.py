@@ -8,7 +8,7 @@ from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.stream import FIELD, Entry
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput, Unavailable
-from turnkeep_services.core import dead_letters, redaction
+from turnkeep_services.core import dead_letters, redaction, users
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.intake import accept, identity, parsing
@@ -16,12 +16,27 @@ from turnkeep_services.intake import accept, identity, parsing
 STREAM = Origin("stream", "producer")
 # Large, so that one producer's import is soon out of the way of the turns behind it.
 _BATCH = 1000
+_MOST_HELD = 20_000
+
+Pairs = list[tuple[Entry, accept.Arrival]]
 
 
-def consume(runtime: Runtime, block_seconds: float = 0) -> int:
+class Held:
+    """Entries whose user is being erased or imported. They stay in the stream, and other users' entries pass them."""
+
+    def __init__(self) -> None:
+        self.by_user: dict[str, Pairs] = {}
+        self.last_read = "0"
+
+
+def consume(runtime: Runtime, block_seconds: float = 0, held: Held | None = None) -> int:
     """Take one batch and return its size. Entries leave the stream only after they are committed."""
-    entries = runtime.stream.read(_BATCH, block_seconds)
-    by_user: defaultdict[str, list[tuple[Entry, accept.Arrival]]] = defaultdict(list)
+    held = held or Held()
+    # Taken out first, so that after a failure everything unfinished is read again, in its order.
+    by_user, after = defaultdict(list, held.by_user), held.last_read if held.by_user else "0"
+    held.by_user = {}
+    entries = runtime.stream.read(_BATCH, block_seconds, after)
+    finished = []
     for entry in entries:
         try:
             user, arrival = read_entry(entry)
@@ -29,10 +44,17 @@ def consume(runtime: Runtime, block_seconds: float = 0) -> int:
         except InvalidInput as error:
             with runtime.db.transaction() as tx:
                 _refuse(runtime, tx, entry, str(error))
+            finished.append(entry)
+    closed = {}
     for user, pairs in by_user.items():
-        _accept(runtime, user, pairs)
-    if entries:
-        runtime.stream.finish(entries)
+        if len(pairs) < _MOST_HELD and users.is_closed(runtime, ids.user_id(user)):
+            closed[user] = pairs
+        else:
+            _accept(runtime, user, pairs)
+            finished += [entry for entry, _ in pairs]
+    if finished:
+        runtime.stream.finish(finished)
+    held.by_user, held.last_read = closed, entries[-1].id if entries else after
     return len(entries)
 
 
@@ -45,7 +67,7 @@ def read_entry(entry: Entry) -> tuple[str, accept.Arrival]:
     return turn.user, accept.Arrival(identity.name_turn(turn, entry.id), turn, entry.published_at)
 
 
-def _accept(runtime: Runtime, user: str, pairs: list[tuple[Entry, accept.Arrival]]) -> None:
+def _accept(runtime: Runtime, user: str, pairs: Pairs) -> None:
     try:
         with runtime.db.transaction() as tx:
             digests = [identity.digest_bytes(redaction.redact_entry(runtime.settings, entry.raw)) for entry, _ in pairs]

@@ -20,10 +20,9 @@ _REVISIONS_KEPT = 50
 
 def clean_up(runtime: Runtime, user: UUID, dry_run: bool) -> dict[str, int]:
     counts = Counter(trash_erased=_empty_trash(runtime, user, dry_run))
-    with changing(runtime, user, WORKER, dry_run=dry_run) as change:
+    # A conversation is created in the same transaction as its first turn, so none is emptied too early.
+    with changing(runtime, user, WORKER, dry_run=dry_run, close_intake=True) as change:
         tx = change.tx
-        # A conversation is created in the same transaction as its first turn, so none is emptied too early.
-        tx.run(queries.users.close_intake)
         idle = tx.column(
             queries.cleanup.archive_conversations, before=tx.now - timedelta(days=runtime.settings.idle_days)
         )

@@ -115,13 +115,10 @@ def find_due_jobs(runtime: Runtime) -> list[str]:
 
 @contextmanager
 def _alone(runtime: Runtime, name: str) -> Iterator[None]:
-    with runtime.db.autocommit(name=name) as tx:
+    with runtime.db.transaction(name=name) as tx:
         if not tx.value(queries.jobs.try_lock):
             raise Conflict(f"The job {name} is running already.")
-        try:
-            yield
-        finally:
-            tx.run(queries.jobs.unlock)
+        yield
 
 
 def _attempt(name: str, work: Callable[[], Counts]) -> tuple[Counts, str | None]:

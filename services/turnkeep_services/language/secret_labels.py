@@ -56,11 +56,11 @@ _DIGITS = re.compile(r"[#*]?\d(?:[ -]?\d){2,11}[#*]?(?!\w|[.,:/]\d| (?:digits|ti
 _WORDS = re.compile(r"[^\W\d_]{2,30}(?:[ -][^\W\d_]{1,30}){0,23}")
 _END_OF_WORDS = re.compile(r" (?:and|but|so|if|for|because|now|by|btw|on|at|in|since|with|please)\b", re.IGNORECASE)
 _END_OF_CLAUSE = re.compile(r"[.,;!)”\"]|\s{0,2}(?:[\n(–—-]|$)")
-_DESCRIBING = re.compile(r"[a-z-]+(?:ed|ing|ly|[ai]ble|ous|less|ful)")
+_DESCRIBING = re.compile(r"\A[a-z-]+(?:ed|ing|ly|[ai]ble|ous|less|ful)")
 _STATED = re.compile(r" (?:is|was)\b|:\s")
 # A mask, a placeholder, code that fetches the secret, an address, a date or a measure.
 _NO_VALUE = re.compile(
-    r"[<\[{(█•]|[*x.]{3,}$|\$[{(A-Z_]{2}|[A-Za-z_.]{2,60}[(\[]|[a-z_]{2,30}(?:\.[A-Za-z_]{2,30}){1,4}$|\w{2,10}://|[~.]?/"
+    r"[<\[{(█•]|(?<![*x.])[*x.]{3,}$|\$[{(A-Z_]{2}|[A-Za-z_.]{2,60}[(\[]|[a-z_]{2,30}(?:\.[A-Za-z_]{2,30}){1,4}$|\w{2,10}://|[~.]?/"
     r"|[\w.+-]{1,64}@[\w-]{1,60}\.[a-z.]{2,20}$|\d{4}-\d\d-\d\d|\d{1,4}(?:-[a-z]{3,12}|st|nd|rd|th|[ap]m)$"
 )
 _ODD = re.compile(r"[\d@#$%^&*+=_~]|[!?.]\w|-\w{1,30}-")

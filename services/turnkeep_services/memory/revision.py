@@ -16,8 +16,7 @@ from turnkeep_services.memory.contradiction import derive
 from turnkeep_services.memory.contradiction.rules import searchable_terms
 from turnkeep_services.memory.judging import pairing
 from turnkeep_services.memory.rereading import planning
-from turnkeep_services.memory.resolution import resolve
-from turnkeep_services.memory.resolution.keys import blocking_keys
+from turnkeep_services.memory.resolution import neighbourhood, resolve
 
 
 class Revision:
@@ -49,11 +48,7 @@ class Revision:
 
     def index(self, assignments: Mapping[UUID, Reference]) -> None:
         """Give these assignments their blocking keys, and judge them."""
-        name = self._change.user_name
-        keys = [
-            {"key": key, "assignment_id": at} for at, ref in assignments.items() for key in blocking_keys(ref, name)
-        ]
-        self._tx.write(queries.entities.add_keys, keys)
+        neighbourhood.add_keys(self._change, assignments)
         self.reconsider(assignments)
 
     def restamp(self, turns: Iterable[UUID]) -> None:
@@ -162,7 +157,7 @@ class Revision:
             self.touch(set(self._claims))
         if self._turns:
             self._change.project("turn", self._tx.column(queries.turns.set_version, ids=list(self._turns)))
-        derived = derive.derive_facts(self._change, self._slots, self._facts, self._reworded)
+        derived = derive.derive_facts(self._change, self._slots, self._claims, self._facts, self._reworded)
         if derived.new_facts:
             self._tx.run(queries.facts.share_privacy, ids=derived.new_facts)
         affected_claims = revival.revive_entities(self._change, derived.restored, derived.said)

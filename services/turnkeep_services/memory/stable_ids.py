@@ -29,11 +29,15 @@ def inherit_ids(
         if anchor in group_of and chosen.setdefault(group_of[anchor], holder) != holder:
             absorbed[holder] = chosen[group_of[anchor]]
     orphans = [holder for holder, anchor in anchors.items() if anchor not in group_of]
+    groups_of_holder: dict[UUID | None, list[int]] = {had: [] for had in previous.values()}
+    for member, had in previous.items():
+        if member in group_of:
+            groups_of_holder[had].append(group_of[member])
     gone = []
     for holder in orphans:
-        heirs = [group_of[member] for member, had in previous.items() if had == holder and member in group_of]
+        heirs = groups_of_holder.get(holder, [])
         # An id in use outranks a dormant one, so that erasing its founder does not change it.
-        free = [index for index in sorted(heirs) if index not in chosen or chosen[index] not in previous.values()]
+        free = [index for index in sorted(heirs) if index not in chosen or chosen[index] not in groups_of_holder]
         if not free:
             gone.append(holder)
             continue

@@ -17,13 +17,28 @@ BATCH = 100
 _CALL_SECONDS = 10
 # The job does ten users a task, within the task's time limit.
 _JOB_SECONDS = 45
+_BATCH_WHILE_ANYONE_CHATS = 16
+_MOST_LISTED = 20_000
+_MOST_USERS_LISTED = 16
+
+_listed: dict[UUID, list[UUID]] = {}
+"""By user, what this process last found to be missing, and has not yet taken."""
 
 
 def find_missing(
-    runtime: Runtime, user: UUID, turns: list[UUID] | None = None, limit: int | None = BATCH
+    runtime: Runtime, user: UUID, among: list[UUID] | None = None, limit: int = BATCH
 ) -> list[UnembeddedTextRow]:
-    with runtime.db.autocommit(user=user) as tx:
-        return tx.rows(queries.embeddings.missing, model=runtime.settings.vector_space, ids=turns, limit=limit)
+    """Find some of the items without a vector: among these, or else among all of the user's."""
+    with runtime.db.autocommit(user=user, model=runtime.settings.vector_space) as tx:
+        if among is None:
+            among = tx.column(queries.embeddings.missing_ids, limit=limit)
+        return tx.rows(queries.embeddings.missing, ids=among, limit=limit)
+
+
+def _list_missing(runtime: Runtime, user: UUID) -> list[UUID]:
+    """List many batches' worth at once, since each search goes through all of the user's items."""
+    with runtime.db.autocommit(user=user, model=runtime.settings.vector_space) as tx:
+        return tx.column(queries.embeddings.missing_ids, limit=_MOST_LISTED)
 
 
 def embed_missing(runtime: Runtime, user: UUID, rows: list[UnembeddedTextRow]) -> int:
@@ -67,10 +82,11 @@ def _behind(runtime: Runtime, user: UUID | None) -> dict[UUID, int]:
 def _advance(runtime: Runtime, user: UUID, deadline: float) -> int:
     """Each batch is committed, so an interrupted run goes on where it stopped. Old vectors go last."""
     done = 0
-    while rows := find_missing(runtime, user):
-        if time.monotonic() > deadline:
-            return done
-        done += embed_missing(runtime, user, rows)
+    while missing := _list_missing(runtime, user):
+        for start in range(0, len(missing), BATCH):
+            if time.monotonic() > deadline:
+                return done
+            done += embed_missing(runtime, user, find_missing(runtime, user, missing[start : start + BATCH]))
     if done:
         with runtime.db.autocommit(user=user) as tx:
             tx.run(queries.embeddings.drop_other_models, model=runtime.settings.vector_space)
@@ -101,10 +117,15 @@ def after_import(runtime: Runtime, user: UUID) -> int:
         owner = tx.first(queries.users.get)
     if not owner or not owner["needs_vectors"]:
         return 0
-    if rows := find_missing(runtime, user):
-        embed_missing(runtime, user, rows)
-        runtime.queues.wake("extract", user)
-    else:
+    missing = _listed.pop(user, None) or _list_missing(runtime, user)
+    if not missing:
         with runtime.db.autocommit(user=user) as tx:
             tx.run(queries.embeddings.mark_caught_up, version=owner["version"])
-    return len(rows)
+        return 0
+    size = _BATCH_WHILE_ANYONE_CHATS if runtime.queues.is_anyone_chatting() else BATCH
+    batch, rest = missing[:size], missing[size:]
+    embed_missing(runtime, user, find_missing(runtime, user, batch))
+    if rest and len(_listed) < _MOST_USERS_LISTED:
+        _listed[user] = rest
+    runtime.queues.wake("extract", user)
+    return len(batch)

@@ -16,7 +16,7 @@ from turnkeep_services.pipeline.projection import project
 
 def back_up(settings: Settings, file: Path, report: installs.Report) -> None:
     url = Runtime(settings).required("postgres_url")
-    dumps.dump(local_postgres.installed(settings, report) / "bin", url, file)
+    dumps.dump(local_postgres.installed(settings, report) / "bin", url, file, settings.postgres_schema)
 
 
 def restore(settings: Settings, file: Path, report: installs.Report) -> None:
@@ -26,7 +26,8 @@ def restore(settings: Settings, file: Path, report: installs.Report) -> None:
     if stack.supervisor.process(NAME):
         raise Conflict("This home is running. Restore into a new TURNKEEP_HOME.")
     programs = local_postgres.installed(settings, report) / "bin"
-    stack.up(stores_only=True, before_migrating=partial(dumps.restore, programs, file=file))
+    load = partial(dumps.restore, programs, file=file, schema=settings.postgres_schema)
+    stack.up(stores_only=True, before_migrating=load)
     runtime = Runtime(stack.settings())
     try:
         with runtime.db.autocommit() as tx:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from turnkeep_infra import redis_store
-from turnkeep_schemas.errors import TurnkeepError
+from turnkeep_infra import redis_store, troubles
+from turnkeep_infra.models.llm import LlmError
+from turnkeep_schemas.errors import TurnkeepError, Unavailable
 from turnkeep_schemas.operations import Check, EmbedderInfo, Health, Job
 from turnkeep_schemas.turns import Backlog
 from turnkeep_services.core.runtime import Runtime
@@ -18,7 +19,9 @@ _MEANWHILE = {
     "redis": "The stream is closed, and accepted turns wait.",
     "neo4j": "Recall does without the graph, whose changes wait.",
     "embedder": "Recall uses keywords only, and accepted turns wait.",
+    "llm": "Turns are read by the local models, and again once it is back. `turnkeep doctor` tells more.",
 }
+_CROWDED = "Requests have had to wait for a connection to Postgres. Look for slow queries, or add API processes."
 
 
 def check_health(runtime: Runtime, with_embedder: bool = True) -> Health:
@@ -31,10 +34,20 @@ def check_health(runtime: Runtime, with_embedder: bool = True) -> Health:
         runtime.refresh_settings()
         return found
 
+    def neo4j() -> None:
+        runtime.graph.read("read.ping", 3)
+        _raise_trouble(runtime, "neo4j")
+
+    def llm() -> None:
+        assert runtime.llm
+        runtime.llm.check_reachable()
+        _raise_trouble(runtime, "llm")
+
     questions: dict[str, Callable[[], object]] = {
         "postgres": postgres,
         "redis": redis,
-        "neo4j": lambda: runtime.graph.read("read.ping", 3),
+        "neo4j": neo4j,
+        **({"llm": llm} if runtime.settings.llm_url else {}),
         **({"embedder": lambda: runtime.dimension} if with_embedder else {}),
     }
     asked: dict[str, Future[Any]] = {name: runtime.probes.submit(ask) for name, ask in questions.items()}
@@ -42,10 +55,17 @@ def check_health(runtime: Runtime, with_embedder: bool = True) -> Health:
     checks = [_answered(name, answer) for name, answer in asked.items()]
     answers = {check.name: asked[check.name].result() for check in checks if check.ok}
     scheduled, backlog = answers.get("postgres", ([], None))
+    is_crowded = runtime.db.is_crowded or runtime.recall_db.is_crowded
+    checks.append(Check(name="connections", ok=not is_crowded, detail=_CROWDED if is_crowded else None))
     if backlog:
         checks += _moving(backlog, scheduled, runtime.settings.backlog_alert_seconds)
     embedder = EmbedderInfo(name=runtime.settings.embedder, dimension=answers.get("embedder"))
     return Health(ok=all(check.ok for check in checks), checks=checks, backlog=backlog, embedder=embedder)
+
+
+def _raise_trouble(runtime: Runtime, part: troubles.Part) -> None:
+    if problem := troubles.read_trouble(runtime.redis, part):
+        raise Unavailable(problem)
 
 
 def _answered(name: str, answer: Future[Any]) -> Check:
@@ -54,7 +74,7 @@ def _answered(name: str, answer: Future[Any]) -> Check:
     except TimeoutError:
         answer.cancel()
         problem = f"No answer in {_SECONDS} s"
-    except TurnkeepError as error:
+    except (TurnkeepError, LlmError) as error:
         problem = str(error).rstrip(".")
     else:
         return Check(name=name, ok=True)

@@ -7,6 +7,7 @@ from turnkeep_infra.postgres.queries.documents import IncomingVersionRow
 from turnkeep_services.core.audit import WORKER
 from turnkeep_services.core.change import Change, changing
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.documents import pace
 from turnkeep_services.forgetting.erasure import Erasure
 from turnkeep_services.forgetting.selection import Selection
 
@@ -19,14 +20,14 @@ def finish_versions(runtime: Runtime, user: UUID) -> None:
             if not row["started_at"] and row["untouched"] < len(row["incoming"]):
                 tx.run(queries.documents.mark_started, key=row["conversation_id"])
     if any(not row["unfinished"] or _problem(runtime, row) for row in waiting):
-        with changing(runtime, user, WORKER) as change:
+        with changing(runtime, user, WORKER, close_intake=True) as change:
             for row in change.tx.rows(queries.documents.incoming_versions):
                 if (problem := _problem(runtime, row)) or not row["unfinished"]:
                     _finish(change, row, problem)
 
 
 def _problem(runtime: Runtime, row: IncomingVersionRow) -> str | None:
-    limit = runtime.settings.document_seconds
+    limit = pace.find_time_limit(runtime.settings, row["characters"])
     if row["error"]:
         return f"A section could not be processed: {row['error']}."
     if row["unfinished"] and row["started_at"] and (runtime.clock() - row["started_at"]).total_seconds() > limit:

@@ -11,7 +11,7 @@ from turnkeep_infra.logs import describe
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Parameters, Transaction
 from turnkeep_infra.postgres.queries.work import DueTurnRow
-from turnkeep_schemas.errors import SetupError, Unavailable
+from turnkeep_schemas.errors import Interrupted, SetupError, Unavailable
 from turnkeep_services.core import dead_letters
 from turnkeep_services.core.runtime import Runtime
 
@@ -114,14 +114,22 @@ def run_leased(runtime: Runtime, lease: Lease, work: Callable[[Lease], None]) ->
     try:
         work(lease)
         log.info("turns passed a stage", extra=lease.logged)
-    except (Unavailable, SetupError):
-        # An outage is not the turns' fault, and costs them no attempt.
-        with suppress(Unavailable), runtime.db.autocommit() as tx:
-            tx.run(queries.work.release, **lease.parameters, attempt=lease.attempt - 1, error=None, seconds=0)
-        raise
     except Exception as error:
+        if _is_outage(runtime, lease, error):
+            # It is not the turns' fault, and costs them no attempt.
+            with suppress(Unavailable), runtime.db.autocommit() as tx:
+                tx.run(queries.work.release, **lease.parameters, attempt=lease.attempt - 1, error=None, seconds=0)
+            raise
         if len(lease.tickets) == 1:
             _fail(runtime, lease, error)
             return
         for turn in lease.tickets:
             run_leased(runtime, lease.only(turn), work)
+
+
+def _is_outage(runtime: Runtime, lease: Lease, error: Exception) -> bool:
+    """Tell a store that went away from one that is well, and broke off only this work."""
+    if isinstance(error, Interrupted):
+        with runtime.db.autocommit() as tx:
+            return bool(tx.value(queries.work.has_restarted, turns=list(lease.tickets)))
+    return isinstance(error, Unavailable | SetupError)

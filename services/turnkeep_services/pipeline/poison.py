@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from turnkeep_infra.logs import describe
 from turnkeep_infra.postgres.statements import Column
-from turnkeep_schemas.errors import SetupError, Unavailable
+from turnkeep_schemas.errors import Interrupted, SetupError, Unavailable
 from turnkeep_services.core import dead_letters
 from turnkeep_services.core.runtime import Runtime
 
@@ -24,9 +24,10 @@ def work_past_poison(
     while True:
         try:
             return work(batch)
-        except (Unavailable, SetupError):
-            raise
         except Exception as error:
+            # After an interruption, the next try shows whether the store is away.
+            if isinstance(error, Unavailable | SetupError) and not isinstance(error, Interrupted):
+                raise
             log.exception("a batch failed", extra={"fields": {"stage": stage, "size": batch}})
             if batch > 1:
                 batch = max(1, batch // 8)

@@ -24,9 +24,10 @@ def sweep(runtime: Runtime, dry_run: bool = False) -> dict[str, int]:
     """Wake each stage that has work due, in case its message was lost. Returns the users woken, by stage."""
     with runtime.db.autocommit() as tx:
         stranded = tx.rows(queries.work.stranded)
-    for row in [] if dry_run else stranded:
-        runtime.queues.wake(row["stage"], row["user_id"])
     if not dry_run:
+        runtime.queues.forget_lost_messages()
+        for row in stranded:
+            runtime.queues.wake(row["stage"], row["user_id"])
         with suppress(Unavailable):
             in_redis.catch_up(runtime)
     return dict(Counter(row["stage"] for row in stranded))

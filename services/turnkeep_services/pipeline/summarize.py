@@ -8,8 +8,8 @@ from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.memory.summaries import rewrite
 from turnkeep_services.pipeline import judge, llm_review, poison
 
-_PAIRS = 60
-_BATCH = 200
+_PAIRS = 20
+_BATCH = 50
 _LLM_BATCH = 2
 
 

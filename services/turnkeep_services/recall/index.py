@@ -1,6 +1,7 @@
 """One user's turns and facts in memory, for exact vector search and BM25.
 
 Postgres stays the record: each recall first compares versions with it and loads only what changed.
+The index of a user with very many turns is partial: it holds only what recent questions have brought in.
 """
 
 import math
@@ -20,7 +21,7 @@ from turnkeep_infra.models.embedders import Vector
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.postgres.queries.recall import IndexedEntityRow, IndexedItemRow, UserStateRow
-from turnkeep_infra.postgres.statements import Query
+from turnkeep_schemas.settings import Settings
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_parsing, search_terms, wordlists
 from turnkeep_services.language.hidden_text import remove_hidden
@@ -31,17 +32,12 @@ from turnkeep_services.recall.naming import Names
 Scores = NDArray[np.floating[Any]]
 
 _K1, _B = 1.2, 0.6
-_ITEMS_SINCE: tuple[Query[IndexedItemRow], ...] = (
-    queries.recall.turns_since,
-    queries.recall.facts_since,
-    queries.recall.strategies_since,
-    queries.recall.insights_since,
-)
 _ASKED_WITH = wordlists.load("search")["attributes"]
 _FOOD_LIMIT = wordlists.pattern("questions", "food_limits")
 # About 2.5 KB an item.
 _MOST_ITEMS = 100_000
 _IDLE_SECONDS = 900
+_MOST_ITEMS_IF_PARTIAL = 5000
 
 
 class Item(NamedTuple):
@@ -63,6 +59,9 @@ class Index:
     def _clear(self, model: str) -> None:
         self.model = model
         self.version = 0
+        self.is_partial = False
+        self._turn_count = 0
+        self._surrounded: set[UUID] = set()
         self.items: list[Item] = []
         self.channels: list[str] = []
         self.walks: Walks = {}
@@ -86,23 +85,52 @@ class Index:
     def has_word(self, word: str) -> bool:
         return all(term in self._postings for term in search_terms.text_terms(word))
 
-    def refresh(self, tx: Transaction, user: UserStateRow, model: str, working: list[UUID]) -> None:
+    def refresh(self, tx: Transaction, user: UserStateRow, settings: Settings, working: list[UUID]) -> None:
         """Turns that are still in the pipeline come in too, without vectors: the latest few, and `working`."""
-        if model != self.model or not user["purged_version"] <= self.version <= user["version"]:
-            self._clear(model)
+        is_stale = settings.vector_space != self.model or not user["purged_version"] <= self.version <= user["version"]
+        if is_stale or self._is_outgrown(tx, user, settings.recall_held_turns):
+            self._clear(settings.vector_space)
+            self.is_partial = bool(tx.value(queries.users.has_more_turns, since=0, than=settings.recall_held_turns))
         if self.version != user["version"]:
-            for query in _ITEMS_SINCE:
-                for row in tx.rows(query, since=self.version, model=model):
-                    self._put(row)
-            for entity in tx.rows(queries.recall.entities_since, since=self.version):
-                self.entities[entity["id"]] = entity
-                self.walks = {}
-                vars(self).pop("names", None)
-            self.channels = tx.column(queries.recall.channels)
+            self._load_changes(tx)
             self.version = user["version"]
         if unseen := [turn for turn in (*user["waiting"], *working) if turn not in self.position]:
-            for row in tx.rows(queries.recall.waiting_turns, ids=unseen):
-                self._put(row, waiting=True)
+            for row in tx.rows(queries.recall.indexed_turns, ids=unseen, model=self.model):
+                self._put(row, waiting=not row["vectors"])
+
+    def _is_outgrown(self, tx: Transaction, user: UserStateRow, most_turns: int) -> bool:
+        room = _MOST_ITEMS_IF_PARTIAL - len(self.items) if self.is_partial else most_turns - self._turn_count
+        if room < 0:
+            return self.is_partial or self.version != user["version"]
+        return self.version != user["version"] and bool(
+            tx.value(queries.users.has_more_turns, since=self.version, than=room)
+        )
+
+    def _load_changes(self, tx: Transaction) -> None:
+        if self.version or not self.is_partial:
+            self._load_items(tx, **tx.row(queries.recall.changed_since, since=self.version))
+        for query in (queries.recall.strategies_since, queries.recall.insights_since):
+            for row in tx.rows(query, since=self.version, model=self.model):
+                self._put(row)
+        for entity in tx.rows(queries.recall.entities_since, since=self.version):
+            self.entities[entity["id"]] = entity
+            self.walks = {}
+            vars(self).pop("names", None)
+        self.channels = tx.column(queries.recall.channels)
+
+    def _load_items(self, tx: Transaction, turns: list[UUID], facts: list[UUID]) -> None:
+        for turn in tx.rows(queries.recall.indexed_turns, ids=turns, model=self.model) if turns else ():
+            self._turn_count += turn["id"] not in self.position
+            self._put(turn)
+        for fact in tx.rows(queries.recall.indexed_facts, ids=facts, model=self.model) if facts else ():
+            self._put(fact)
+
+    def bring_in(self, tx: Transaction, turns: list[UUID]) -> None:
+        """Add these turns to a partial index, with their neighbours and their facts."""
+        if new := set(turns) - self._surrounded:
+            near = tx.row(queries.candidates.surroundings, ids=list(new))
+            self._load_items(tx, [turn for turn in near["turns"] if turn not in self.position], near["facts"])
+            self._surrounded |= new
 
     def _put(self, row: IndexedItemRow, waiting: bool = False) -> None:
         vars(self).pop("columns", None)

@@ -21,7 +21,7 @@ class Plan:
 
 
 def make_plan(settings: Settings, request: RecallRequest) -> Plan:
-    chosen = {"rerank": False, **settings.recall_techniques, **request.techniques}
+    chosen = {"rerank": False, "hyde": False, **settings.recall_techniques, **request.techniques}
     if not chosen.get("keywords", True) and not chosen.get("vectors", True):
         raise InvalidInput.at("techniques", "`keywords` and `vectors` cannot both be off")
     if not settings.llm_url or not chosen.get("vectors", True):

@@ -9,7 +9,7 @@ from turnkeep_schemas.claims import Tense
 from turnkeep_schemas.recall import QuestionClass
 from turnkeep_services.language import date_parsing, date_wording, wordlists
 
-_SMALL_TALK = re.compile(rf"(?:\W*(?:{wordlists.pattern('questions', 'small_talk').pattern})\b)+\W*", re.IGNORECASE)
+_SMALL_TALK = re.compile(rf"\A(?:\W*(?:{wordlists.pattern('questions', 'small_talk').pattern})\b)+\W*", re.IGNORECASE)
 _PAST, _PRESENT = wordlists.pattern("questions", "past"), wordlists.pattern("questions", "present")
 _TEMPORAL, _EVENT = wordlists.pattern("questions", "temporal"), wordlists.pattern("questions", "event")
 _ORDERING = wordlists.pattern("questions", "ordering")

@@ -21,6 +21,7 @@ from turnkeep_services.language import search_terms
 from turnkeep_services.lookup import channels
 from turnkeep_services.memory import working_memory
 from turnkeep_services.recall import (
+    candidates,
     context,
     hops,
     hyde,
@@ -68,7 +69,7 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin, 
 
 
 class _Search:
-    """No connection or lock is held while a model or the graph is asked."""
+    """No connection or lock is held while a model or the graph is asked, and no connection while waiting for a lock."""
 
     def __init__(self, runtime: Runtime, user: UUID, request: RecallRequest) -> None:
         self._runtime, self._user, self._request = runtime, user, request
@@ -94,7 +95,7 @@ class _Search:
 
     def run(self) -> list[RecallItem]:
         runtime, request, chosen = self._runtime, self._request, self._plan
-        with runtime.recall_db.autocommit(**scope(self._user)) as tx, self._index.lock:
+        with self._index.lock, runtime.recall_db.autocommit(**scope(self._user)) as tx:
             remembers = self._load(tx)
             self._read(tx, remembers)
         if not remembers:
@@ -105,7 +106,7 @@ class _Search:
             with self._if_there("neo4j"):
                 start = self.named if self.asked.may_need_a_hop or request.hops else []
                 reached = hops.walk(runtime, start, request.channel, chosen.hops, self._walks)
-        with runtime.recall_db.autocommit(**scope(self._user)) as tx, self._index.lock:
+        with self._index.lock, runtime.recall_db.autocommit(**scope(self._user)) as tx:
             found = self._find(tx, probe, Cues(self.asked, self.named, reached, self._held.turns))
         if "scratch" in chosen.kinds and self._timeless:
             found += scratch.search(self._held.scratch, probe, runtime.settings.vector_space)
@@ -126,7 +127,7 @@ class _Search:
         with self._if_there("redis"):
             self._runtime.ephemeral.check()
             self._held = working_memory.load_held(self._runtime, owner, conversation)
-        self._index.refresh(tx, owner, self._runtime.settings.vector_space, self._held.turns)
+        self._index.refresh(tx, owner, self._runtime.settings, self._held.turns)
         if not owner["graph_behind"]:
             self._walks = self._index.walks
         return True
@@ -170,6 +171,8 @@ class _Search:
 
     def _find(self, tx: Transaction, probe: matching.Probe, cues: Cues) -> list[Found]:
         memory = self._index
+        if memory.is_partial:
+            memory.bring_in(tx, candidates.find_candidates(tx, self._request, probe, cues, memory.model))
         seen = view.make_view(tx, memory, self._request, self.asked.channel)
         self._named_in_view = [entity for entity in self.named if (memory.columns.about([entity]) & seen.scope).any()]
         match = matching.match(memory, seen.scope, probe, self._plan.fusion)

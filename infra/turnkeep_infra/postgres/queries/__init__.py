@@ -3,6 +3,7 @@
 from turnkeep_infra.postgres.queries import (
     analysis,
     audit,
+    candidates,
     claims,
     cleanup,
     concepts,
@@ -45,6 +46,7 @@ from turnkeep_infra.postgres.queries import (
 __all__ = [
     "analysis",
     "audit",
+    "candidates",
     "claims",
     "cleanup",
     "concepts",

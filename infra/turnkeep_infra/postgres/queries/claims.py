@@ -31,6 +31,14 @@ class TouchedSlotRow(TypedDict):
     fact_id: UUID | None
 
 
+class StretchRow(TypedDict):
+    fact_id: UUID | None
+    """None for the changed claims themselves."""
+    is_reached: bool
+    is_long: bool
+    claim_ids: list[UUID]
+
+
 class ClaimInSlotRow(TypedDict):
     slot: int
     member: bool
@@ -83,6 +91,8 @@ add_mentions = Command(_SQL["add_mentions"])
 mentioning = Query[MentioningClaimRow](_SQL["mentioning"])
 set_owners = Command(_SQL["set_owners"])
 slots_touched = Query[TouchedSlotRow](_SQL["slots_touched"])
+crowded_slots = Column[int](_SQL["crowded_slots"])
+stretch = Query[StretchRow](_SQL["stretch"])
 in_slots = Query[ClaimInSlotRow](_SQL["in_slots"])
 verdicts = Query[FactVerdictRow](_SQL["verdicts"])
 attach = Command(_SQL["attach"])

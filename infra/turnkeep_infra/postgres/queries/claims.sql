@@ -49,19 +49,74 @@ UNION
 SELECT c.channel_id, c.owner_id, c.attribute, c.topic, NULL
 FROM judgements j JOIN claims c ON c.id = j.earlier_id WHERE j.later_id = ANY(%(ids)s) AND j.verdict <> 'stands';
 
+-- name: crowded_slots
+SELECT s.slot
+FROM jsonb_to_recordset(%(slots)s) AS s(slot int, channel_id uuid, owner_id uuid, attribute text, topic text)
+WHERE EXISTS (SELECT FROM claims_in_slot(s.channel_id, s.owner_id, s.attribute, s.topic) OFFSET %(most)s);
+
+-- name: stretch
+-- The facts of one crowded slot that a change to these claims and facts can reach, and some beside them.
+-- Of a fact that was said many times, and is not itself changed, only the claims at its two ends are given.
+WITH members AS MATERIALIZED (
+    SELECT id, fact_id, terms FROM claims_in_slot(%(channel)s, %(owner)s, %(attribute)s, %(topic)s)
+), known AS MATERIALIZED (
+    SELECT id, valid_from, number, superseded_by, maybe_superseded_by, claim_id,
+        validity IN ('holds', 'disputed') AND NOT hidden AS stands
+    FROM facts WHERE id = ANY(ARRAY(SELECT DISTINCT fact_id FROM members))
+), changed AS MATERIALIZED (
+    SELECT c.id, c.id IN (SELECT id FROM members) AS is_member, c.ending_terms, t.at,
+        least(t.at, (c.body ->> 'occurred_at')::timestamptz) AS valid_from,
+        ARRAY(SELECT left(jsonb_array_elements_text(c.body -> 'slot' -> 'value'), 100)) AS value
+    FROM claims c JOIN turns t ON t.id = c.turn_id WHERE c.id = ANY(%(claims)s)
+), timeline AS MATERIALIZED (
+    SELECT id, bool_or(id IS NULL) OVER near AS is_near, bool_or(id IS NULL) OVER beside AS is_beside
+    FROM (
+        SELECT id, valid_from, number FROM known
+        UNION SELECT NULL, unnest(ARRAY[at, valid_from]), NULL FROM changed WHERE is_member
+        UNION SELECT NULL, valid_from, NULL FROM facts WHERE id = ANY(%(facts)s)
+    ) facts_and_changes
+    WINDOW near AS (ORDER BY valid_from, number ROWS BETWEEN 16 PRECEDING AND 16 FOLLOWING),
+        beside AS (ORDER BY valid_from, number ROWS BETWEEN 24 PRECEDING AND 24 FOLLOWING)
+), standing AS MATERIALIZED (
+    SELECT k.id, k.claim_id, k.valid_from, k.number, m.terms FROM known k JOIN members m ON m.id = k.claim_id WHERE stands
+), reached AS MATERIALIZED (
+    SELECT id FROM timeline WHERE is_near AND id IS NOT NULL
+    UNION SELECT id FROM known WHERE ARRAY[id, superseded_by, maybe_superseded_by] && %(facts)s::uuid[]
+    UNION SELECT id FROM standing WHERE terms && ARRAY(SELECT unnest(ending_terms) FROM changed)
+    UNION SELECT same.id FROM (SELECT DISTINCT value FROM changed WHERE is_member) said, LATERAL (
+        SELECT id FROM standing WHERE terms @> said.value ORDER BY valid_from, number LIMIT 8
+    ) same
+    UNION (
+        SELECT s.id FROM standing s JOIN claims c ON c.id = s.claim_id
+        WHERE c.body -> 'state' IS DISTINCT FROM 'false' ORDER BY s.valid_from DESC, s.number DESC LIMIT 32
+    )
+), loaded AS (
+    SELECT id FROM reached
+    UNION SELECT id FROM timeline WHERE is_beside
+    UNION SELECT superseded_by FROM known WHERE id IN (SELECT id FROM reached)
+)
+SELECT f.id AS fact_id, f.id IN (SELECT id FROM reached) AS is_reached, size.is_long,
+    CASE WHEN size.is_long THEN f.claim_ids[:3] || f.claim_ids[cardinality(f.claim_ids) - 2:] || ARRAY(
+        SELECT claim_id FROM fact_verdicts WHERE claim_id = ANY(f.claim_ids)
+        UNION SELECT earlier_id FROM judgements WHERE earlier_id = ANY(f.claim_ids) AND verdict <> 'stands'
+    ) ELSE ARRAY(SELECT id FROM claims WHERE fact_id = f.id) END AS claim_ids
+FROM facts f, LATERAL (SELECT cardinality(f.claim_ids) > 12 AND f.id <> ALL(%(facts)s) AS is_long) size
+WHERE f.id = ANY(ARRAY(SELECT id FROM loaded INTERSECT SELECT id FROM known))
+UNION ALL
+SELECT NULL, true, false, ARRAY(SELECT id FROM changed WHERE is_member);
+
 -- name: in_slots
--- The claims of each slot (every topic, where it is null), and the owner's claims elsewhere that may end them.
+-- The claims of each slot, or just those listed for it, and the owner's claims elsewhere that may end them.
 WITH members AS MATERIALIZED (
     SELECT s.slot, c.id, c.channel_id, c.owner_id, c.terms
-    FROM jsonb_to_recordset(%(slots)s) AS s(slot int, channel_id uuid, owner_id uuid, attribute text, topic text),
+    FROM jsonb_to_recordset(%(slots)s)
+        AS s(slot int, channel_id uuid, owner_id uuid, attribute text, topic text, listed uuid[]),
     LATERAL (
-        SELECT * FROM claims
-        WHERE owner_id = s.owner_id AND attribute = s.attribute AND topic = s.topic
+        SELECT * FROM claims_in_slot(s.channel_id, s.owner_id, s.attribute, s.topic) WHERE s.listed IS NULL
         UNION ALL
-        SELECT * FROM claims
-        WHERE owner_id = s.owner_id AND attribute = s.attribute AND s.topic IS NULL
+        SELECT * FROM (SELECT * FROM claims WHERE id = ANY(s.listed) OFFSET 0) listed
+        WHERE (channel_id, owner_id, attribute, topic) = (s.channel_id, s.owner_id, s.attribute, coalesce(s.topic, topic))
     ) c
-    WHERE c.channel_id = s.channel_id
 ), enders AS MATERIALIZED (
     SELECT id, owner_id, channel_id, ending_terms FROM claims
     WHERE ending_terms IS NOT NULL AND owner_id = ANY(ARRAY(SELECT DISTINCT owner_id FROM members))
@@ -69,8 +124,9 @@ WITH members AS MATERIALIZED (
     SELECT slot, id, bool_or(member) AS member FROM (
         SELECT slot, id, true AS member FROM members
         UNION ALL
-        SELECT m.slot, e.id, false FROM members m
-        JOIN enders e ON e.owner_id = m.owner_id AND e.channel_id = m.channel_id AND e.ending_terms && m.terms
+        SELECT m.slot, e.id, false
+        FROM (SELECT DISTINCT slot, owner_id, channel_id, unnest(terms) AS term FROM members) m
+        JOIN (SELECT id, owner_id, channel_id, unnest(ending_terms) AS term FROM enders) e USING (owner_id, channel_id, term)
     ) both_kinds GROUP BY slot, id
 )
 SELECT

@@ -23,6 +23,7 @@ class IncomingVersionRow(TypedDict):
     started_at: datetime | None
     unfinished: int
     untouched: int
+    characters: int
     error: str | None
 
 

@@ -36,7 +36,8 @@ WHERE conversation_id = %(key)s;
 UPDATE documents SET name = %(name)s, updated_at = %(now)s WHERE conversation_id = %(key)s;
 
 -- name: incoming_versions
-SELECT d.conversation_id, d.id, d.incoming, d.started_at, w.*
+SELECT d.conversation_id, d.id, d.incoming, d.started_at, w.*,
+    (SELECT coalesce(sum(octet_length(content)), 0) FROM turns WHERE id = ANY(d.incoming)) AS characters
 FROM documents d, LATERAL (
     SELECT count(*) AS unfinished, count(*) FILTER (WHERE stage = 'accepted' AND attempted_at IS NULL) AS untouched,
         min(error) FILTER (WHERE stage = 'failed') AS error

@@ -35,6 +35,7 @@ class NewEmbeddingRow(TypedDict):
 _SQL = load_sql(__file__)
 
 missing = Query[UnembeddedTextRow](_SQL["missing"])
+missing_ids = Column[UUID](_SQL["missing_ids"])
 count_missing = Query[MissingVectorCountRow](_SQL["count_missing"])
 unchanged_texts = Column[UUID](_SQL["unchanged_texts"])
 set_insights = Command(_SQL["set_insights"])

@@ -1,6 +1,9 @@
 -- name: missing
 SELECT kind, id, turn_id, speaker, text FROM without_vector(%(model)s)
-WHERE user_id = %(user)s AND (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s)) LIMIT %(limit)s;
+WHERE id = ANY(%(ids)s) LIMIT %(limit)s;
+
+-- name: missing_ids
+SELECT id FROM without_vector(%(model)s) WHERE user_id = %(user)s LIMIT %(limit)s;
 
 -- name: count_missing
 SELECT u.id AS user_id, n.count

@@ -15,6 +15,12 @@ class AssignmentRow(TypedDict):
     entity_id: UUID | None
 
 
+class WordingRow(TypedDict):
+    id: UUID
+    reference: JsonObject
+    chosen_name: str | None
+
+
 class EntityVerdictRow(TypedDict):
     kept_id: UUID
     other_id: UUID
@@ -85,6 +91,8 @@ _SQL = load_sql(__file__)
 
 add_assignments = Column[UUID](_SQL["add_assignments"])
 add_keys = Command(_SQL["add_keys"])
+drop_outdated_keys = Command(_SQL["drop_outdated_keys"])
+every_wording = Query[WordingRow](_SQL["every_wording"])
 neighbours = Column[UUID](_SQL["neighbours"])
 unmentioned = Column[UUID](_SQL["unmentioned"])
 delete_assignments = Column[UUID | None](_SQL["delete_assignments"])

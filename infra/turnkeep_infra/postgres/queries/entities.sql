@@ -8,11 +8,26 @@ INSERT INTO assignment_keys
 SELECT %(user)s, key, assignment_id FROM jsonb_populate_recordset(NULL::assignment_keys, %(rows)s)
 ON CONFLICT DO NOTHING;
 
+-- name: drop_outdated_keys
+-- Gives a row if there were any: the keys that an earlier version made.
+WITH outdated AS (UPDATE users SET needs_name_keys = false WHERE id = %(user)s AND needs_name_keys RETURNING id),
+    dropped AS (DELETE FROM assignment_keys WHERE user_id = (SELECT id FROM outdated))
+SELECT FROM outdated;
+
+-- name: every_wording
+SELECT a.id, a.reference, (SELECT min(chosen_name) FROM entities WHERE anchor_id = a.id) AS chosen_name
+FROM assignments a WHERE a.user_id = %(user)s;
+
 -- name: neighbours
--- Assignments that could bear on these: by a shared key, a shared entity or a verdict.
-SELECT assignment_id FROM assignment_keys
-WHERE user_id = %(user)s
-  AND key = ANY(ARRAY(SELECT DISTINCT key FROM assignment_keys WHERE assignment_id = ANY(%(ids)s)))
+-- Assignments that could bear on these: by keys that meet, a shared entity or a verdict.
+SELECT met.assignment_id
+FROM (
+    SELECT DISTINCT translate(key, '<>', '><') AS key FROM assignment_keys
+    WHERE assignment_id = ANY(%(ids)s) AND (%(with_seekers)s OR left(key, 1) <> '>')
+) partner, LATERAL (
+    SELECT assignment_id FROM assignment_keys WHERE user_id = %(user)s AND key = partner.key
+    ORDER BY assignment_id LIMIT %(most)s
+) met
 UNION
 SELECT id FROM assignments
 WHERE entity_id = ANY(ARRAY(SELECT DISTINCT entity_id FROM assignments WHERE id = ANY(%(ids)s)))
@@ -94,6 +109,8 @@ WITH standing AS (SELECT * FROM jsonb_populate_recordset(NULL::merge_suggestions
 withdrawn AS (
     DELETE FROM merge_suggestions
     WHERE (first_id = ANY(%(entities)s) OR second_id = ANY(%(entities)s)) AND id NOT IN (SELECT id FROM standing)
+      -- The doubt is the second one's, so it stays if that was not looked at, unless the first is merged away.
+      AND (second_id = ANY(%(entities)s) OR (SELECT merged_into FROM entities WHERE id = first_id) IS NOT NULL)
 )
 INSERT INTO merge_suggestions (id, user_id, first_id, second_id, reason)
 SELECT id, %(user)s, first_id, second_id, reason FROM standing ON CONFLICT DO NOTHING;

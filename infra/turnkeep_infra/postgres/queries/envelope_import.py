@@ -46,7 +46,6 @@ class DerivedStateRow(TypedDict):
 
 _SQL = load_sql(__file__)
 
-extend_idle_timeout = Command(_SQL["extend_idle_timeout"])
 owners = Query[IdOwnerRow](_SQL["owners"])
 turns = Query[PresentTurnRow](_SQL["turns"])
 documents = Query[PresentDocumentRow](_SQL["documents"])

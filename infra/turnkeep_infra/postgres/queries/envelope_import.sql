@@ -1,7 +1,3 @@
--- name: extend_idle_timeout
--- Deriving a whole memory keeps the transaction waiting for longer than a frozen worker may.
-SET LOCAL idle_in_transaction_session_timeout = '10min';
-
 -- name: owners
 SELECT id, user_id FROM facts WHERE id = ANY(%(ids)s)
 UNION ALL SELECT id, user_id FROM entities WHERE id = ANY(%(ids)s)

@@ -111,14 +111,17 @@ SELECT coalesce(merged_into, id) FROM facts WHERE id = %(id)s AND user_id = %(us
 
 -- name: share_privacy
 -- What was marked private stays so when it is said again: in another channel, or beside its twin in the trash.
-WITH twins AS (
-    SELECT mine.fact_id AS mine, theirs.fact_id AS theirs
-    FROM claims mine JOIN claims theirs USING (owner_id, attribute, topic)
-    WHERE mine.fact_id = ANY(%(ids)s) AND theirs.fact_id <> mine.fact_id
-      AND theirs.body -> 'slot' -> 'value' = mine.body -> 'slot' -> 'value'
+WITH private AS MATERIALIZED (
+    SELECT DISTINCT ON (f.id) f.id, c.owner_id, c.attribute, c.topic, c.body -> 'slot' -> 'value' AS value
+    FROM facts f JOIN claims c ON c.fact_id = f.id WHERE f.user_id = %(user)s AND f.privacy = 'private'
+), new AS MATERIALIZED (
+    SELECT fact_id AS id, owner_id, attribute, topic, body -> 'slot' -> 'value' AS value
+    FROM claims WHERE fact_id = ANY(%(ids)s)
 )
 UPDATE facts SET privacy = 'private', version = %(version)s
 WHERE privacy IS NULL AND id IN (
-    SELECT mine FROM twins WHERE (SELECT privacy FROM facts WHERE id = theirs) = 'private'
-    UNION SELECT theirs FROM twins WHERE (SELECT privacy FROM facts WHERE id = mine) = 'private'
+    SELECT new.id FROM new JOIN private USING (owner_id, attribute, topic, value)
+    UNION
+    SELECT c.fact_id FROM private p JOIN claims c USING (owner_id, attribute, topic)
+    WHERE p.id = ANY(%(ids)s) AND c.body -> 'slot' -> 'value' = p.value
 );

@@ -19,7 +19,6 @@ class JobRunRow(TypedDict):
 _SQL = load_sql(__file__)
 
 try_lock = Column[bool](_SQL["try_lock"])
-unlock = Command(_SQL["unlock"])
 start = Command(_SQL["start"])
 add_users = Command(_SQL["add_users"])
 users_left = Column[int](_SQL["users_left"])

@@ -1,9 +1,7 @@
 -- name: try_lock
--- Held by the session, so that it ends with a process that dies.
-SELECT pg_try_advisory_lock(hashtextextended(%(name)s, 2));
-
--- name: unlock
-SELECT pg_advisory_unlock(hashtextextended(%(name)s, 2));
+-- Held by a transaction, so that it ends with a process that dies, also behind a pooler. It idles while the job runs.
+SELECT pg_try_advisory_xact_lock(hashtextextended(%(name)s, 2)),
+    set_config('idle_in_transaction_session_timeout', '10min', true);
 
 -- name: start
 INSERT INTO jobs (name, started_at) VALUES (%(name)s, %(now)s)

@@ -10,6 +10,11 @@ from turnkeep_schemas.claims import Precision, Tense
 from turnkeep_schemas.facts import Status, Validity
 
 
+class ItemIdsRow(TypedDict):
+    turns: list[UUID]
+    facts: list[UUID]
+
+
 class IndexedTurnRow(TypedDict):
     id: UUID
     text: str
@@ -155,12 +160,12 @@ IndexedItemRow = IndexedTurnRow | IndexedFactRow | IndexedPatternRow
 
 _SQL = load_sql(__file__)
 
-turns_since = Query[IndexedTurnRow](_SQL["turns_since"])
+changed_since = Query[ItemIdsRow](_SQL["changed_since"])
+indexed_turns = Query[IndexedTurnRow](_SQL["indexed_turns"])
 user_state = Query[UserStateRow](_SQL["user_state"])
 facts = Query[RecalledFactRow](_SQL["facts"])
-waiting_turns = Query[IndexedTurnRow](_SQL["waiting_turns"])
 channels = Column[str](_SQL["channels"])
-facts_since = Query[IndexedFactRow](_SQL["facts_since"])
+indexed_facts = Query[IndexedFactRow](_SQL["indexed_facts"])
 entities_since = Query[IndexedEntityRow](_SQL["entities_since"])
 turns = Query[RecalledTurnRow](_SQL["turns"])
 believed_at = Query[PastBeliefRow](_SQL["believed_at"])

@@ -1,12 +1,17 @@
 -- Queries that take `ids` get them from one user's index, and go by the primary key alone.
 
--- name: turns_since
+-- name: changed_since
+SELECT
+    ARRAY(SELECT id FROM turns WHERE user_id = %(user)s AND version > %(since)s) AS turns,
+    ARRAY(SELECT id FROM facts WHERE user_id = %(user)s AND version > %(since)s) AS facts;
+
+-- name: indexed_turns
 SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
     t.role = 'assistant' AS by_assistant,
     t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
     CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind,
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = t.id AND model = %(model)s ORDER BY chunk) AS vectors
-FROM turns t WHERE t.user_id = %(user)s AND t.version > %(since)s AND t.content <> '' ORDER BY t.number;
+FROM turns t WHERE t.id = ANY(%(ids)s) AND t.content <> '' ORDER BY t.number;
 
 -- name: user_state
 -- With the latest turns that are still in the pipeline, or failed in it.
@@ -35,18 +40,10 @@ SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense,
     ) AS links
 FROM fact_details d WHERE id = ANY(%(ids)s) AND status <> 'trashed';
 
--- name: waiting_turns
-SELECT t.id, t.content AS text, t.speaker, t.channel_id, t.conversation_id, t.at, t.position, t.number,
-    t.role = 'assistant' AS by_assistant,
-    t.accepted_at AS learned_at, t.trashed_at IS NOT NULL OR t.role IN ('system', 'developer') AS hidden,
-    CASE WHEN EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) THEN 'document' ELSE 'turn' END AS kind,
-    '{}'::bytea[] AS vectors
-FROM turns t WHERE t.id = ANY(%(ids)s) AND t.content <> '' ORDER BY t.number;
-
 -- name: channels
 SELECT name FROM channels WHERE user_id = %(user)s;
 
--- name: facts_since
+-- name: indexed_facts
 SELECT 'fact' AS kind, f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.channel_id, f.subject_id, f.entity_ids,
     f.occurred_at AS at, f.learned_at, f.valid_from, f.ended_at, f.validity,
     f.superseded_by, f.maybe_superseded_by,
@@ -57,7 +54,7 @@ SELECT 'fact' AS kind, f.id, c.body ->> 'text' AS text, c.attribute, c.topic, f.
     ARRAY(SELECT turn_id FROM claims WHERE id = ANY(f.claim_ids)) AS turns,
     ARRAY(SELECT vector_send(vector) FROM embeddings WHERE item_id = c.id AND model = %(model)s) AS vectors
 FROM facts f LEFT JOIN claims c ON c.id = f.claim_id
-WHERE f.user_id = %(user)s AND f.version > %(since)s ORDER BY f.number;
+WHERE f.id = ANY(%(ids)s) ORDER BY f.number;
 
 -- name: entities_since
 SELECT id, name, aliases, roles, type, base_type, is_user, merged_into IS NOT NULL OR trashed_at IS NOT NULL AS hidden

@@ -9,6 +9,17 @@ SELECT pg_advisory_xact_lock_shared(hashtextextended(%(user)s::text, 1));
 -- name: close_intake
 SELECT pg_advisory_xact_lock(hashtextextended(%(user)s::text, 1));
 
+-- name: try_share_intake
+SELECT pg_try_advisory_xact_lock_shared(hashtextextended(%(user)s::text, 1));
+
+-- name: extend_idle_timeout
+-- Importing or erasing a large memory keeps the transaction waiting for longer than a frozen worker may.
+SET LOCAL idle_in_transaction_session_timeout = '10min';
+
+-- name: has_more_turns
+-- Whether more than this many turns have changed since a version.
+SELECT EXISTS (SELECT FROM turns WHERE user_id = %(user)s AND version > %(since)s OFFSET %(than)s);
+
 -- name: get
 SELECT * FROM users WHERE id = %(user)s;
 

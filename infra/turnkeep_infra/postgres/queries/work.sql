@@ -31,6 +31,10 @@ UPDATE turn_work
 SET attempts = %(attempt)s, error = %(error)s, next_attempt_at = now() + make_interval(secs => %(seconds)s)
 WHERE turn_id = ANY(%(turns)s) AND ticket = ANY(%(tickets)s) AND stage = %(stage)s;
 
+-- name: has_restarted
+-- Whether Postgres has started anew since these turns were taken.
+SELECT bool_or(attempted_at < pg_postmaster_start_time()) IS TRUE FROM turn_work WHERE turn_id = ANY(%(turns)s);
+
 -- name: give_up
 UPDATE turn_work SET stage = 'failed', error = %(error)s, extraction = NULL
 WHERE turn_id = ANY(%(turns)s) AND ticket = ANY(%(tickets)s) AND stage = %(stage)s

@@ -13,9 +13,10 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Claim, Reference
 from turnkeep_services.core.change import Change
 from turnkeep_services.memory import stable_ids
-from turnkeep_services.memory.contradiction import passing, saving, timeline, verdict_loading
+from turnkeep_services.memory.contradiction import passing, saving, stretches, timeline, verdict_loading
+from turnkeep_services.memory.contradiction.runs import Run, Verdict
 from turnkeep_services.memory.contradiction.said import Said
-from turnkeep_services.memory.contradiction.timeline import Run, Verdict
+from turnkeep_services.memory.contradiction.stretches import Stretch, WholeSlot
 from turnkeep_services.memory.resolution.resolve import assignment_id
 
 SlotKey = tuple[UUID, UUID, str, str]
@@ -32,6 +33,15 @@ class _Loaded:
 
 
 @dataclass(frozen=True)
+class _Played:
+    runs: dict[int, list[Run]]
+    """For each slot, by its place among those that were played."""
+    members: dict[UUID, _Loaded]
+    fact_of: dict[UUID, UUID | None]
+    verdicts: defaultdict[UUID, list[Verdict]]
+
+
+@dataclass(frozen=True)
 class Derived:
     new_facts: list[UUID]
     shifted: list[UUID]
@@ -42,29 +52,31 @@ class Derived:
     """Facts in sight that have a new claim."""
 
 
-def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworded: set[UUID]) -> Derived:
-    """`bereft` are facts that may have lost claims."""
+def derive_facts(
+    change: Change, slots: set[SlotKey], touched: set[UUID], bereft: set[UUID], reworded: set[UUID]
+) -> Derived:
+    """`touched` are the claims that changed, and `bereft` the facts that may have lost claims."""
     if not slots:
         return Derived([], [], set(), set())
     declared = change.vocabulary.attributes
     keys = list({(c, owner, name, None if declared.get(name) else topic) for c, owner, name, topic in slots})
-    by_slot = _load(change, keys)
-    everything = [item for items in by_slot.values() for item in items]
-    members = {item.said.id: item for item in everything if item.said.member}
-    fact_of = {item.said.id: item.row["fact_id"] for item in everything}
-    verdicts = verdict_loading.load_verdicts(change.tx, fact_of)
-    judgements = verdict_loading.load_judgements(change.tx, list(members), fact_of)
+    parts = stretches.choose_stretches(change.tx, keys, touched, bereft)
+    played = _play(change, keys, parts)
+    if too_short := [i for i, part in parts.items() if not part.has_kept_its_edges(played.runs[i], played.fact_of)]:
+        parts = {index: part for index, part in parts.items() if index not in too_short}
+        played = _play(change, keys, parts)
 
-    runs = []
-    for index, items in by_slot.items():
-        live = [item.said for item in items if not item.row["trashed"]]
-        judged = [v for said in live for v in verdicts[said.id] if v.judge != passing.TIME]
-        against = [judgement for said in live for judgement in judgements[said.id]]
-        runs += timeline.replay_slot(live, judged, declared.get(keys[index][2]), against)
+    fact_of, verdicts = played.fact_of, played.verdicts
+    bystanders = {fact for part in parts.values() for fact in part.bystanders}
+    long_facts = {fact for part in parts.values() for fact in part.long_facts}
+    members = {key: item for key, item in played.members.items() if fact_of[key] not in bystanders}
+    runs = [run for own in played.runs.values() for run in own if run.lead.id in members]
     runs.sort(key=lambda run: (run.lead.sequence[1], run.lead.order))
 
     previous = {claim: fact_of[claim] for claim in members}
     known = change.tx.rows(queries.facts.to_derive, ids=[*bereft, *previous.values()], claims=list(members))
+    # One that was merged into a long fact may have its founding claim in the part that was not played.
+    known = [row for row in known if row["merged_into"] not in long_facts or row["anchor_id"] in members]
     facts = {row["id"]: row for row in sorted(known, key=lambda row: _rank_for_id(row, verdicts))}
     heirs = stable_ids.inherit_ids(
         [[said.id for said in run.claims] for run in runs],
@@ -80,6 +92,9 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
 
     rows = [_fact_row(fact, run, members, fact_of, facts.get(fact), False) for fact, run in derived.items()]
     rows += [_fact_row(fact, run, members, fact_of, facts.get(fact), True) for fact, run in hidden.items()]
+    for row in rows:
+        if row["id"] in long_facts:
+            stretches.add_unplayed_claims(row, facts[row["id"]])
     sources = {claim: item.said.turn for claim, item in members.items()}
     fresh = {claim for claim, had in previous.items() if had is None}
     grounds = {fact: run.grounds for fact, run in derived.items()}
@@ -87,7 +102,7 @@ def derive_facts(change: Change, slots: set[SlotKey], bereft: set[UUID], reworde
     saving.retire_facts(change, heirs.absorbed, [fact for fact in heirs.gone if fact not in hidden], facts)
     attached = {claim: heirs.absorbed.get(held, held) for claim in members if (held := fact_of[claim])}
     change.tx.write(queries.claims.attach, [{"id": c, "fact_id": f} for c, f in attached.items() if previous[c] != f])
-    _save_disputes(change, derived, facts)
+    _save_disputes(change, derived, facts, fact_of)
     return Derived(
         new_facts=[fact for fact in derived if fact not in facts],
         shifted=_find_shifted(derived, facts, previous),
@@ -111,9 +126,24 @@ def _rank_for_id(fact: FactRow, verdicts: dict[UUID, list[Verdict]]) -> tuple[bo
     return fact["merged_into"] is not None, not fact["pinned"], not is_judged, fact["number"]
 
 
-def _load(change: Change, keys: list[tuple[UUID, UUID, str, str | None]]) -> dict[int, list[_Loaded]]:
-    fields = ("slot", "channel_id", "owner_id", "attribute", "topic")
-    slots = [dict(zip(fields, (index, *key), strict=True)) for index, key in enumerate(keys)]
+def _play(change: Change, keys: list[WholeSlot], parts: dict[int, Stretch]) -> _Played:
+    by_slot = _load(change, keys, parts)
+    everything = [item for items in by_slot.values() for item in items]
+    members = {item.said.id: item for item in everything if item.said.member}
+    fact_of = {item.said.id: item.row["fact_id"] for item in everything}
+    verdicts = verdict_loading.load_verdicts(change.tx, fact_of)
+    judgements = verdict_loading.load_judgements(change.tx, list(members), fact_of)
+    runs = {}
+    for index, (_, _, attribute, _) in enumerate(keys):
+        live = [item.said for item in by_slot[index] if not item.row["trashed"]]
+        judged = [v for said in live for v in verdicts[said.id] if v.judge != passing.TIME]
+        against = [judgement for said in live for judgement in judgements[said.id]]
+        runs[index] = timeline.replay_slot(live, judged, change.vocabulary.attributes.get(attribute), against)
+    return _Played(runs, members, fact_of, verdicts)
+
+
+def _load(change: Change, keys: list[WholeSlot], parts: dict[int, Stretch]) -> defaultdict[int, list[_Loaded]]:
+    slots = stretches.describe_slots(keys, parts)
     assignments: dict[Reference, str] = {}
 
     def entity(row: ClaimInSlotRow, reference: Reference | None) -> UUID | None:
@@ -183,12 +213,13 @@ def _fact_row(
     return row
 
 
-def _save_disputes(change: Change, derived: dict[UUID, Run], known: dict[UUID, FactRow]) -> None:
-    fact_of = {run: fact for fact, run in derived.items()}
+def _save_disputes(
+    change: Change, derived: dict[UUID, Run], known: dict[UUID, FactRow], fact_of: dict[UUID, UUID | None]
+) -> None:
+    pairs = [(fact_of[old.lead.id], fact, run.reason) for fact, run in derived.items() for old in run.disputes]
     rows = [
-        {"id": ids.derive("dispute", fact_of[old], fact), "old_id": fact_of[old], "new_id": fact, "reason": run.reason}
-        for fact, run in derived.items()
-        for old in run.disputes
+        {"id": ids.derive("dispute", old, new), "old_id": old, "new_id": new, "reason": reason}
+        for old, new, reason in pairs
     ]
     if rows or any(row["validity"] == "disputed" for row in known.values()):
         change.project(

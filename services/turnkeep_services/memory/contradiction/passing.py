@@ -5,7 +5,7 @@ The timeline knows no clock. So a passing fact holds, with `ended_at` set, until
 
 from collections.abc import Sequence
 
-from turnkeep_services.memory.contradiction.timeline import Run, Verdict
+from turnkeep_services.memory.contradiction.runs import Run, Verdict
 
 TIME = "time"
 """The judge of those verdicts. They are applied here, and kept out of the timeline."""

@@ -3,96 +3,18 @@
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Literal
+from datetime import timedelta
 from uuid import UUID
 
 from turnkeep_schemas.facts import Validity
 from turnkeep_services.language import date_wording
 from turnkeep_services.memory.contradiction import rules
+from turnkeep_services.memory.contradiction.runs import Judgement, Run, Verdict
 from turnkeep_services.memory.contradiction.said import Said
+from turnkeep_services.memory.contradiction.standing import Standing
 
 # "I moved last month" is news, and outranks what was said before it. "I moved in 2010" is history.
 STILL_NEWS = timedelta(days=183)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """A person's or an LLM's word on a claim, or on a pair of claims."""
-
-    verdict: Literal["ended", "retracted", "compatible"]
-    claim: UUID
-    other: UUID | None = None
-    ended_at: datetime | None = None
-    judge: str = "caller"
-
-
-@dataclass(frozen=True)
-class Judgement:
-    """The judge's word that a later claim, of any slot, outdates an earlier one or probably does."""
-
-    earlier: UUID
-    later: Said
-    is_sure: bool
-    reason: str
-    score: float | None = None
-    model: str | None = None
-    later_claims: frozenset[UUID] = frozenset()
-    """All that say the same as the later claim."""
-
-
-@dataclass(eq=False)
-class Run:
-    """Claims that say the same thing with nothing against it in between: one fact."""
-
-    claims: list[Said]
-    validity: Validity = "holds"
-    reason: str | None = None
-    ended_at: datetime | None = None
-    ended_by: UUID | None = None
-    """A claim."""
-    disputes: "list[Run]" = field(default_factory=list)
-    """Earlier runs that it clashes with."""
-    closed_by: str = "rules"
-    judgement: Judgement | None = None
-    """What ended it or, while it holds, what probably outdates it."""
-
-    @property
-    def lead(self) -> Said:
-        return self.claims[0]
-
-    @property
-    def valid_from(self) -> datetime:
-        return min(said.valid_from for said in self.claims)
-
-    @property
-    def passes_at(self) -> datetime | None:
-        """For a passing state, the latest end that its claims give. None if any of them lasts."""
-        ends = [said.claim.passes_at for said in self.claims if said.claim.passes_at]
-        return max(self.valid_from, *ends) if len(ends) == len(self.claims) else None
-
-    def has_passed_by(self, moment: datetime) -> bool:
-        return self.passes_at is not None and self.passes_at < moment
-
-    @property
-    def doubted_by(self) -> UUID | None:
-        """A later claim that probably outdates it."""
-        return self.judgement.later.id if self.judgement and self.validity == "holds" else None
-
-    @property
-    def grounds(self) -> dict[str, str | float | None]:
-        """For the audit trail: what decided its present state."""
-        if self.judgement:
-            return {"decided_by": "judge", "score": self.judgement.score, "model": self.judgement.model}
-        return {"decided_by": self.closed_by}
-
-    def close(
-        self, validity: Validity, reason: str, when: datetime | None, by: UUID | None, closed_by: str = "rules"
-    ) -> None:
-        self.closed_by = closed_by
-        self.validity, self.reason, self.ended_by, self.judgement = validity, reason, by, None
-        self.ended_at = max(when, self.valid_from) if when and validity == "ended" else None
 
 
 def replay_slot(
@@ -133,7 +55,9 @@ class _Replay:
         self._muted = muted
         self._declared = declared
         self._runs: list[Run] = []
-        self._standing: list[Run] = []
+        self._standing = Standing()
+        self._run_of: dict[UUID, Run] = {}
+        self._just_closed: list[Run] = []
         self._due: list[tuple[Judgement, Run]] = []
         self._positions: dict[Said, int] = {}
 
@@ -146,7 +70,7 @@ class _Replay:
             self._apply_judgements(before=said)
             self._apply_endings(said)
             if said.member:
-                run = self._place(said)
+                run = self._run_of[said.id] = self._place(said)
                 for judgement in against[said.id]:
                     insort(self._due, (judgement, run), key=lambda due: due[0].later.order)
                 self._apply_clashes(said, run)
@@ -154,7 +78,9 @@ class _Replay:
                     validity: Validity = "ended" if verdict.verdict == "ended" else "retracted"
                     reason = f"judged by {verdict.judge}"
                     run.close(validity, reason, verdict.ended_at or said.at, verdict.other, verdict.judge)
-            self._standing = [run for run in self._standing if run.validity == "holds"]
+                    self._just_closed.append(run)
+            while self._just_closed:
+                self._standing.discard(self._just_closed.pop())
         self._apply_judgements(before=None)
         for run in self._runs:
             run.disputes = [old for old in run.disputes if old in self._standing and run in self._standing]
@@ -166,13 +92,13 @@ class _Replay:
         return self._runs
 
     def _place(self, said: Said) -> Run:
-        for run in self._standing:
+        for run in self._standing.list_with_same_value(said):
             if run.validity == "holds" and rules.repeats(run.lead, said) and not run.has_passed_by(said.at):
                 run.claims.append(said)
                 run.judgement = None
                 return run
         self._runs.append(run := Run([said]))
-        self._standing.append(run)
+        self._standing.add(run)
         return run
 
     def _apply_judgements(self, before: Said | None) -> None:
@@ -183,7 +109,7 @@ class _Replay:
                 continue
             if judgement.is_sure:
                 run.close("ended", judgement.reason, judgement.later.valid_from, judgement.later.id)
-                self._standing.remove(run)
+                self._standing.discard(run)
             run.judgement = judgement
 
     def _is_overruled(self, judgement: Judgement, run: Run) -> bool:
@@ -194,11 +120,14 @@ class _Replay:
         same_as_later = {later.id, *judgement.later_claims}
         if any(frozenset((said.id, other)) in self._compatible for said in run.claims for other in same_as_later):
             return True
-        in_slot = next((other for other in self._standing if later.id in (said.id for said in other.claims)), None)
-        return in_slot is not None and (in_slot is run or run in in_slot.disputes or self._declared is False)
+        in_slot = self._run_of.get(later.id)
+        if in_slot is None or in_slot not in self._standing:
+            return False
+        return in_slot is run or run in in_slot.disputes or self._declared is False
 
     def _excused(self, old: Run, new: Sequence[Said]) -> bool:
-        return any(frozenset((a.id, b.id)) in self._compatible for a in old.claims for b in new)
+        pairs = (frozenset((a.id, b.id)) for a in old.claims for b in new)
+        return bool(self._compatible) and any(pair in self._compatible for pair in pairs)
 
     def _apply_endings(self, said: Said) -> None:
         for ending in said.claim.endings:
@@ -209,13 +138,14 @@ class _Replay:
                 # "I left Acme and joined Initech" does not end what the same breath began.
                 same_breath = run.lead.turn == said.turn and not ending.retracts
                 if matched and not same_breath and run.validity == "holds" and not self._excused(run, [said]):
+                    self._just_closed.append(run)
                     if ending.retracts:
                         run.close("retracted", "corrected", None, said.id)
                     else:
                         run.close("ended", "its end was stated", said.valid_from, said.id)
 
     def _rivals(self, said: Said, own: Run) -> list[Run]:
-        others = [run for run in self._standing if run is not own and run.validity == "holds"]
+        others = [run for run in self._standing.list_rivals(said) if run is not own and run.validity == "holds"]
         if exact := [run for run in others if rules.same_question(run.lead, said)]:
             return exact
         vaguer = [run for run in others if rules.vaguer_question(run.lead, said)]
@@ -233,7 +163,10 @@ class _Replay:
         repeated = len(own.claims) > 1
         if repeated and said.claim.cue in (None, "addition"):
             return
-        corrected = any(run.validity == "retracted" and run.ended_by == said.id for run in self._standing)
+        if not said.claim.state and said.claim.cue not in ("correction", "hedged_correction"):
+            # One event contradicts no other.
+            return
+        corrected = any(run.validity == "retracted" and run.ended_by == said.id for run in self._just_closed)
         rivals = [run for run in self._rivals(said, own) if not self._has_met_correction(run, said, own)]
         for run in sorted(rivals, key=lambda run: run.claims[-1].order, reverse=True):
             effect = rules.clash(run.claims[-1], said, self._declared)
@@ -254,3 +187,4 @@ class _Replay:
                     own.reason = reason
             else:
                 run.close(outcome, reason, said.valid_from, said.id)
+                self._just_closed.append(run)

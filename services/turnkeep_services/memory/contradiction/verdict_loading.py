@@ -9,8 +9,8 @@ from uuid import UUID
 from turnkeep_infra.postgres import queries
 from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas.claims import Claim
+from turnkeep_services.memory.contradiction.runs import Judgement, Verdict
 from turnkeep_services.memory.contradiction.said import Said
-from turnkeep_services.memory.contradiction.timeline import Judgement, Verdict
 
 
 def load_verdicts(tx: Transaction, fact_of: dict[UUID, UUID | None]) -> defaultdict[UUID, list[Verdict]]:

@@ -10,7 +10,7 @@ from turnkeep_schemas import ids
 from turnkeep_schemas.claims import Reference
 from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.language import names, roles
-from turnkeep_services.memory.resolution.keys import blocking_keys, find_voice, owner_key, strip_guesses
+from turnkeep_services.memory.resolution.keys import blocking_keys, find_partner, find_voice, owner_key, strip_guesses
 from turnkeep_services.memory.resolution.likeness import MIDDLE_NAME_LEFT_OUT, Likeness, Verdict, compare, is_pet_name
 
 # Types that one entity is called by turns: a firm and its shop, a project and its product.
@@ -130,7 +130,9 @@ class _Clustering:
         return Clusters([sorted(group, key=lambda node: node.rank) for group in groups.values()], self._suggestions())
 
     def _near(self, node: Node) -> list[Node]:
-        near = {other for key in node.keys for other in self._blocks[key] if other is not node}
+        """Those that share a key with it, and those that offer one that it seeks."""
+        keys = [key for key in node.keys if not key.startswith(">")]
+        near = {other for key in keys for other in self._blocks[find_partner(key)] if other is not node}
         return sorted(near, key=lambda other: other.rank)
 
     def _place_with_parted(self) -> None:

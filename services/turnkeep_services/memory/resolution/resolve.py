@@ -1,6 +1,5 @@
 """Loads the assignments near a change, clusters them again, and saves what moved."""
 
-from collections.abc import Iterable
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
@@ -14,6 +13,7 @@ from turnkeep_services.memory import stable_ids
 from turnkeep_services.memory.resolution.clustering import Clusters, Judgement, Node, cluster_references
 from turnkeep_services.memory.resolution.describe import describe
 from turnkeep_services.memory.resolution.keys import strip_guesses
+from turnkeep_services.memory.resolution.neighbourhood import find_neighbourhood
 
 
 def assignment_id(user: UUID, reference: Reference) -> UUID:
@@ -25,7 +25,7 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
     if not changed and not unmentioned:
         return []
     tx = change.tx
-    near = list(_neighbourhood(tx, {*changed, *unmentioned}) - set(unmentioned))
+    near = list(find_neighbourhood(change, {*changed, *unmentioned}) - set(unmentioned))
     if unmentioned:
         _hand_on_partings(tx, unmentioned, near)
     bereft = tx.column(queries.entities.delete_assignments, ids=unmentioned) if unmentioned else []
@@ -69,14 +69,6 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
     if suggestions or entities:
         tx.run(queries.entities.set_suggestions, entities=list(entities), rows=as_json(suggestions))
     return [row["id"] for row in moved if previous[row["id"]]]
-
-
-def _neighbourhood(tx: Transaction, start: Iterable[UUID]) -> set[UUID]:
-    found, frontier = set(start), set(start)
-    while frontier:
-        frontier = set(tx.column(queries.entities.neighbours, ids=list(frontier))) - found
-        found |= frontier
-    return found
 
 
 def _hand_on_partings(tx: Transaction, unmentioned: list[UUID], near: list[UUID]) -> None:

@@ -4,7 +4,8 @@ import logging
 from functools import cache, partial
 from uuid import UUID
 
-from turnkeep_infra.graph.store import Graph
+from turnkeep_infra import troubles
+from turnkeep_infra.graph.store import Graph, NeedsRestart
 from turnkeep_infra.postgres import queries
 from turnkeep_services.core.audit import Origin, Trail
 from turnkeep_services.core.change import scope
@@ -25,10 +26,15 @@ def _with_schema(graph: Graph) -> Graph:
 
 def project(runtime: Runtime, user: UUID) -> int:
     """Write one batch of the user's outbox. Returns the number of rows that it dealt with."""
-    graph = _with_schema(runtime.graph)
-    return poison.work_past_poison(
-        runtime, user, "project", _BATCH, partial(_write, runtime, graph, user), queries.graph.drop_first
-    )
+    try:
+        write = partial(_write, runtime, _with_schema(runtime.graph), user)
+        done = poison.work_past_poison(runtime, user, "project", _BATCH, write, queries.graph.drop_first)
+    except NeedsRestart as error:
+        troubles.note_trouble(runtime.redis, "neo4j", str(error))
+        raise
+    if done:
+        troubles.note_trouble(runtime.redis, "neo4j", None)
+    return done
 
 
 def _write(runtime: Runtime, graph: Graph, user: UUID, limit: int) -> int:

@@ -28,7 +28,7 @@ from turnkeep_services.transfer.chat_history.records import Record, as_object
 from turnkeep_services.transfer.chat_history.times import Spellings
 
 _BEGINNING_CHARS = 2**20
-_JSON = re.compile(r'\s*(?:{|\[\s*[][{"\d])')
+_JSON = re.compile(r'\A\s*(?:{|\[\s*[][{"\d])')
 _NOT_CHATS = "files that hold no chats"
 _UNKNOWN = "neither JSON nor a table with a `content` column. To remember a document, use `turnkeep documents add`"
 

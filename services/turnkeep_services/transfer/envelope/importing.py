@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries, tables
@@ -16,13 +17,14 @@ from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.forgetting.erasure import Erasure
 from turnkeep_services.forgetting.selection import Selection
 from turnkeep_services.memory.revision import Revision
-from turnkeep_services.transfer.envelope import hand_edits, merging, trimming
+from turnkeep_services.transfer.envelope import checking, hand_edits, merging, trimming
 from turnkeep_services.transfer.envelope.exporting import checksum
 from turnkeep_services.transfer.envelope.rows import Rows
 
 Scope = Mapping[str, Collection[UUID | str]]
 
 # What a file may change in a row that is here already.
+_FILLED_WITH_CLAIMS = ("claims", "mentions", "claim_lanes", "assignments", "assignment_keys")
 _TURN = (
     "conversation_id", "channel_id", "role", "speaker", "content", "at", "utc_offset", "seq", "metadata", "tools",
     "outcome", "fact_details", "blanked", "fingerprint", "trashed_at",
@@ -32,12 +34,15 @@ _SUMMARY = ("text", "cites", "author", "written_at", "pinned_until")
 _OF_A_SUMMARY = ("entity_id", "channel_id", "audience")
 
 
+def import_file(runtime: Runtime, name: str, file: Path, options: ImportOptions, origin: Origin) -> Imported:
+    return import_envelope(runtime, name, checking.parse_envelope(file.read_bytes()), options, origin)
+
+
 def import_envelope(
     runtime: Runtime, name: str, envelope: Envelope, options: ImportOptions, origin: Origin
 ) -> Imported:
-    with changing(runtime, ids.user_id(name), origin, register=name, dry_run=options.dry_run) as change:
-        change.tx.run(queries.envelope_import.extend_idle_timeout)
-        change.close_intake()
+    with changing(runtime, ids.user_id(name), origin, name, options.dry_run, close_intake=True) as change:
+        change.mark_purged()
         with tables.refusals("claims"):
             (work := _Import(change, envelope, options.mode == "replace")).run()
         counts = {"added": +work.added, "updated": +work.updated, "removed": +work.removed}
@@ -179,6 +184,7 @@ class _Import:
         self._upsert("facts", rows.facts(), _FACT)
         tx.run(queries.envelope_import.drop_vectors, ids=list(new))
         revision.put_claims(new)
+        tables.refresh_statistics(tx, _FILLED_WITH_CLAIMS, len(new))
         self.added["claims"] += len(new.keys() - stored.keys())
         self.updated["claims"] += len(new.keys() & stored.keys())
         tables.upsert(

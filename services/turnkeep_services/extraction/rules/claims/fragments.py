@@ -17,11 +17,11 @@ ClaimsOf = Callable[[Surroundings], list[Claim]]
 
 _SWITCHES = wordlists.words("slots", "switches")
 _MAY_ANNOUNCE = re.compile(r"(?i)\b(?:switched|changed|new)\b")
-_THANKS = re.compile(r"(?i)\W*(?:thanks|thank you|hi|hey|hello)\b")
+_THANKS = re.compile(r"(?i)\A\W*(?:thanks|thank you|hi|hey|hello)\b")
 _MOST_PIECES_IN_AN_ANSWER = 2
 _NOT_THIS_BUT = re.compile(r"(?i)not ([^,]{1,40}?)(?:,| but|, but) ([^,]+)")
 _BARE_DENIAL = re.compile(r"(?i)not (.{1,40})")
-_NOT_THIS = re.compile(r"(?i),?\s+(?:and )?not\s+(.+)$")
+_NOT_THIS = re.compile(r"(?i),?(?<!\s)\s+(?:and )?not\s+(.+)$")
 
 
 def _question(turn: Surroundings) -> tuple[str, UUID] | None:

@@ -21,7 +21,7 @@ from turnkeep_services.language import faithfulness, names, wordlists
 
 _IMPERSONAL_TOPICS = wordlists.words("topics", "impersonal")
 _PERSONAL_ATTRIBUTES = ("home", "employer", "school", "workplace")
-_BRACKETED = re.compile(r"\s*\((?:aka |a\.k\.a\. |also known as |or )?(\w[\w&. ]{0,30})\)")
+_BRACKETED = re.compile(r"(?<!\s)\s*\((?:aka |a\.k\.a\. |also known as |or )?(\w[\w&. ]{0,30})\)")
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ _YES_OR_NO = [
     (r"you(?:'re| are) (?P<rest>[\w' -]+?),? (?:right|correct|aren't you)", "I'm {rest}", ""),
 ]
 _PADDING = re.compile(
-    r"(?i)\s+(?:currently|usually|normally|still|exactly|again|now|these days|at the moment|right now)\b"
+    r"(?i)(?<!\s)\s+(?:currently|usually|normally|still|exactly|again|now|these days|at the moment|right now)\b"
 )
 _PREPOSITION = re.compile(r"(?i)(?:in|at|on|near|for|from|to|with|around|as) ")
 

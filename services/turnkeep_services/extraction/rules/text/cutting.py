@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(
 )
 _QUESTION = wordlists.pattern("discourse", "questions")
 _LINKER = re.compile(r"(?i)\W*(?:(?:and|but|so|then|plus|also|n) )*")
-_RELATIVE = re.compile(r"(?i)\W*(?:who|whose|which(?! one)|where(?= (?:i|we|he|she|they)\b))\b")
+_RELATIVE = re.compile(r"(?i)\A\W*(?:who|whose|which(?! one)|where(?= (?:i|we|he|she|they)\b))\b")
 _HELPERS = ("have", "has", "had", "was", "were")
 _OWN_SUBJECT = re.compile(r"(?i)(?:i|im|ive|we|my|our|he|hes|she|shes|they)\b")
 # Longer than this, a run of words without punctuation is cut at a space, to bound the parser's work.

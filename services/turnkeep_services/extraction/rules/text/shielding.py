@@ -14,10 +14,11 @@ CALENDAR = {*date_parsing.MONTHS, *date_parsing.WEEKDAYS, *(f"{day}s" for day in
 _SHORT_MONTH = wordlists.any_of({"Sept", *(month[:3].title() for month in date_parsing.MONTHS)})
 # In order of precedence: kind, pattern, stand-in.
 _LITERALS = [
-    ("email", r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+", "John"),
+    ("email", r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", "John"),
     (
         "url",
-        r"(?:https?://|www\.)[^\s<>\"]*[\w/]|\b[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|ai|app)\b(?:/[\w./-]*\w)?",
+        r"(?:https?://|www\.)[^\s<>\"]*[\w/]|"
+        r"(?<![\w.-])\w[\w-]*(?:\.[\w-]+)*\.(?:com|org|net|io|dev|ai|app)\b(?:/[\w./-]*\w)?",
         "Google",
     ),
     ("code", r"<[^\s<>]{1,60}>|`[^`]+`|(?<!\w)[@#]\w{2,}|(?<!\w)~?(?:/[\w.-]*\w){2,}", "Google"),
@@ -29,7 +30,7 @@ _LITERALS = [
     (
         "phone",
         r"(?<![\w$€£.,])(?=(?:[ ()+.-]{0,2}\d){7})(?!\d{4}-\d{4}\b(?<=[12]\d{3}-[12]\d{3}))(?:\+\d+|\(\d+\)|0\d+"
-        r"|\d+(?=[ .-]\d))(?:[ .-]?\(?\d+\)?)*\d",
+        r"|\d+(?=[ .-]\d))(?:[ .-]?\(?\d{1,12}\)?){0,12}\d",
         "12345",
     ),
     (
@@ -38,7 +39,7 @@ _LITERALS = [
         rf"|\b\d{{1,5}} (?:[a-z]+ ){{1,2}}(?:street|road|lane|avenue)\b",
         "London",
     ),
-    ("code", r"\b(?=[\w-]*\d)[A-Z]{1,6}-\d[\w-]*|\b[A-Z]+\d{2,}\w*|\bv?\d+(?:\.\d+){2,}\b", "12345"),
+    ("code", r"\b[A-Z]{1,6}-\d[\w-]*|\b[A-Z]+\d{2,}\w*|\bv?\d+(?:\.\d+){2,}\b", "12345"),
     ("code", r"\b[a-zA-Z]{4,}\d{2,}\w*", "12345"),
     ("range", r"\b\d+(?::\d\d){1,2}\b|\b\d+(?:\.\d+)?[-–]\d+(?:\.\d+)?\b(?!-)", "10"),
 ]

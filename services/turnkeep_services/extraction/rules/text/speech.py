@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from turnkeep_services.language import wordlists
 
 _FLAGS = re.DOTALL | re.MULTILINE | re.IGNORECASE
+_TAG = re.compile(r"<(/?)([a-z][\w-]{1,40})(?: [^<>\n]{0,200})?>", re.IGNORECASE)
+_MOST_MARKED_UP_CHARS = 20_000
 
 _NOT_SPEECH = {
     "recalled memory": re.compile(r"<(turnkeep[-_]memory)\b.*?(?:</\1>|\Z)", _FLAGS),
     "code": re.compile(r"(```|~~~).*?(?:\1|\Z)", _FLAGS),
-    "markup": re.compile(r"<([a-z][\w-]{1,40})(?: [^<>\n]{0,200})?>.{0,20000}?</\1>", _FLAGS),
+    "markup": _TAG,
     "a line of code": re.compile(
         r"^(?:(?: {4}|\t)(?![ \t]*[-*•\d])|[ \t]*(?://|# |\$ |>>> ))[^\n]*"
         r"|^[^\n]{0,200}(?:[{}]|\);|\w\([^\n()]{0,200}\):?|\w = [\"'\[][^\n]{0,200})[ \t]*$",
@@ -38,9 +40,33 @@ def spoken(content: str) -> tuple[str, list[tuple[str, str]]]:
     skipped = []
     text = content.replace("’", "'").replace("\r", "\n").replace("\u00a0", " ")
     for why, rule in _NOT_SPEECH.items():
-        skipped += [(content[slice(*found.span())].strip(), why) for found in rule.finditer(text) if found[0].strip()]
-        text = rule.sub(lambda found: "\n" * len(found[0]), text)
+        spans = _find_elements(text) if rule is _TAG else [found.span() for found in rule.finditer(text)]
+        skipped += [(content[start:end].strip(), why) for start, end in spans if text[start:end].strip()]
+        text = _blank_spans(text, spans)
     return text, skipped
+
+
+def _find_elements(text: str) -> list[tuple[int, int]]:
+    """From each opening tag to the next that closes it, in one pass. A tag that is never closed is left."""
+    opened: dict[str, int] = {}
+    spans: list[tuple[int, int]] = []
+    for tag in _TAG.finditer(text):
+        name = tag[2].lower()
+        if not tag[1]:
+            opened.setdefault(name, tag.start())
+        elif name in opened and tag.start() - (start := opened.pop(name)) <= _MOST_MARKED_UP_CHARS:
+            while spans and spans[-1][1] > start:
+                start = min(start, spans.pop()[0])
+            spans.append((start, tag.end()))
+    return spans
+
+
+def _blank_spans(text: str, spans: list[tuple[int, int]]) -> str:
+    parts, position = [], 0
+    for start, end in spans:
+        parts += [text[position:start], "\n" * (end - start)]
+        position = end
+    return "".join(parts) + text[position:]
 
 
 def mask_quotations(text: str) -> str:
