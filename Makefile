@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 comma := ,
 INSTALLED := $(VENV)/.installed$(if $(EXTRAS),-$(EXTRAS))
 
-.PHONY: install demo down test lint constraints record-release models
+.PHONY: install demo down test lint constraints record-release models generated
 
 install: $(INSTALLED)
 
@@ -43,6 +43,10 @@ models:
 	set -e; for model in $(MODELS); do \
 		$(BIN)/python -m training.train_$$model; $(BIN)/python -m training.evaluate_$$model; \
 	done
+
+# Writes the settings page, the turn's JSON Schema and the TypeScript types from the code. It needs Node.
+generated: install
+	$(BIN)/python -m tests.support.generated
 
 # Pins what is installed now. Run it after upgrading, once the tests pass.
 constraints:

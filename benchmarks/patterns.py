@@ -25,7 +25,7 @@ def _collect_patterns() -> set[re.Pattern[str]]:
         importlib.import_module(found.name)
         for package in _PACKAGES
         for found in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}.")
-        if not found.name.endswith(("pdf_pages", "unprivileged"))
+        if not found.name.endswith(("converting", "unprivileged"))
     ]
     values = [value for module in modules for name, value in vars(module).items() if name.lstrip("_").isupper()]
     for _ in range(3):

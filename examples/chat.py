@@ -34,7 +34,7 @@ def main(user: str) -> None:
     messages: list[dict[str, str]] = []
     with Client(best_effort=True) as client:
         for line in filter(None, map(str.strip, sys.stdin)):
-            memory = client.recall(user, line, kinds=["fact", "entity", "document"], max_tokens=500).context
+            memory = client.get_context(user, line, conversation=conversation, max_tokens=500).context
             messages.append({"role": "user", "content": line})
             messages.append({"role": "assistant", "content": write_answer(memory, messages)})
             print(messages[-1]["content"], flush=True)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from turnkeep.client.clients import AsyncClient, Client
     from turnkeep.client.producer import Producer
     from turnkeep_schemas.base import Page
+    from turnkeep_schemas.changes import FactChange, FactChanges
     from turnkeep_schemas.checkpoints import Checkpoint
     from turnkeep_schemas.context import Context
     from turnkeep_schemas.conversations import Channel, Conversation
@@ -128,6 +129,8 @@ __all__ = [
     "ExplainedEntity",
     "Explanation",
     "Fact",
+    "FactChange",
+    "FactChanges",
     "Feedback",
     "Forbidden",
     "Forgotten",
@@ -206,6 +209,7 @@ __all__ = [
 # These are loaded when an export is first used, since every command and worker imports this package.
 _LAZY_MODULES = (
     "turnkeep_schemas.base",
+    "turnkeep_schemas.changes",
     "turnkeep_schemas.checkpoints",
     "turnkeep_schemas.conversations",
     "turnkeep_schemas.documents",

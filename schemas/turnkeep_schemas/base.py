@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 GLOBAL_CHANNEL = "_global"
 ALL_CHANNELS = "*"
 MAX_NAME_CHARS = 256
+MAX_SENTENCE_CHARS = 8_000
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -54,7 +55,7 @@ Name = Annotated[
     str, Field(min_length=1, max_length=MAX_NAME_CHARS), BeforeValidator(as_name), AfterValidator(_not_blank)
 ]
 ChannelName = Annotated[Name, AfterValidator(_one_channel)]
-Sentence = Annotated[str, *text_of(8_000)]
+Sentence = Annotated[str, *text_of(MAX_SENTENCE_CHARS)]
 Time = Annotated[datetime, AfterValidator(_aware)]
 Share = Annotated[float, Field(ge=0, le=1)]
 

@@ -5,11 +5,12 @@ from uuid import UUID
 
 from pydantic import BeforeValidator, Field
 
-from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Request, Share, Time, storable
+from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Share, Time, storable
+from turnkeep_schemas.metadata import Sources
 from turnkeep_schemas.turns import MAX_CONTENT_CHARS
 
 
-class ContextRequest(Request):
+class ContextRequest(Sources):
     query: Annotated[str, Field(max_length=MAX_CONTENT_CHARS), BeforeValidator(storable)] | None = None
     """The message to be answered. Without one, the block is for the start of a conversation."""
     conversation: Name | None = None

@@ -21,9 +21,9 @@ class NewDocument(Request):
     """Its file name. Needed unless the upload is a form that gives one."""
     channel: ChannelName = GLOBAL_CHANNEL
     speaker: Name | None = None
-    """Who "I" is in it. Default: the user."""
+    """Who "I" is in it. Default: the `author` in its front matter, or else the user."""
     at: Time | None = None
-    """When it was written, against which its facts and dates count. Default: now."""
+    """When it was written, for its facts and dates. Default: the `date` in its front matter, or else now."""
     encoding: Name | None = None
     """For text in neither UTF-8, UTF-16 nor UTF-32."""
     unless_erased: bool = False

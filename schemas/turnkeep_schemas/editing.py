@@ -74,6 +74,8 @@ class Retirement(Request):
 
 
 class FactEdit(Request):
+    text: Sentence | None = None
+    """What it should have said. A new fact with this text supersedes it."""
     kind: Name | None = None
     domain: Name | None = None
     tags: list[Name] | None = Field(None, max_length=50)

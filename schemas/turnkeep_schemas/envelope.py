@@ -3,16 +3,17 @@
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_serializer, field_validator
+from pydantic import BeforeValidator, Field, field_serializer, field_validator
 
 from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Reply, Request, Share, Time, storable
 from turnkeep_schemas.claims import BaseType, Claim, Reference
 from turnkeep_schemas.documents import DocumentStatus
 from turnkeep_schemas.facts import JudgeVerdict, Privacy, Status, StoredDetails, Validity
 from turnkeep_schemas.feedback import Sentiment
+from turnkeep_schemas.metadata import Metadata
 from turnkeep_schemas.steering import Labels, NoteText
 from turnkeep_schemas.summaries import Audience
-from turnkeep_schemas.turns import DEFAULT_CONVERSATION, MAX_CONTENT_CHARS, Outcome, Role, ToolUse, storable_metadata
+from turnkeep_schemas.turns import DEFAULT_CONVERSATION, MAX_CONTENT_CHARS, Outcome, Role, ToolUse
 
 VERSION = 1
 
@@ -61,7 +62,7 @@ class TurnRecord(Request):
     content: Text
     at: Time | None = None
     seq: Annotated[int, Field(ge=-(2**53), le=2**53)] | None = None
-    metadata: Annotated[dict[str, Any], AfterValidator(storable_metadata)] = {}
+    metadata: Metadata = {}
     tools: list[ToolUse] = []
     outcome: Outcome | None = None
     fact_details: StoredDetails | None = None
@@ -74,6 +75,7 @@ class TurnRecord(Request):
     writer: Name | None = None
     accepted_at: Time | None = None
     trashed_at: Time | None = None
+    expires_at: Time | None = None
 
 
 class EntityRecord(Request):

@@ -1,13 +1,14 @@
 """Facts as callers see and change them."""
 
 from datetime import datetime
-from typing import Literal, Self
+from typing import Any, Literal, Self
 from uuid import UUID
 
 from pydantic import Field, model_validator
 
 from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Paging, Reply, Request, Sentence, Share, Time
 from turnkeep_schemas.claims import Precision, Reference, Tense
+from turnkeep_schemas.metadata import Metadata, MetadataInQuery
 from turnkeep_schemas.turns import Accepted
 
 Status = Literal["current", "superseded", "disputed", "archived", "trashed"]
@@ -73,6 +74,10 @@ class Fact(Reply):
     """A later fact that probably outdates this one, which stays current until someone confirms that."""
     recall_count: int
     sources: list[Source]
+    metadata: dict[str, Any] = {}
+    """That of its turns. Where they differ, the latest one's."""
+    expires_at: datetime | None = None
+    """When the last of its turns expires."""
 
 
 class FactQuery(Paging):
@@ -85,6 +90,7 @@ class FactQuery(Paging):
     kind: Name | None = None
     domain: Name | None = None
     tag: Name | None = None
+    metadata: MetadataInQuery = None
     min_confidence: Share = 0
     newest_first: bool = False
 
@@ -142,6 +148,13 @@ class NewFact(FactDetails):
     conversation: Name = MANUAL_CONVERSATION
     speaker: Name | None = None
     at: Time | None = None
+    metadata: Metadata = Field(default_factory=dict)
+    agent_id: Name | None = None
+    """Kept in `metadata`, under this name."""
+    run_id: Name | None = None
+    """Kept in `metadata`, under this name."""
+    expires_at: Time | None = None
+    """From then on it is in the trash, unless it was also said in a turn that has not expired."""
 
 
 class Remembered(Accepted):

@@ -1,14 +1,15 @@
 """The question put to memory, and its answer."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import ConfigDict, Field
 
-from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Request, Sentence, Share, Time
+from turnkeep_schemas.base import GLOBAL_CHANNEL, Name, Reply, Sentence, Share, Time
 from turnkeep_schemas.claims import Tense
 from turnkeep_schemas.facts import InDocument, Source
+from turnkeep_schemas.metadata import Sources
 
 Kind = Literal["fact", "turn", "entity", "document", "strategy", "insight", "scratch"]
 Technique = Literal["keywords", "vectors", "surroundings", "graph", "rewrite", "filters", "hyde", "rerank"]
@@ -16,7 +17,7 @@ Fusion = Literal["scores", "ranks"]
 QuestionClass = Literal["entity", "temporal", "event", "general", "none"]
 
 
-class RecallRequest(Request):
+class RecallRequest(Sources):
     query: Sentence
     k: int = Field(10, ge=1, le=200)
     kinds: list[Kind] | None = Field(None, min_length=1)
@@ -59,6 +60,10 @@ class RecallItem(Reply):
     relevance: float = 1.0
     """From 0 to 1: how likely it bears on the question. Unlike `score`, it means the same in every recall."""
     turns: list[str]
+    metadata: dict[str, Any] = {}
+    """A turn's own, or that of a fact's turns."""
+    user: str | None = None
+    """Whose memory it is from, if it is one of `other_users`."""
     subject: str | None = None
     speaker: str | None = None
     channel: str | None = None

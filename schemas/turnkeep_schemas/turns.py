@@ -1,21 +1,24 @@
 """A chat turn, as producers send it and as it is listed."""
 
-import json
-import math
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from turnkeep_schemas import messages
 from turnkeep_schemas.base import GLOBAL_CHANNEL, ChannelName, Name, Paging, Reply, Request, Time, storable
+from turnkeep_schemas.metadata import Metadata, MetadataInQuery
 
 DEFAULT_CONVERSATION = "default"
 MAX_CONTENT_CHARS = 500_000
 MAX_BATCH_TURNS = 5_000
-MAX_METADATA_BYTES = 65_536
-MAX_METADATA_DEPTH = 16
 
 Role = Literal["user", "assistant", "system", "developer", "tool"]
 Outcome = Literal["success", "failure"]
@@ -31,7 +34,7 @@ class ToolUse(BaseModel):
 
 
 class Turn(BaseModel):
-    """One chat message. Unknown fields are ignored, so OpenAI and Anthropic messages fit as they are."""
+    """One chat message. Those of OpenAI, Anthropic, Gemini, LangChain and Vercel fit as they are."""
 
     model_config = ConfigDict(use_attribute_docstrings=True, title="Turn")
 
@@ -50,7 +53,14 @@ class Turn(BaseModel):
     """When it was said; the offset is the speaker's time zone. Default: when it is accepted."""
     seq: Annotated[int, Field(ge=-(2**53), le=2**53)] | None = None
     """Orders turns that have the same `at`."""
-    metadata: dict[str, Any] = Field(default_factory=dict)
+    metadata: Metadata = Field(default_factory=dict)
+    """Your own keys and values. Facts inherit them, and recall can be filtered by them."""
+    agent_id: Name | None = None
+    """Kept in `metadata`, under this name."""
+    run_id: Name | None = None
+    """Kept in `metadata`, under this name."""
+    expires_at: Time | None = None
+    """From then on, the turn and what rests on it alone are in the trash."""
     tools: list[ToolUse] = Field(default_factory=list, max_length=1000)
     outcome: Outcome | None = None
     memory: bool | None = None
@@ -71,32 +81,6 @@ class Turn(BaseModel):
     @classmethod
     def _plain_text(cls, content: Any) -> Any:
         return storable(messages.plain_text(content))
-
-    @field_validator("metadata")
-    @classmethod
-    def _bounded(cls, metadata: dict[str, Any]) -> Any:
-        return storable_metadata(metadata)
-
-
-def storable_metadata(metadata: dict[str, Any]) -> Any:
-    cleaned = _storable_json(metadata, MAX_METADATA_DEPTH)
-    if len(json.dumps(cleaned, ensure_ascii=False).encode()) > MAX_METADATA_BYTES:
-        raise ValueError(f"must be at most {MAX_METADATA_BYTES} bytes of JSON")
-    return cleaned
-
-
-def _storable_json(value: Any, depth: int) -> Any:
-    if isinstance(value, dict | list) and not depth:
-        raise ValueError(f"must be nested at most {MAX_METADATA_DEPTH} levels deep")
-    if isinstance(value, dict):
-        return {storable(str(key)): _storable_json(item, depth - 1) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_storable_json(item, depth - 1) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        raise ValueError("must not hold NaN or Infinity, which JSON does not have")
-    if value is not None and not isinstance(value, str | int | float):
-        raise ValueError(f"must hold only JSON values, not {type(value).__name__}")
-    return storable(value)
 
 
 def json_schema() -> dict[str, Any]:
@@ -138,12 +122,14 @@ class StoredTurn(Reply):
     writer: str
     accepted_at: datetime
     trashed_at: datetime | None
+    expires_at: datetime | None = None
 
 
 class TurnQuery(Paging):
     conversation: Name | None = None
     channel: Name | None = None
     trashed: bool = False
+    metadata: MetadataInQuery = None
 
 
 class Backlog(Reply):

@@ -21,10 +21,8 @@ def test_the_demo_shows_what_the_pipeline_made(system):
     assert {"now I moved to Oslo last week.", "as of 2023-12-01 I live in Lisbon."} <= set(lines)
     (bakery,) = [entity for entity in system.api.items("/v1/users/turnkeep-demo/entities") if entity["public_summary"]]
     assert "invoice" in bakery["summary"]
-    assert (
-        bakery["public_summary"]
-        == "Fjordlys Bakery is a bakery in Oslo. It opens at 7am. It sells rye bread and cardamom buns."
-    )
+    expected = "Fjordlys Bakery is a bakery in Oslo. It sells rye bread and cardamom buns. It opens at 7am."
+    assert bakery["public_summary"] == expected
 
 
 def test_conversations_are_shown_newest_first_with_their_summaries(system):

@@ -34,6 +34,11 @@ async def call_every_tool(system, client, user, /, **who):
     assert (await call("checkpoint", project="skylark", channel="team"))["checkpoint"]["text"].startswith("The tests")
     assert "The parser works." not in str(await call("index"))
     assert (await call("recall", query="Where does Anna work?"))["items"][0]["text"] == fact["text"]
+    assert fact["text"] in (await call("context", query="Where does Anna work?"))["context"]
+    wrong = (await call("remember", text="I own a red kayak.", metadata={"run_id": "7"}))["fact"]
+    right = (await call("correct", id=wrong["id"], text="I own a blue kayak."))["fact"]
+    found = (await call("recall", query="kayak", kinds=["fact"], metadata={"run_id": "7"}))["items"]
+    assert [item["id"] for item in found] == [right["id"]]
     (anna, *_) = (await call("find_entities", name="Ana"))["items"]
     assert fact["id"] in str(await call("expand", id=anna["id"])) and "Norvik Labs" in str(
         await call("related", id=anna["id"])
@@ -66,7 +71,7 @@ def test_every_tool_works_over_http(system, mode):
                 tools = (await client.list_tools()).tools
                 assert all("details" in tool.input_schema["properties"] and tool.output_schema for tool in tools)
                 destructive = {tool.name for tool in tools if tool.annotations.destructive_hint}
-                assert destructive == {"forget", "checkpoint", "agenda", "feedback"}
+                assert destructive == {"forget", "correct", "checkpoint", "agenda", "feedback"}
                 assert "Walk one hop" in client.instructions
                 return await call_every_tool(system, client, mode, user=mode)
 

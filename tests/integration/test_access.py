@@ -13,7 +13,7 @@ BODIES = {
     "merge": {"into": str(uuid4())},
     "reviews": {"decision": "keep_both"},
     "insights": {"seen": True},
-    "facts": {},
+    "facts": {"text": "Mine."},
     "documents": {},
     "goals": {},
     "tasks": {},

@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import pytest
 from PIL import Image
@@ -122,7 +123,8 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(memory, content, c
 def test_an_estimate_stores_nothing_and_says_whether_it_fits(make_memory):
     memory = make_memory(document_seconds=5)
     small, large = (memory.upload("a.md", NOTES.encode() * n, "/documents/estimate") for n in (1, 2000))
-    assert (small["sections"], small["fits"], large["sections"], large["fits"]) == (2, True, 4000, False)
+    assert (small["sections"], small["fits"], large["sections"], large["fits"]) == (2, True, 4000, True)
+    assert small["limit_seconds"] < large["seconds"] < large["limit_seconds"]
     assert memory.items("/documents") == []
 
 
@@ -177,3 +179,37 @@ def test_an_erased_document_comes_back_only_on_purpose(memory):
 
 def test_a_vast_blank_stretch_makes_no_section_too_long(memory):
     assert memory.upload("blank.txt", b"hello\n\n" + b" " * 600_000 + b"x")["sections"] == 2
+
+
+def docx(*paragraphs):
+    body = "".join(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in paragraphs)
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>')
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.pdf", pdf(["My sister Anna works at Nor-", "vik Labs."])),
+        ("a.docx", docx("My sister Anna works at Norvik Labs.")),
+        (
+            "page",
+            b"<!DOCTYPE html><p>My sister <b>Anna</b> works at Norvik&nbsp;Labs.<script>x()</script>",
+        ),
+        ("a.md", b"My sister Anna works at [Norvik Labs](https://norvik.example/a_(b))."),
+    ],
+    ids=["pdf", "docx", "html", "link"],
+)
+def test_the_words_of_a_document_are_read_without_their_form(memory, name, content):
+    memory.upload(name, content)
+    memory.drain()
+    assert memory.fact("works at")["text"] == "My sister Anna works at Norvik Labs."
+
+
+def test_front_matter_says_who_wrote_it_and_when(memory):
+    memory.upload("a.md", b"---\nauthor: Ivo Lind\ndate: 2021-03-04\n---\n\nI live in Split.\n")
+    memory.drain()
+    (fact,) = memory.facts()
+    assert (fact["subject"], fact["occurred_at"][:10]) == ("Ivo Lind", "2021-03-04")

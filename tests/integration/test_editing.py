@@ -138,3 +138,16 @@ def test_another_users_ids_are_not_found(memory, make_memory):
     other.say("I keep bees.")
     assert other.request("POST", f"/facts/{memory.fact('oboe')['id']}/retire").status_code == 404
     assert other.request("PATCH", f"/entities/{memory.entity('Ilka')['id']}", {"name": "x"}).status_code == 404
+
+
+@pytest.mark.parametrize("note", ["Lives in Oslo", "User lives in Oslo", "The user currently lives in Oslo."])
+def test_a_note_in_the_third_person_is_about_the_user_and_can_be_outdated(memory, note):
+    memory.call("POST", "/facts", {"text": note, "at": "2020-01-01T00:00:00Z"})
+    memory.say("I moved to Lisbon.")
+    fact = memory.fact("Oslo")
+    assert (fact["text"], fact["subject"], fact["attribute"], fact["status"]) == (
+        note,
+        memory.name,
+        "home",
+        "superseded",
+    )

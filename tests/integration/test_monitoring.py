@@ -68,7 +68,11 @@ def test_metrics_hold_the_backlog_stage_times_and_tokens(make_memory, llm):
     assert grown["turnkeep_backlog_pending",] == 1 and grown["turnkeep_backlog_age_seconds",] > 0
     assert grown["turnkeep_stage_items_total", "extract"] == 7
     assert [grown["turnkeep_stage_seconds_bucket", bound, "extract"] for bound in ("0.1", "0.3", "+Inf")] == [0, 1, 1]
-    assert grown["turnkeep_llm_tokens_total", "prompt", "extract"] == 10
+    assert (
+        grown["turnkeep_llm_tokens_total", "completion", "extract"]
+        == 3
+        < grown["turnkeep_llm_tokens_total", "prompt", "extract"]
+    )
     assert {("turnkeep_graph_lag_seconds",), ("turnkeep_dead_letters",)} <= set(grown)
     memory.drain()
 

@@ -126,6 +126,7 @@ def test_a_summary_that_cannot_be_written_blocks_no_other(memory, monkeypatch):
 def test_small_batches_of_a_backlog_go_on_together_and_the_last_at_once(make_memory, monkeypatch):
     memory, woken = make_memory(batch_turns=16), []
     memory.publish(*["Hello"] * 56)
+    monkeypatch.setattr(memory.runtime.queues, "is_anyone_chatting", lambda: False)
     monkeypatch.setattr(memory.runtime.queues, "wake", lambda stage, _: woken.append(stage))
     passed_on = []
     while extract(memory.runtime, memory.id):

@@ -1,14 +1,4 @@
-from pathlib import Path
-
-from turnkeep_schemas.settings import Settings
-
-ROOT = Path(__file__).parents[2]
-
-
-def settings_rows():
-    for name, field in Settings.model_fields.items():
-        default = "" if field.default in (None, "", [], {}) and field.default != 0 else f"`{field.default}`"
-        yield f"| `TURNKEEP_{name.upper()}` | {default} | {field.description} |"
+from tests.support.generated import ROOT, settings_rows
 
 
 def test_the_settings_page_says_what_the_code_says():

@@ -7,27 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.histories import problems, said
 from turnkeep_schemas.errors import InvalidInput, NotFound
 from turnkeep_services.documents import sections
 from turnkeep_services.transfer.chat_history import chatgpt, chats, claude_ai, claude_code, reading
-
-
-@pytest.fixture
-def read(tmp_path):
-    def records(content, name="file", **options):
-        text = content if isinstance(content, str | bytes) else json.dumps(content, indent=1)
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return list(reading.read(tmp_path / name, reading.Options(**options)))
-
-    return records
-
-
-def said(records):
-    return [(record.turn.role, record.turn.content) for record in records if record.turn and record.turn.content]
-
-
-def problems(records):
-    return [f"{record.place}: {record.problem}" for record in records if record.problem]
 
 
 def node(parent, role, *parts, at=None, kind="text", **more):

@@ -28,7 +28,7 @@ class Service:
         self.skipped.append(f"{record.place}: {why}")
 
     def publish(self, records, user="ana", channel=None):
-        destination = publishing.Destination(self.send_turns, self.send_document, self.report_skipped)
+        destination = publishing.Destination(self.send_turns, self.send_document, self.send_turns, self.report_skipped)
         return publishing.publish_records(records, destination, user, channel)
 
 

@@ -55,3 +55,44 @@ def test_the_items_of_openais_responses_are_tool_traffic():
         ("assistant", "", None, ["weather"]),
         ("tool", "", None, [None]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("message", "role", "content"),
+    [
+        ({"type": "ai", "content": "Hi"}, "assistant", "Hi"),
+        ({"type": "AIMessageChunk", "content": "Hi"}, "assistant", "Hi"),
+        ({"type": "human", "data": {"type": "human", "content": "Hi", "id": None}}, "user", "Hi"),
+        (
+            {"lc": 1, "type": "constructor", "id": ["AIMessage"], "kwargs": {"type": "ai", "content": "Hi"}},
+            "assistant",
+            "Hi",
+        ),
+        ({"type": "tool", "content": "42", "tool_call_id": "c"}, "tool", ""),
+        ({"role": "model", "parts": [{"text": "Hmm", "thought": True}, {"text": "Hi"}]}, "assistant", "Hi"),
+        ({"role": "user", "parts": [{"inlineData": {"data": "AAAA"}}, {"text": "Hi"}]}, "user", "Hi"),
+        (
+            {"role": "assistant", "parts": [{"type": "reasoning", "text": "Hmm"}, {"type": "text", "text": "Hi"}]},
+            "assistant",
+            "Hi",
+        ),
+        ({"type": "mcp_approval_request", "id": "1", "name": "search"}, "assistant", ""),
+        ({"type": "item_reference", "id": "1"}, "assistant", ""),
+        ({"type": "compaction", "encrypted_content": "x"}, "assistant", ""),
+        ({"role": " User ", "content": "Hi"}, "user", "Hi"),
+    ],
+)
+def test_a_frameworks_message_keeps_its_role_and_its_speech(message, role, content):
+    turn = Turn.model_validate(message)
+    assert (turn.role, turn.content, turn.speaker) == (role, content, None)
+
+
+def test_the_tool_parts_of_gemini_and_vercel_are_tool_traffic():
+    gemini = Turn.model_validate({"role": "model", "parts": [{"functionCall": {"name": "search"}}]})
+    part = {"type": "tool-search", "toolCallId": "c", "state": "output-error"}
+    vercel = Turn.model_validate({"role": "assistant", "parts": [part]})
+    assert [(tool.name, tool.ok) for tool in gemini.tools + vercel.tools] == [
+        ("search", None),
+        ("search", None),
+        (None, False),
+    ]

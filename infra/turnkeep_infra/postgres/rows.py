@@ -92,6 +92,7 @@ class TurnDetailsRow(TypedDict):
     conversation_id: UUID
     channel_id: UUID
     stage: Literal["accepted", "extracted", "failed", "consolidated"]
+    expires_at: datetime | None
 
 
 class FactRow(TypedDict):
@@ -184,6 +185,7 @@ class TurnRow(TypedDict):
     version: int
     llm_failures: int
     blanked: bool
+    expires_at: datetime | None
 
 
 class ConversationRow(TypedDict):

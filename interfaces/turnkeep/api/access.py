@@ -7,8 +7,9 @@ from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
-from turnkeep.api import paths
+from turnkeep.api import channel_limits, paths
 from turnkeep.transport import DOOR_HEADER
+from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.errors import Unauthorized
 from turnkeep_schemas.keys import Scope
@@ -16,6 +17,7 @@ from turnkeep_schemas.turns import Door
 from turnkeep_services.core import audit
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.forgetting import expiry
 from turnkeep_services.operations import api_keys
 
 _DOORS: dict[str, Door] = {"cli": "cli", "mcp": "mcp"}
@@ -48,13 +50,18 @@ async def _anyone(request: Request, runtime: Services, sent: _Credentials) -> ap
     return grant or await authenticate_key(runtime, sent.credentials if sent else None)
 
 
-def _needs(scope: Scope, audited: bool = False) -> Callable[..., Awaitable[Origin]]:
+def _needs(scope: Scope, audited: bool = False, expires: bool = True) -> Callable[..., Awaitable[Origin]]:
     async def caller(request: Request, runtime: Services, sent: _Credentials) -> Origin:
         grant = await _anyone(request, runtime, sent)
         # What was said in one channel is not for everyone, however plainly it describes.
         in_a_channel = set(request.query_params.getlist("channel")) - {GLOBAL_CHANNEL}
-        grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.read_user(request))
-        origin = Origin(_DOORS.get(request.headers.get(DOOR_HEADER, ""), "http"), grant.name)
+        grant.require("read" if scope == "public" and in_a_channel else scope, user := paths.read_name(request, "user"))
+        door = _DOORS.get(request.headers.get(DOOR_HEADER, ""), "http")
+        origin = Origin(door, grant.name, tuple(grant.channels) if grant.channels else None)
+        if origin.channels:
+            await run_in_threadpool(channel_limits.check_route, runtime, request, user, origin)
+        if user and scope in ("public", "read") and expires:
+            await run_in_threadpool(expiry.trash_expired_turns, runtime, ids.user_id(user))
         if runtime.settings_are_stale:
             await run_in_threadpool(runtime.refresh_settings)
         if audited and runtime.settings.audit_level in ("reads", "verbose"):
@@ -69,5 +76,7 @@ Visitor = Annotated[Origin, Depends(_needs("public", audited=True))]
 Reader = Annotated[Origin, Depends(_needs("read", audited=True))]
 QuietReader = Annotated[Origin, Depends(_needs("read"))]
 """For a route that reads no memory, or whose service writes a more telling audit row."""
+Searcher = Annotated[Origin, Depends(_needs("read", expires=False))]
+"""For a route that may read several users. It sees to their expired turns itself."""
 Writer = Annotated[Origin, Depends(_needs("write"))]
 Admin = Annotated[Origin, Depends(_needs("admin"))]

@@ -10,12 +10,13 @@ from turnkeep.api import waiting
 from turnkeep.api.access import Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Page
+from turnkeep_schemas.changes import ChangeQuery, FactChanges
 from turnkeep_schemas.editing import FactEdit, Link, Linked, Retirement
 from turnkeep_schemas.facts import Fact, FactQuery, NewFact, Remembered
+from turnkeep_services.editing import corrections, links
 from turnkeep_services.editing import facts as editing
-from turnkeep_services.editing import links
 from turnkeep_services.intake import accept
-from turnkeep_services.lookup import facts
+from turnkeep_services.lookup import changes, facts
 
 router = APIRouter(prefix="/v1/users/{user}", tags=["facts"])
 
@@ -45,9 +46,32 @@ def get_fact(runtime: Services, origin: Reader, user: PathName, id: UUID) -> Fac
 
 
 @router.patch("/facts/{id}")
-def edit_fact(runtime: Services, origin: Writer, user: PathName, id: UUID, edit: FactEdit) -> Fact:
-    """Change a fact's labels. To change what it says, remember the new fact and retire this one."""
-    return editing.edit_fact(runtime, user, id, edit, origin)
+async def edit_fact(
+    runtime: Services, origin: Writer, user: PathName, id: UUID, edit: FactEdit, response: Response
+) -> Fact:
+    """Change a fact's labels. With `text`, correct it: the reply is then the fact that replaces it."""
+    if edit.text is None:
+        return await run_in_threadpool(editing.edit_fact, runtime, user, id, edit, origin)
+    new = await run_in_threadpool(corrections.correct_fact, runtime, user, id, edit.text, edit, origin)
+    if await waiting.wait_for_turns(runtime, user, [source.turn for source in new.sources], response):
+        return await run_in_threadpool(facts.get_fact, runtime, user, new.id)
+    return new
+
+
+@router.get("/facts/{id}/history")
+def list_fact_history(
+    runtime: Services, origin: Reader, user: PathName, id: UUID, query: Annotated[ChangeQuery, Query()]
+) -> FactChanges:
+    """What has happened to a fact, to those that it replaced and to those that replaced it, oldest first."""
+    return changes.list_history(runtime, user, id, query)
+
+
+@router.get("/changes")
+def list_changes(
+    runtime: Services, origin: Reader, user: PathName, query: Annotated[ChangeQuery, Query()]
+) -> FactChanges:
+    """Every change to this user's facts, oldest first. Keep the reply's `cursor` to follow them without missing one."""
+    return changes.list_changes(runtime, user, query)
 
 
 @router.post("/facts/{id}/retire")

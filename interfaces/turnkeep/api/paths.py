@@ -38,7 +38,7 @@ def _unescaped(value: Any) -> Any:
 PathName = Annotated[Name, BeforeValidator(_unescaped), Path()]
 
 
-def read_user(request: Request) -> str | None:
-    """Read the user in the route, before the route has validated it."""
-    user: str | None = as_name(_unescaped(request.path_params.get("user")))
-    return user
+def read_name(request: Request, part: str) -> str | None:
+    """Read a name in the path, before the route has validated it."""
+    name: str | None = as_name(_unescaped(request.path_params.get(part)))
+    return name

@@ -5,8 +5,9 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query
 
-from turnkeep.api.access import QuietReader, Reader, Services
+from turnkeep.api.access import AnyKey, QuietReader, Reader, Searcher, Services
 from turnkeep.api.paths import PathName
+from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
 from turnkeep_schemas.context import Context, ContextRequest
 from turnkeep_schemas.overview import (
@@ -19,6 +20,10 @@ from turnkeep_schemas.overview import (
     SynopsisQuery,
 )
 from turnkeep_schemas.recall import Recalled, RecallRequest
+from turnkeep_services.core.runtime import Runtime
+from turnkeep_services.forgetting import expiry
+from turnkeep_services.operations import channel_keys
+from turnkeep_services.operations.api_keys import Grant
 from turnkeep_services.recall import search
 from turnkeep_services.views.context import writing
 from turnkeep_services.views.overview import nodes, synopsis
@@ -26,16 +31,27 @@ from turnkeep_services.views.overview import nodes, synopsis
 router = APIRouter(prefix="/v1/users/{user}", tags=["recall"])
 
 
+def _admit(runtime: Runtime, grant: Grant, user: str, others: list[str]) -> None:
+    for other in others:
+        grant.require("read", other)
+    for name in {user, *others}:
+        expiry.trash_expired_turns(runtime, ids.user_id(name))
+
+
 @router.post("/recall", name="recall")
-def recall_memories(runtime: Services, origin: QuietReader, user: PathName, request: RecallRequest) -> Recalled:
+def recall_memories(
+    runtime: Services, grant: AnyKey, origin: Searcher, user: PathName, request: RecallRequest
+) -> Recalled:
     """The memories that best answer a question, and a block of them for a prompt."""
-    return search.recall(runtime, user, request, origin)
+    _admit(runtime, grant, user, request.other_users)
+    return search.recall(runtime, user, channel_keys.narrow_request(origin, request), origin)
 
 
 @router.post("/context")
-def get_context(runtime: Services, origin: QuietReader, user: PathName, request: ContextRequest) -> Context:
+def get_context(runtime: Services, grant: AnyKey, origin: Searcher, user: PathName, request: ContextRequest) -> Context:
     """The one block that an agent puts into its prompt."""
-    return writing.write_context(runtime, user, request, origin)
+    _admit(runtime, grant, user, request.other_users)
+    return writing.write_context(runtime, user, channel_keys.narrow_request(origin, request), origin)
 
 
 @router.get("/synopsis")

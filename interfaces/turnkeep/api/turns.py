@@ -9,7 +9,9 @@ from turnkeep.api import waiting
 from turnkeep.api.access import QuietReader, Reader, Services, Writer
 from turnkeep.api.paths import PathName
 from turnkeep_schemas.base import Page
-from turnkeep_schemas.turns import Accepted, Backlog, Progress, StoredTurn, TurnBatch, TurnQuery
+from turnkeep_schemas.turns import Accepted, Backlog, Progress, StoredTurn, Turn, TurnBatch, TurnQuery
+from turnkeep_services.editing import transcripts
+from turnkeep_services.editing import turns as editing
 from turnkeep_services.intake import accept
 from turnkeep_services.lookup import turns
 from turnkeep_services.pipeline import progress
@@ -24,7 +26,8 @@ async def publish_turns(
     runtime: Services, origin: Writer, user: PathName, batch: TurnBatch, response: Response, wait: bool = False
 ) -> Accepted:
     """202 once the turns are durable. With `wait`, 200 once their facts and summaries are written."""
-    accepted = await run_in_threadpool(accept.accept_batch, runtime, user, batch, origin)
+    take = transcripts.accept_transcript if batch.transcript else accept.accept_batch
+    accepted = await run_in_threadpool(take, runtime, user, batch, origin)
     if wait:
         await waiting.wait_for_turns(runtime, user, accepted.ids, response)
     return accepted
@@ -41,6 +44,17 @@ def list_turns(
 @router.get("/turns/{id}")
 def get_turn(runtime: Services, origin: Reader, user: PathName, id: PathName) -> StoredTurn:
     return turns.get_turn(runtime, user, id)
+
+
+@router.put("/turns/{id}", status_code=202, responses={200: {"model": Accepted, "description": "Consolidated"}})
+async def replace_turn(
+    runtime: Services, origin: Writer, user: PathName, id: PathName, turn: Turn, response: Response, wait: bool = False
+) -> Accepted:
+    """Create a turn, or replace it and withdraw the old content's facts. A field that is left out keeps its value."""
+    accepted = await run_in_threadpool(editing.replace_turn, runtime, user, id, turn, origin)
+    if wait:
+        await waiting.wait_for_turns(runtime, user, accepted.ids, response)
+    return accepted
 
 
 @router.get("/turns/{id}/progress")

@@ -6,6 +6,8 @@ import typer
 
 from turnkeep import __version__
 from turnkeep.cli import (
+    changes,
+    coding_agents,
     dead_letters,
     documents,
     exchange,
@@ -28,10 +30,12 @@ for commands in (
     ingest,
     documents,
     memory,
+    changes,
     forgetting,
     exchange,
     thinking,
     steering,
+    coding_agents,
     operations,
     dead_letters,
     keys,

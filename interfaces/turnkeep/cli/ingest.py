@@ -1,6 +1,7 @@
 """Commands that read chat history from files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -83,9 +84,25 @@ def _records(path: Path, encoding: str | None, day_first: bool | None, label: st
         yield from reading.read(path, options, lambda done, total: progress.update(task, completed=done, total=total))
 
 
+def _read_each(
+    paths: list[Path], encoding: str | None, day_first: bool | None, unread: list[Path]
+) -> "Iterator[Record]":
+    """Of several sources, one that cannot be read is reported and added to `unread`, and the others still count."""
+    if len(paths) == 1:
+        yield from _records(paths[0], encoding, day_first, "Publishing")
+        return
+    for number, path in enumerate(paths, 1):
+        try:
+            for record in _records(path, encoding, day_first, f"Publishing {number} of {len(paths)}"):
+                yield replace(record, place=f"{path}, {record.place}")
+        except InvalidInput as error:
+            errors.print(make_printable(f"turnkeep: {error}"), soft_wrap=True)
+            unread.append(path)
+
+
 @app.command("ingest")
 def ingest_history(
-    path: Source,
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders or zips, or - for standard input.")],
     user: Annotated[
         str | None, typer.Option("--user", "-u", help="Whose memory. Default: each turn's own `user`.")
     ] = None,
@@ -97,7 +114,7 @@ def ingest_history(
     wait: Annotated[bool, typer.Option("--wait", help="Return once the turns are consolidated.")] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if anything was skipped.")] = False,
 ) -> None:
-    """Publish chat history. Bad records are reported and the rest is kept; a second run adds nothing."""
+    """Publish chats or another system's memories. Bad records are reported, and a second run adds nothing."""
     from turnkeep_services.transfer.chat_history.chats import selected
     from turnkeep_services.transfer.chat_history.publishing import Destination, publish_records
 
@@ -108,15 +125,19 @@ def ingest_history(
     else:
         client.get_backlog(user)
     _require_utf8(channel or "")
-    records = selected(_records(path, encoding, day_first, "Publishing"), chat or [], project)
+    unread: list[Path] = []
+    records = selected(_read_each(paths, encoding, day_first, unread), chat or [], project)
     destination = Destination(
-        send_turns=client.publish, send_document=partial(_send_document, client), report_skipped=_complain
+        send_turns=client.publish,
+        send_document=partial(_send_document, client),
+        send_fact=lambda user, fields: client.remember(user, **fields),
+        report_skipped=_complain,
     )
     tally = publish_records(records, destination, user, channel)
     if wait:
         wait_for_backlog(client, sorted(tally.users), "pending", "Consolidating")
     _print_tally(tally)
-    raise typer.Exit(1 if strict and tally.skipped else 0)
+    raise typer.Exit(1 if unread or (strict and tally.skipped) else 0)
 
 
 @app.command("chats")

@@ -26,7 +26,12 @@ app.add_typer(keys, name="keys")
 def _describe_users(key: "Key") -> str:
     if key.all_users:
         return "all"
-    return key.user or "one"
+    return ", ".join([key.user or "one", *key.other_users])
+
+
+def _describe_key(key: "Key") -> list[object]:
+    channels = ", ".join(key.channels or ["all"])
+    return [key.id, key.name, key.scope, _describe_users(key), channels, format_time(key.revoked_at)]
 
 
 @keys.callback()
@@ -38,16 +43,19 @@ def list_keys(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         print_replies(found)
     else:
-        rows = ((key.id, key.name, key.scope, _describe_users(key), format_time(key.revoked_at)) for key in found)
-        print_table(("id", "name", "scope", "users", "revoked"), rows)
+        print_table(("id", "name", "scope", "users", "channels", "revoked"), map(_describe_key, found))
 
 
 @keys.command("issue")
 def issue_key(
-    name: str, scope: Annotated[str, typer.Option(help="admin, write, read or public.")], user: AnyUser = None
+    name: str,
+    scope: Annotated[str, typer.Option(help="admin, write, read or public.")],
+    user: AnyUser = None,
+    other_user: Annotated[list[str] | None, typer.Option(help="Also this user; can be repeated.")] = None,
+    channel: Annotated[list[str] | None, typer.Option(help="Only this channel; can be repeated.")] = None,
 ) -> None:
     """Issue a key. It is printed now and never again."""
-    issued = open_client().issue_key(name=name, scope=scope, user=user)
+    issued = open_client().issue_key(name=name, scope=scope, user=user, other_users=other_user or [], channels=channel)
     errors.print(f"Issued {issued.id}.")
     print(issued.key)
 

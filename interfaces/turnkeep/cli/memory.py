@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from turnkeep.cli.terminal import (
     AsJson,
     Channel,
+    MetadataFilter,
     User,
     choose_channel,
     errors,
@@ -20,6 +21,7 @@ from turnkeep.cli.terminal import (
     print_replies,
     print_reply,
     print_table,
+    read_metadata,
 )
 from turnkeep_infra.stack.home import load_settings
 from turnkeep_schemas.errors import InvalidInput
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(rich_help_panel="Memory")
 
+OtherUsers = Annotated[list[str] | None, typer.Option(help="Search this user's memory too; can be repeated.")]
 MinRelevance = Annotated[float | None, typer.Option(help="Leave out what is less relevant, from 0 to 1.")]
 
 
@@ -45,6 +48,8 @@ def recall_memories(
     as_of: Annotated[str | None, typer.Option(help="What was true then (ISO 8601).")] = None,
     known_at: Annotated[str | None, typer.Option(help="What the system knew then (ISO 8601).")] = None,
     min_relevance: MinRelevance = None,
+    metadata: MetadataFilter = None,
+    other_user: OtherUsers = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show each score by signal.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -63,6 +68,8 @@ def recall_memories(
         as_of=as_of,
         known_at=known_at,
         min_relevance=min_relevance,
+        metadata=read_metadata(metadata),
+        other_users=other_user or [],
         explain=explain,
         **unchecked,
     )
@@ -99,6 +106,8 @@ def show_context(
     last_turns: Annotated[int, typer.Option(help="How many of its last turns to end with.")] = 0,
     max_tokens: Annotated[int | None, typer.Option(help="The most that the block may take.")] = None,
     min_relevance: MinRelevance = None,
+    metadata: MetadataFilter = None,
+    other_user: OtherUsers = None,
     as_json: AsJson = False,
 ) -> None:
     """Print the block that an agent puts into its prompt."""
@@ -110,6 +119,8 @@ def show_context(
         last_turns=last_turns,
         max_tokens=max_tokens,
         min_relevance=min_relevance,
+        metadata=read_metadata(metadata),
+        other_users=other_user or [],
     )
     if as_json:
         print_reply(found)

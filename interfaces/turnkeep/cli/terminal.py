@@ -32,6 +32,9 @@ User = Annotated[str, typer.Option("--user", "-u", help="Whose memory.")]
 ListedUser = Annotated[str | None, typer.Option("--user", "-u", help="Whose memory.")]
 AnyUser = Annotated[str | None, typer.Option("--user", "-u", help="Only this user.")]
 Channel = Annotated[str | None, typer.Option(help="Seen together with _global.")]
+MetadataFilter = Annotated[
+    str | None, typer.Option("--metadata", help='Only what was said in turns with this JSON, such as {"run_id": "7"}.')
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 PAGE_SIZE = 1000
@@ -53,6 +56,13 @@ def choose_channel(option: str | None) -> str:
     if option is None:
         return GLOBAL_CHANNEL
     return option
+
+
+def read_metadata(option: str | None) -> Any:
+    try:
+        return option and json.loads(option)
+    except (ValueError, RecursionError):
+        raise InvalidInput.at("--metadata", 'must be a JSON object, such as {"run_id": "7"}') from None
 
 
 def make_printable(value: object) -> str:

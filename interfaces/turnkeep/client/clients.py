@@ -4,18 +4,25 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from typing import Any, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 import httpx
 
 from turnkeep.client.calls import Answer, Arguments, AsyncSender, Call, SyncSender
 from turnkeep.client.chatting import log
+from turnkeep.client.discovery import find_service
 from turnkeep.client.operations import Operations
 from turnkeep.transport import build_http_options, encode_body, encode_query
-from turnkeep_schemas.base import Page
 from turnkeep_schemas.turns import Door
 
 Item = TypeVar("Item")
+
+
+class Listing(Protocol[Item]):
+    """One page of a list."""
+
+    items: list[Item]
+    next: str | None
 
 
 class _Configured(Operations, ABC):
@@ -36,12 +43,7 @@ class _Configured(Operations, ABC):
         `publish` and `remember` are held in this process and sent later.
         """
         if not url or not api_key:
-            from turnkeep_infra.stack.home import load_settings, read_environment
-
-            settings = load_settings()
-            # The local stack's key goes to the local stack only.
-            api_key = api_key or (settings if url in (None, settings.url) else read_environment()).api_key
-            url = url or settings.url
+            url, api_key = find_service(url, api_key)
         self._connect(build_http_options(url, api_key, self._door, timeout))
         super().__init__(url or "", retries, best_effort)
 
@@ -76,7 +78,7 @@ class Client(_Configured, SyncSender):
             return error
 
     def each(
-        self, listing: Callable[Arguments, Page[Item]], *args: Arguments.args, **kwargs: Arguments.kwargs
+        self, listing: Callable[Arguments, Listing[Item]], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Iterator[Item]:
         """The items of every page: `client.each(client.list_facts, "ana")`."""
         while True:
@@ -113,7 +115,7 @@ class AsyncClient(_Configured, AsyncSender):
             return error
 
     async def each(
-        self, listing: Callable[Arguments, Awaitable[Page[Item]]], *args: Arguments.args, **kwargs: Arguments.kwargs
+        self, listing: Callable[Arguments, Awaitable[Listing[Item]]], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> AsyncIterator[Item]:
         """The items of every page: `async for fact in client.each(client.list_facts, "ana")`."""
         while True:

@@ -5,11 +5,12 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from types import NoneType
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 from uuid import uuid4
 
 from turnkeep.client.calls import Call, Steps, operation
 from turnkeep.client.chatting import Chatting
+from turnkeep.client.messages import Message, read_message
 from turnkeep.client.parameters import (
     Confirmation,
     Deletion,
@@ -19,6 +20,7 @@ from turnkeep.client.parameters import (
     InConversation,
     JobOptions,
     TimelineOptions,
+    TurnOptions,
 )
 from turnkeep.client.routes import (
     Id,
@@ -30,6 +32,7 @@ from turnkeep.client.routes import (
 )
 from turnkeep.transport import quote_segment, user_path
 from turnkeep_schemas.base import GLOBAL_CHANNEL, Page, Paging
+from turnkeep_schemas.changes import ChangeQuery, FactChanges
 from turnkeep_schemas.checkpoints import Checkpoint, CheckpointQuery, NewCheckpoint
 from turnkeep_schemas.conversations import (
     Channel,
@@ -136,6 +139,8 @@ class Operations(Chatting):
     list_facts = route_with_one_id("GET ~/facts", FactQuery, Page[Fact])
     get_fact = route_with_two_ids("GET ~/facts/{id}", Nothing, Fact)
     edit_fact = route_with_two_ids("PATCH ~/facts/{id}", FactEdit, Fact)
+    list_fact_history = route_with_two_ids("GET ~/facts/{id}/history", ChangeQuery, FactChanges)
+    list_changes = route_with_one_id("GET ~/changes", ChangeQuery, FactChanges)
     retire_fact = route_with_two_ids("POST ~/facts/{id}/retire", Retirement, Fact)
     reinstate_fact = route_with_two_ids("POST ~/facts/{id}/reinstate", Nothing, Fact, True)
     list_links = route_with_two_ids("GET ~/facts/{id}/links", Nothing, Page[Link])
@@ -261,6 +266,15 @@ class Operations(Chatting):
     reembed = route_without_ids("POST /v1/reembed?", ForUser, Reembedded, True)
     list_llm_usage = route_without_ids("GET /v1/llm-usage", Nothing, Page[LlmUsage])
     list_settings = route_without_ids("GET /v1/settings", Nothing, Page[Setting])
+
+    @operation
+    def replace_turn(
+        self, user: str, id: str, message: Message, *, wait: bool = False, **fields: Unpack[TurnOptions]
+    ) -> Steps[Accepted]:
+        """Create a turn, or replace it and withdraw the old content's facts. What is left out keeps its value."""
+        turn = read_message(message, fields).model_dump(mode="json", exclude_unset=True)
+        path = user_path(user, f"/turns/{quote_segment(id)}")
+        return self._exchange(Call("PUT", path, turn, {"wait": wait}, repeatable=True), Accepted)
 
     @operation
     def upload_document(

@@ -10,7 +10,13 @@ from turnkeep_schemas.recall import Fusion, Kind, Technique
 When = datetime | str | None
 
 
-class RecallOptions(TypedDict, total=False):
+class SourceOptions(TypedDict, total=False):
+    metadata: dict[str, Any] | None
+    include_global: bool
+    other_users: list[str]
+
+
+class RecallOptions(SourceOptions, total=False):
     k: int
     kinds: list[Kind] | None
     channel: str
@@ -31,7 +37,7 @@ class RecallOptions(TypedDict, total=False):
     hops: int | None
 
 
-class ContextOptions(TypedDict, total=False):
+class ContextOptions(SourceOptions, total=False):
     conversation: str | None
     channel: str
     max_tokens: int | None
@@ -41,7 +47,14 @@ class ContextOptions(TypedDict, total=False):
     reinforce: bool
 
 
-class FactOptions(TypedDict, total=False):
+class LabelOptions(TypedDict, total=False):
+    metadata: dict[str, Any]
+    agent_id: str | None
+    run_id: str | None
+    expires_at: When
+
+
+class FactOptions(LabelOptions, total=False):
     entities: list[dict[str, str | UUID]]
     id: str | None
     channel: str
@@ -61,14 +74,13 @@ class FactOptions(TypedDict, total=False):
     occurred_at: When
 
 
-class TurnOptions(TypedDict, total=False):
+class TurnOptions(LabelOptions, total=False):
     """For the turns that do not say otherwise."""
 
     conversation: str
     channel: str
     speaker: str
     at: When
-    metadata: dict[str, Any]
     memory: bool
 
 

@@ -26,6 +26,7 @@ MEMORY_TOOLS = (
     Tool(tools.challenge, lean.write_challenge, "reads"),
     Tool(tools.connect, lean.write_connection, "reads"),
     Tool(tools.remember, lean.write_remembered, "adds"),
+    Tool(tools.correct, lean.write_remembered, "destroys"),
     Tool(tools.forget, lean.write_forgotten, "destroys"),
     Tool(tools.checkpoint, lean.write_checkpoint, "destroys"),
     Tool(tools.agenda, lean.write_agenda, "destroys"),

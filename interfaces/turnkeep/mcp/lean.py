@@ -107,6 +107,8 @@ def write_recall(answer: Answer) -> Lines:
             if _says_more(item["text"], facts):
                 text += f": {item['text']}"
         notes = _note_standing(item)
+        if owner := item.get("user"):
+            notes.append(f"memory of {owner}")
         if document := item.get("document"):
             notes.append(f"from {document['name']}")
             notes.append(document.get("page") and f"page {document['page']}")

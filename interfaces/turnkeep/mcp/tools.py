@@ -19,6 +19,8 @@ from turnkeep_schemas.steering import GoalStatus, TaskStatus
 Answer = dict[str, Any]
 User = Annotated[str | None, Field(description="Whose memory. Leave it out if the server has a default user.")]
 Channel = Annotated[str, Field(description="A context such as a project or a group; seen together with _global.")]
+Filter = Annotated[dict[str, Any] | None, Field(description="Only what was said in turns with this metadata.")]
+OtherUsers = Annotated[list[str] | None, Field(description="More memories to search, such as a team's.")]
 Node = Annotated[UUID, Field(description="The id of an entity or a fact, from another tool's result.")]
 
 _BRIEF = {
@@ -44,11 +46,15 @@ async def context(
     user: User = None,
     channel: Channel = GLOBAL_CHANNEL,
     max_tokens: int | None = None,
+    metadata: Filter = None,
+    other_users: OtherUsers = None,
 ) -> Answer:
     """All that you should know to answer a message: standing instructions, what is due, and what bears on it.
     It also answers "where did we leave off?" and "what changed since Monday?"."""
     client, name = choose_memory(user)
-    found = await client.get_context(name, query, channel=channel, max_tokens=max_tokens)
+    found = await client.get_context(
+        name, query, channel=channel, max_tokens=max_tokens, metadata=metadata, other_users=other_users or []
+    )
     return found.model_dump(exclude={"stable"})
 
 
@@ -59,11 +65,15 @@ async def recall(
     k: int = 10,
     kinds: list[Kind] | None = None,
     as_of: Annotated[datetime | None, Field(description="Ask what was true at that time.")] = None,
+    metadata: Filter = None,
+    other_users: OtherUsers = None,
 ) -> Answer:
     """Search memory: facts, past turns, documents, strategies and insights, best first.
     Use it before answering anything about the user. A `superseded` item is no longer true."""
     client, name = choose_memory(user)
-    found = await client.recall(name, query, channel=channel, k=k, kinds=kinds, as_of=as_of)
+    found = await client.recall(
+        name, query, channel=channel, k=k, kinds=kinds, as_of=as_of, metadata=metadata, other_users=other_users or []
+    )
     return found.model_dump(exclude_defaults=True)
 
 
@@ -138,6 +148,8 @@ async def remember(
     kind: Annotated[str | None, Field(description="Such as preference, decision, goal or task.")] = None,
     tags: list[str] | None = None,
     supersedes: Annotated[UUID | None, Field(description="The id of a fact that this one replaces.")] = None,
+    metadata: dict[str, Any] | None = None,
+    expires_at: Annotated[datetime | None, Field(description="When to stop remembering it.")] = None,
 ) -> Answer:
     """Store a fact. If it contradicts an older one, that one is superseded, so there is no need to forget it first.
     The reply names what it outdated."""
@@ -150,6 +162,8 @@ async def remember(
         kind=kind,
         tags=tags or [],
         supersedes=supersedes,
+        metadata=metadata or {},
+        expires_at=expires_at,
         channel=channel,
         conversation=MCP_CONVERSATION,
         wait=True,
@@ -158,6 +172,16 @@ async def remember(
         return {"accepted": True}
     outdated = {"superseded": _briefly(stored.superseded), "maybe_superseded": _briefly(stored.maybe_superseded)}
     return {"fact": _briefly([stored.fact])[0]} | {label: facts for label, facts in outdated.items() if facts}
+
+
+async def correct(
+    id: Annotated[UUID, Field(description="The fact that is wrong.")],
+    text: Annotated[str, Field(description="What it should have said.")],
+    user: User = None,
+) -> Answer:
+    """Correct a fact that was never true as it stands. For one that has only changed since, use `remember`."""
+    client, name = choose_memory(user)
+    return {"fact": _briefly([await client.edit_fact(name, id, text=text)])[0]}
 
 
 async def forget(

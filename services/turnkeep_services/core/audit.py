@@ -9,7 +9,7 @@ from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.postgres.queries.audit import NewAuditEntryRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import Page
-from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.errors import Forbidden, InvalidInput
 from turnkeep_schemas.operations import AuditEntry, AuditQuery
 from turnkeep_schemas.settings import AuditLevel
 from turnkeep_schemas.turns import Door
@@ -25,6 +25,15 @@ class Origin:
 
     door: Door
     writer: str
+    channels: tuple[str, ...] | None = None
+    """The channels that the key is limited to."""
+
+    def may_use(self, channel: str) -> bool:
+        return self.channels is None or channel in self.channels
+
+    def require_channel(self, channel: str) -> None:
+        if not self.may_use(channel):
+            raise Forbidden(f"This key is only for these channels: {', '.join(self.channels or ())}.")
 
 
 WORKER = Origin("worker", "turnkeep")

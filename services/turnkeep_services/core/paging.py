@@ -36,10 +36,14 @@ def read_cursor(cursor: str | None, *start: Any) -> tuple[Any, ...]:
         raise InvalidInput.at("cursor", "is not a `next` value of this list") from None
 
 
+def write_cursor(*key: object) -> str:
+    return base64.urlsafe_b64encode(to_json(key)).decode().rstrip("=")
+
+
 def make_page(model: type[Item], rows: Sequence[Mapping[str, object]], paging: Paging, *key: str) -> Page[Item]:
     """`rows` must have been fetched with a limit one above the page's."""
     shown = rows[: paging.limit]
     cursor = None
     if len(rows) > len(shown):
-        cursor = base64.urlsafe_b64encode(to_json([shown[-1][name] for name in key])).decode().rstrip("=")
+        cursor = write_cursor(*(shown[-1][name] for name in key))
     return Page(items=[model.model_validate(row) for row in shown], next=cursor)

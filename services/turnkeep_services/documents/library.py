@@ -69,15 +69,21 @@ def upload_document(runtime: Runtime, name: str, new: NewDocument, raw: bytes, o
             id=document,
             channel=change.channel(new.channel),
             name=new.name,
-            speaker=new.speaker,
+            speaker=new.speaker or _name_other_author(change, content),
             pages=len(content.pages) if content.media_type == formats.PDF else None,
         )
         row = _outside_the_trash(tx, document)
         if added:
             change.trail.add("document.added", conversation=key, document=document)
         if content.pages and (added or (row["status"] == "failed" and not row["sections"])):
-            _begin(change, row, content, new.at)
+            _begin(change, row, content, new.at or content.front_matter.at)
         return Document.model_validate(find_document(tx, document))
+
+
+def _name_other_author(change: Change, content: Content) -> str | None:
+    """The front matter's author, unless that is the user."""
+    author = content.front_matter.author
+    return author if author and author.casefold() not in (change.user_name.casefold(), "me") else None
 
 
 def _begin(change: Change, document: ListedDocumentRow, content: Content, at: datetime | None = None) -> None:
@@ -120,7 +126,7 @@ def edit_document(runtime: Runtime, name: str, document: UUID, wanted: DocumentE
                 raise Conflict("This document is still being processed. Edit it once it is ready.")
             content = formats.text_content(wanted.text, row["media_type"], 0)
             if row["status"] == "failed" or content.pages != [tx.value(queries.documents.text, ids=row["section_ids"])]:
-                _begin(change, row, content)
+                _begin(change, row, content, content.front_matter.at)
         fields = sorted(wanted.model_dump(exclude_none=True))
         change.trail.add("document.edited", conversation=row["conversation_id"], document=document, fields=fields)
         return Document.model_validate(find_document(tx, document))

@@ -2,6 +2,7 @@
 
 import re
 
+from turnkeep_services.documents.front_matter import blank_front_matter
 from turnkeep_services.language import hidden_text, secrets
 
 _SECTION_CHARS = 1500
@@ -62,4 +63,4 @@ def as_prose(section: str) -> str:
         wrapped = len(line[1]) >= _WRAPPED_CHARS or line[2].islower() or line[1].endswith(",")
         return line[0].replace("\n", " ") if wrapped else line[0]
 
-    return _LINE_END.sub(joined, section)
+    return _LINE_END.sub(joined, blank_front_matter(section))

@@ -15,7 +15,7 @@ from turnkeep_services.memory.revision import Revision
 
 
 def declare_fact(change: Change, turn: Turn, details: StoredDetails) -> UUID:
-    """`details` must give a kind and an attribute."""
+    """Until the pipeline has read it, it is a note, unless `details` give a kind and an attribute."""
     arrival = accept.Arrival(identity.name_turn(turn), turn, fact_details=details)
     (result,) = accept.store_turns(change.runtime, change.tx, change.user_name, [arrival], change.origin)
     key = ids.turn_id(change.user, arrival.name)

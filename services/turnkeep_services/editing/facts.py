@@ -87,32 +87,36 @@ def reinstate_fact(runtime: Runtime, name: str, fact: UUID, origin: Origin) -> F
 
 
 def edit_fact(runtime: Runtime, name: str, fact: UUID, wanted: FactEdit, origin: Origin) -> Fact:
+    with changing(runtime, ids.user_id(name), origin) as change:
+        relabel_fact(change, row := find_stored_fact(change, fact), wanted)
+        return Fact.model_validate(facts.find_fact(change.tx, row["id"]))
+
+
+def relabel_fact(change: Change, row: FactRow, wanted: FactEdit) -> None:
+    """Apply all of an edit but its text."""
     if wanted.archived and wanted.pinned:
         raise InvalidInput.at("archived", "a pinned fact cannot be archived")
-    with changing(runtime, ids.user_id(name), origin) as change:
-        row = find_stored_fact(change, fact)
-        labels = wanted.model_dump(exclude_none=True, exclude={"privacy", "pinned", "archived", "weight"})
-        change.tx.run(queries.editing.label_fact, id=row["id"], labels=as_json(labels))
-        marks = {"privacy": wanted.privacy, "set_privacy": "privacy" in wanted.model_fields_set}
-        change.tx.run(
-            queries.weights.set_pin_and_privacy,
-            id=row["id"],
-            pinned=False if wanted.archived else wanted.pinned,
-            **marks,
-        )
-        _reweigh(change, row, wanted)
-        change.trail.add("fact.edited", fact=row["id"], fields=sorted(wanted.model_fields_set))
-        change.project("fact", [row["id"]])
-        change.stale_summaries.update(row["entity_ids"])
-        if wanted.privacy == "private":
-            # Back out of `_global` if it was promoted, and out of public wording before the reply.
-            change.tx.run(queries.facts.share_privacy, ids=[row["id"]])
-            promotion.move(change, [row], None)
-            change.tx.run(queries.summaries.unpin_public, entities=row["entity_ids"], fact=row["id"])
-            rewrite.rewrite_now(change)
-        else:
-            derive_again(change, row)
-        return Fact.model_validate(facts.find_fact(change.tx, row["id"]))
+    labels = wanted.model_dump(exclude_none=True, exclude={"text", "privacy", "pinned", "archived", "weight"})
+    change.tx.run(queries.editing.label_fact, id=row["id"], labels=as_json(labels))
+    marks = {"privacy": wanted.privacy, "set_privacy": "privacy" in wanted.model_fields_set}
+    change.tx.run(
+        queries.weights.set_pin_and_privacy,
+        id=row["id"],
+        pinned=False if wanted.archived else wanted.pinned,
+        **marks,
+    )
+    _reweigh(change, row, wanted)
+    change.trail.add("fact.edited", fact=row["id"], fields=sorted(wanted.model_fields_set))
+    change.project("fact", [row["id"]])
+    change.stale_summaries.update(row["entity_ids"])
+    if wanted.privacy == "private":
+        # Back out of `_global` if it was promoted, and out of public wording before the reply.
+        change.tx.run(queries.facts.share_privacy, ids=[row["id"]])
+        promotion.move(change, [row], None)
+        change.tx.run(queries.summaries.unpin_public, entities=row["entity_ids"], fact=row["id"])
+        rewrite.rewrite_now(change)
+    else:
+        derive_again(change, row)
 
 
 def _reweigh(change: Change, row: FactRow, wanted: FactEdit) -> None:

@@ -14,7 +14,7 @@ from turnkeep_infra.postgres.queries.turns import NewTurnRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Reference
-from turnkeep_schemas.errors import Conflict, FieldError, InvalidInput, Overloaded
+from turnkeep_schemas.errors import Conflict, FieldError, Forbidden, InvalidInput, Overloaded
 from turnkeep_schemas.facts import FactDetails, NamedEntity, NewFact, StoredDetails
 from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
 from turnkeep_services.core import redaction
@@ -22,10 +22,14 @@ from turnkeep_services.core.audit import Origin, Trail
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.core.vocabulary import Vocabulary
 from turnkeep_services.intake import identity
-from turnkeep_services.lookup import entity_views
+from turnkeep_services.lookup import entity_views, facts
 from turnkeep_services.memory import working_memory
 
+IN_A_BATCH = "turns.{}."
+"""How an error names the place of a turn's field."""
+
 _MOST_TURNS_OF_A_CHAT = 8
+_OF_ITS_TURN = {"id", "channel", "conversation", "speaker", "at", "metadata", "agent_id", "run_id", "expires_at"}
 
 log = logging.getLogger(__name__)
 
@@ -63,17 +67,25 @@ class _OfferedTurn(NewTurnRow):
 
 
 def accept_batch(runtime: Runtime, user: str, batch: TurnBatch, origin: Origin) -> Accepted:
+    """Accept turns that each stand alone. `editing.transcripts` takes those that are a whole conversation."""
+    check_batch(user, batch, origin)
+    arrivals = [Arrival(identity.name_turn(turn), turn) for turn in batch.turns]
+    return _accept_all(runtime, user, arrivals, origin, IN_A_BATCH)
+
+
+def check_batch(user: str, batch: TurnBatch, origin: Origin) -> None:
     for index, turn in enumerate(batch.turns):
+        origin.require_channel(turn.channel)
         if turn.user not in (None, user):
             raise InvalidInput.at(f"turns.{index}.user", "names another user than the route does")
-    names = identity.name_turns(batch.turns, batch.transcript)
-    arrivals = [Arrival(name, turn) for name, turn in zip(names, batch.turns, strict=True)]
-    return _accept_all(runtime, user, arrivals, origin, "turns.{}.")
 
 
 def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> Accepted:
     """A fact given directly becomes a turn, and takes the same way as any other."""
-    turn = Turn(content=fact.text, **fact.model_dump(include={"id", "channel", "conversation", "speaker", "at"}))
+    origin.require_channel(fact.channel)
+    if origin.channels and any(entity.id for entity in fact.entities):
+        raise Forbidden("An entity belongs to every channel, so a key that is limited to some must give its name.")
+    turn = Turn(content=fact.text, **fact.model_dump(include=_OF_ITS_TURN))
     with runtime.db.autocommit(user=ids.user_id(user)) as tx:
         vocabulary = Vocabulary.load(runtime.settings, tx)
         references = [
@@ -81,6 +93,8 @@ def accept_fact(runtime: Runtime, user: str, fact: NewFact, origin: Origin) -> A
         ]
         if fact.supersedes and not tx.column(queries.facts.successor, id=fact.supersedes):
             raise InvalidInput.at("supersedes", "this user has no such fact")
+        if fact.supersedes and origin.channels:
+            origin.require_channel(facts.find_fact(tx, fact.supersedes)["channel"])
     details = StoredDetails(**fact.model_dump(include=set(FactDetails.model_fields)), references=references)
     return _accept_all(runtime, user, [Arrival(identity.name_turn(turn), turn, fact_details=details)], origin, "")
 
@@ -95,18 +109,29 @@ def _reference(tx: Transaction, vocabulary: Vocabulary, entity: NamedEntity, cha
 
 
 def _accept_all(runtime: Runtime, user: str, arrivals: list[Arrival], origin: Origin, place: str) -> Accepted:
-    """All of them or, on a conflict, none."""
     with runtime.db.transaction() as tx:
-        refuse_if_full(runtime, tx, ids.user_id(user))
-        results = store_turns(runtime, tx, user, arrivals, origin)
-        fields = [
-            FieldError(place.format(index) + refusal.field, refusal.message)
-            for index, result in enumerate(results)
-            if (refusal := REFUSALS.get(result))
-        ]
-        if fields:
-            raise Conflict(f"{fields[0].field}: {fields[0].message}. Nothing was accepted.", fields)
+        results = store_all(runtime, tx, user, arrivals, origin, place)
     announce_turns(runtime, user, arrivals, results)
+    return count_results(arrivals, results)
+
+
+def store_all(
+    runtime: Runtime, tx: Transaction, user: str, arrivals: list[Arrival], origin: Origin, place: str
+) -> list[Result]:
+    """Store all of them or, on a conflict, raise so that the caller's transaction stores none."""
+    refuse_if_full(runtime, tx, ids.user_id(user))
+    results = store_turns(runtime, tx, user, arrivals, origin)
+    fields = [
+        FieldError(place.format(index) + refusal.field, refusal.message)
+        for index, result in enumerate(results)
+        if (refusal := REFUSALS.get(result))
+    ]
+    if fields:
+        raise Conflict(f"{fields[0].field}: {fields[0].message}. Nothing was accepted.", fields)
+    return results
+
+
+def count_results(arrivals: list[Arrival], results: list[Result]) -> Accepted:
     return Accepted(
         ids=[arrival.name for arrival in arrivals],
         accepted=results.count(Result.ACCEPTED),
@@ -238,4 +263,5 @@ def _row(runtime: Runtime, user: UUID, arrival: Arrival, origin: Origin, now: da
         "fact_details": redaction.redact_details(runtime.settings, arrival.fact_details, arrival.turn.content),
         "door": origin.door,
         "writer": origin.writer,
+        "expires_at": turn.expires_at and turn.expires_at.astimezone(UTC),
     }

@@ -1,7 +1,6 @@
 """What makes two turns the same turn."""
 
 import hashlib
-from collections.abc import Sequence
 from datetime import UTC
 from uuid import UUID, uuid4
 
@@ -31,6 +30,20 @@ def name_turn(turn: Turn, delivery: str | None = None) -> str:
     return str(ids.derive("delivered", delivery, *_essence(turn)) if delivery else uuid4())
 
 
+def is_instruction(turn: Turn) -> bool:
+    return turn.role in ("system", "developer")
+
+
+def digest_message(turn: Turn) -> UUID:
+    """What a message has in common with itself when it is sent again."""
+    return ids.derive("message", turn.id, *_essence(turn))
+
+
+def link_message(previous: UUID | None, turn: Turn) -> UUID:
+    """A digest of a message and all that came before it."""
+    return ids.derive("transcript", previous, *_essence(turn))
+
+
 class Transcript:
     """Names each turn after all that came before it, so that a resent beginning gets the same ids."""
 
@@ -39,15 +52,11 @@ class Transcript:
 
     def name(self, turn: Turn) -> str:
         # Clients rewrite the system prompt between calls; that must not make every later turn new.
-        if turn.role in ("system", "developer"):
+        if is_instruction(turn):
             return turn.id or str(ids.derive("instruction", *_essence(turn)))
-        link = ids.derive("transcript", self._last.get(turn.conversation), *_essence(turn))
+        link = link_message(self._last.get(turn.conversation), turn)
         self._last[turn.conversation] = link
         return turn.id or str(link)
-
-
-def name_turns(turns: Sequence[Turn], transcript: bool) -> list[str]:
-    return list(map(Transcript().name if transcript else name_turn, turns))
 
 
 def digest_words(holder: UUID, text: str) -> UUID:

@@ -26,6 +26,7 @@ from turnkeep_schemas.settings import Settings
 from turnkeep_services.core import users
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.editing.summaries import refresh_expired
+from turnkeep_services.forgetting import expiry
 from turnkeep_services.jobs import audit_partitions, cleanup, conversation_summaries, graph_health, passing, patterns
 from turnkeep_services.memory import promotion, vectors, weights
 from turnkeep_services.pipeline import progress, reprocess
@@ -73,6 +74,7 @@ JOBS = {
         for_each_user=conversation_summaries.reword_summaries,
     ),
     "passing": Definition("End passing states that are over", "hourly", for_each_user=passing.end_passed_facts),
+    "expiry": Definition("Move expired turns to the trash", "hourly", for_each_user=expiry.trash_expired_turns),
     "decay": Definition("Archive facts that have faded", "daily", for_each_user=weights.fade_facts),
     "cleanup": Definition("Archive idle conversations and empty the trash", "daily", for_each_user=cleanup.clean_up),
     "reembed": Definition("Make missing vectors", "daily", for_each_user=vectors.catch_up),

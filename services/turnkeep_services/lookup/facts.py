@@ -37,7 +37,9 @@ def list_facts(runtime: Runtime, name: str, query: FactQuery, view: str | None =
     with runtime.db.autocommit(user=user) as tx:
         rows = tx.rows(
             queries.facts.page,
-            **query.model_dump(include={"entity", "kind", "domain", "tag", "min_confidence", "newest_first"}),
+            **query.model_dump(
+                include={"entity", "kind", "domain", "tag", "metadata", "min_confidence", "newest_first"}
+            ),
             statuses=statuses,
             channel=channels.filter_id(user, query.channel),
             turn=query.turn and ids.turn_id(user, query.turn),

@@ -26,6 +26,7 @@ def list_turns(runtime: Runtime, name: str, query: TurnQuery) -> Page[StoredTurn
             conversation=query.conversation and ids.conversation_id(user, query.conversation),
             channel=channels.filter_id(user, query.channel),
             trashed=query.trashed,
+            metadata=query.metadata,
             at=at,
             position=position,
             number=number,

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 from urllib.parse import urlsplit
@@ -23,13 +24,15 @@ class Grant:
     name: str
     scope: Scope
     user_id: UUID | None
+    other_user_ids: Sequence[UUID] = ()
+    channels: Sequence[str] | None = None
 
     def require(self, scope: Scope, user: str | None) -> None:
         """`user` is None for something that concerns all users."""
         if _SCOPES.index(self.scope) < _SCOPES.index(scope):
             raise Forbidden(f"This needs a key with the scope `{scope}`; this key has `{self.scope}`.")
-        if self.user_id and (user is None or ids.user_id(user) != self.user_id):
-            raise Forbidden("This key is for one user only, and this is not about that user.")
+        if self.user_id and (user is None or ids.user_id(user) not in (self.user_id, *self.other_user_ids)):
+            raise Forbidden("This key is only for the users that it was issued for, and this is not about one of them.")
 
 
 def _hash(key: str) -> bytes:
@@ -49,25 +52,32 @@ def find_grant(runtime: Runtime, key: str) -> Grant:
 
 
 def describe_caller(runtime: Runtime, grant: Grant) -> Caller:
-    user, flower = None, urlsplit(runtime.settings.flower_url or "")
+    user, others, flower_url = None, [], None
     if grant.user_id:
-        with runtime.db.autocommit(user=grant.user_id) as tx:
-            if known := tx.first(queries.users.get):
-                user = known["name"]
-    shown = (
-        flower._replace(netloc=flower.netloc.rpartition("@")[2]).geturl()
-        if grant.scope == "admin" and not grant.user_id
-        else ""
+        with runtime.db.autocommit() as tx:
+            user = tx.value(queries.keys.user_names, ids=[grant.user_id])
+            others = tx.column(queries.keys.user_names, ids=list(grant.other_user_ids))
+    elif grant.scope == "admin" and runtime.settings.flower_url:
+        flower = urlsplit(runtime.settings.flower_url)
+        flower_url = flower._replace(netloc=flower.netloc.rpartition("@")[2]).geturl()
+    return Caller(
+        name=grant.name,
+        scope=grant.scope,
+        all_users=not grant.user_id,
+        user=user,
+        other_users=others,
+        channels=list(grant.channels) if grant.channels else None,
+        flower_url=flower_url,
     )
-    return Caller(name=grant.name, scope=grant.scope, all_users=not grant.user_id, user=user, flower_url=shown or None)
 
 
 def issue_key(runtime: Runtime, wanted: NewKey, origin: Origin) -> IssuedKey:
     key, key_id, user = f"tk_{secrets.token_hex(24)}", uuid4(), ids.user_id(wanted.user) if wanted.user else None
     with runtime.db.transaction(user=user, id=key_id) as tx:
-        if user:
-            tx.run(queries.users.register, name=wanted.user)
-        tx.run(queries.keys.add, name=wanted.name, scope=wanted.scope, hash=_hash(key))
+        for name in sorted({wanted.user, *wanted.other_users}) if wanted.user else ():
+            tx.run(queries.users.register, user=ids.user_id(name), name=name)
+        limits = {"others": list(map(ids.user_id, wanted.other_users)), "channels": wanted.channels}
+        tx.run(queries.keys.add, name=wanted.name, scope=wanted.scope, hash=_hash(key), **limits)
         trail = Trail(runtime, user, origin)
         trail.add("key.issued", key=key_id, scope=wanted.scope)
         trail.write(tx)

@@ -104,6 +104,7 @@ def tracked(facts: Sequence[SaidFactRow], view: str) -> list[TrackedFact]:
     # The relation holds the verb as the dictionary has it: "send" for "sent".
     stems = [set(search_terms.text_terms(f"{fact['text']} {fact['relation']}")) for fact in facts]
     found: list[TrackedFact] = []
+    done: set[tuple[str | None, ...]] = set()
     for place, fact in enumerate(facts):
         if not (kind := kind_of(fact)):
             continue
@@ -128,6 +129,12 @@ def tracked(facts: Sequence[SaidFactRow], view: str) -> list[TrackedFact]:
         # Time alone finishes nothing: a task whose week is over is overdue.
         if fact["validity"] == "ended" and fact["reason"] != PASSED and status == _STATUS[kind][None]:
             status, because = _STATUS[kind]["abandoned"], fact["superseded_by"]
+        # Doing a task outdates its fact, so saying it again makes a new one.
+        task = (fact["speaker"], fact["channel"], *core)
+        if status == "open" and task in done:
+            status = "reopened"
+        elif status == "done" and core and fact["validity"] == "ended":
+            done.add(task)
         if labels.progress in _STATUS[kind].values() and labels.progress_at:
             said_again = labels.progress == "done" and fact["accepted_at"] > labels.progress_at
             if not learned_at or learned_at <= labels.progress_at:

@@ -7,7 +7,7 @@ from uuid import UUID
 from pgvector import Vector
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.database import Transaction, as_json
 from turnkeep_schemas.recall import RecallRequest
 from turnkeep_services.language import search_terms
 from turnkeep_services.lookup import channels
@@ -26,6 +26,9 @@ def find_candidates(tx: Transaction, request: RecallRequest, probe: Probe, cues:
     ends = [moment for moment in (request.as_of, request.when_to) if moment]
     view: dict[str, Any] = {"start": request.when_from or _EARLIEST, "end": min(ends, default=_LATEST)}
     seen = channels.ids_seen_from(tx, request.channel)
+    if seen and not request.include_global:
+        seen = seen[:1]
+    view["metadata"] = as_json(request.metadata or {})
     view |= {"channels": seen and list(seen), "limit": max(_BY_EACH_WAY, 2 * request.k)}
     found = tx.column(queries.candidates.latest, **view | {"limit": _FOR_COMPARISON})
     if probe.vector is not None:

@@ -24,6 +24,8 @@ def tokens(text: str) -> int:
 
 def _line(item: RecallItem) -> str:
     notes: list[str] = [item.kind]
+    if item.user:
+        notes.append(f"memory of {item.user}")
     if item.document:
         notes.append(f"from {item.document.name}" + (f", page {item.document.page}" if item.document.page else ""))
     if item.at:

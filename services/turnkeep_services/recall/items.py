@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from turnkeep_infra.postgres import queries
-from turnkeep_infra.postgres.database import Transaction
+from turnkeep_infra.postgres.database import Transaction, as_json
 from turnkeep_infra.postgres.queries.recall import PastBeliefRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import ALL_CHANNELS, GLOBAL_CHANNEL
@@ -84,7 +84,8 @@ def confirm_hits(
 
 def _facts(tx: Transaction, hits: dict[UUID, Hit], request: RecallRequest) -> Iterator[tuple[Hit, ItemFields]]:
     in_a_channel = request.channel not in (GLOBAL_CHANNEL, ALL_CHANNELS)
-    rows = [facts.in_local_time(row) for row in tx.rows(queries.recall.facts, ids=list(hits), rivals=in_a_channel)]
+    found = tx.rows(queries.recall.facts, ids=list(hits), rivals=in_a_channel, wanted=as_json(request.metadata or {}))
+    rows = [facts.in_local_time(row) for row in found]
     entity_views.rename_subjects(tx, rows, request.channel)
     beaten = find_outranked_in_view(tx.defaults["user"], request.channel, rows)
     for row in rows:

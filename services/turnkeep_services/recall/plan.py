@@ -6,6 +6,7 @@ from typing import get_args
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_schemas.recall import Fusion, Kind, RecallRequest, Technique
 from turnkeep_schemas.settings import Settings
+from turnkeep_services.lookup import filters
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,12 @@ def make_plan(settings: Settings, request: RecallRequest) -> Plan:
         raise InvalidInput.at("techniques", "`keywords` and `vectors` cannot both be off")
     if not settings.llm_url or not chosen.get("vectors", True):
         chosen["hyde"] = False
+    kinds: tuple[Kind, ...] = tuple(request.kinds or get_args(Kind))
+    if filters.read_filter(request):
+        kinds = tuple(kind for kind in kinds if kind in ("fact", "turn", "document"))
     return Plan(
         tuple(name for name in get_args(Technique) if chosen.get(name, True)),
-        tuple(request.kinds or get_args(Kind)),
+        kinds,
         request.fusion or settings.recall_fusion,
         request.hops or settings.recall_hops,
         settings.recall_min_relevance if request.min_relevance is None else request.min_relevance,

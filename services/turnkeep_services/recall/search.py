@@ -1,5 +1,6 @@
 """One recall: read the question, ask the models and the graph, score in memory, then confirm in Postgres."""
 
+import heapq
 from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
@@ -53,9 +54,10 @@ _TIME_FILTERS = {"as_of", "known_at", "when_from", "when_to", "learned_from", "l
 def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin, with_context: bool = True) -> Recalled:
     if question.is_small_talk(request.query):
         return Recalled(question_class="none", items=[], context="", degraded=[])
-    search = _Search(runtime, user := ids.user_id(name), request)
-    found = masking.mask_items(search.run(), request.query)
-    _audit(runtime, user, request, found, origin)
+    search = _Search(runtime, name, request, origin)
+    found = search.answer()
+    if request.other_users and not search.is_memory_off:
+        found = _add_other_users(runtime, name, request, origin, found)
     if request.reinforce and (used := [UUID(item.id) for item in found if item.kind == "fact"]):
         reinforcing.reinforce(runtime, used)
     max_tokens = request.max_tokens or runtime.settings.context_tokens
@@ -68,13 +70,27 @@ def recall(runtime: Runtime, name: str, request: RecallRequest, origin: Origin, 
     )
 
 
+def _add_other_users(
+    runtime: Runtime, name: str, request: RecallRequest, origin: Origin, own: list[RecallItem]
+) -> list[RecallItem]:
+    """Merge by relevance, which means the same in every memory. Each user's items keep their order."""
+    # The live conversation belongs to the user in the route.
+    asked = request.model_copy(update={"conversation": None})
+    answers = [own]
+    for other in dict.fromkeys(request.other_users):
+        if other != name:
+            found = _Search(runtime, other, asked, origin).answer()
+            answers.append([item.model_copy(update={"user": other}) for item in found])
+    return list(heapq.merge(*answers, key=lambda item: -item.relevance))[: request.k]
+
+
 class _Search:
     """No connection or lock is held while a model or the graph is asked, and no connection while waiting for a lock."""
 
-    def __init__(self, runtime: Runtime, user: UUID, request: RecallRequest) -> None:
-        self._runtime, self._user, self._request = runtime, user, request
+    def __init__(self, runtime: Runtime, name: str, request: RecallRequest, origin: Origin) -> None:
+        self._runtime, self._user, self._request, self._origin = runtime, ids.user_id(name), request, origin
         self._plan = plan.make_plan(runtime.settings, request)
-        self._index = index.index_for(runtime, user)
+        self._index = index.index_for(runtime, self._user)
         self._held = working_memory.Held()
         self._walks: hops.Walks = {}
         # Today's summaries and scratch know no dates.
@@ -85,6 +101,7 @@ class _Search:
         self._named_in_view: list[UUID] = []
         self.question_class: QuestionClass = "general"
         self.degraded: list[str] = []
+        self.is_memory_off = False
 
     @contextmanager
     def _if_there(self, part: str) -> Iterator[None]:
@@ -93,7 +110,12 @@ class _Search:
         except (TurnkeepError, LlmError):
             self.degraded.append(part)
 
-    def run(self) -> list[RecallItem]:
+    def answer(self) -> list[RecallItem]:
+        found = masking.mask_items(self._run(), self._request.query)
+        _audit(self._runtime, self._user, self._request, found, self._origin)
+        return found
+
+    def _run(self) -> list[RecallItem]:
         runtime, request, chosen = self._runtime, self._request, self._plan
         with self._index.lock, runtime.recall_db.autocommit(**scope(self._user)) as tx:
             remembers = self._load(tx)
@@ -108,7 +130,8 @@ class _Search:
                 reached = hops.walk(runtime, start, request.channel, chosen.hops, self._walks)
         with self._index.lock, runtime.recall_db.autocommit(**scope(self._user)) as tx:
             found = self._find(tx, probe, Cues(self.asked, self.named, reached, self._held.turns))
-        if "scratch" in chosen.kinds and self._timeless:
+        # Scratch belongs to no channel, so a key that is limited to some has none.
+        if "scratch" in chosen.kinds and self._timeless and not self._origin.channels:
             found += scratch.search(self._held.scratch, probe, runtime.settings.vector_space)
         if chosen.uses("rerank"):
             with self._if_there("reranker"):
@@ -122,7 +145,8 @@ class _Search:
             tx.first(queries.recall.user_state, limit=WORKING_TURNS),
             working_memory.find_conversation(tx, self._request.conversation),
         )
-        if not owner or (conversation and not conversation["memory"]):
+        self.is_memory_off = bool(conversation and not conversation["memory"])
+        if not owner or self.is_memory_off:
             return False
         with self._if_there("redis"):
             self._runtime.ephemeral.check()

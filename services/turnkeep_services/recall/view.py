@@ -13,7 +13,7 @@ from turnkeep_infra.postgres.database import Transaction
 from turnkeep_infra.postgres.queries.recall import PastBeliefRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.recall import RecallRequest
-from turnkeep_services.lookup import channels
+from turnkeep_services.lookup import channels, filters
 from turnkeep_services.recall.columns import Mask, seconds
 from turnkeep_services.recall.index import Index
 
@@ -21,7 +21,7 @@ from turnkeep_services.recall.index import Index
 @dataclass(frozen=True)
 class View:
     scope: Mask
-    """In the channels asked for, and not in the trash."""
+    """In the channels asked for, through the filter, and not in the trash."""
     visible: Mask
     """Also within the times asked for."""
     replaced: Mask
@@ -57,12 +57,23 @@ def _between(times: NDArray[np.float64], start: datetime | None, end: datetime |
     return (times >= (start.timestamp() if start else -np.inf)) & (times <= seconds(end))
 
 
+def _find_passing(tx: Transaction, index: Index, wanted: filters.Filter) -> Mask:
+    columns = index.columns
+    keys = wanted.find_among(tx, index.position) if index.is_partial else wanted.find_all_turns(tx)
+    passing = np.zeros(len(columns.at), bool)
+    passing[[index.position[key] for key in keys if key in index.position]] = True
+    passing[columns.fact_of_pair[passing[columns.turn_of_pair]]] = True
+    return passing
+
+
 def make_view(tx: Transaction, index: Index, request: RecallRequest, only: str | None) -> View:
     """`only` is a channel that the question names. It can narrow what the request sees, and never widen it."""
     c = index.columns
     scope = ~c.hidden
     if seen := channels.ids_seen_from(tx, request.channel):
         scope &= c.channel.among(seen)
+    if wanted := filters.read_filter(request):
+        scope &= _find_passing(tx, index, wanted)
     ended, retracted = c.validity.among(["ended"]), c.validity.among(["retracted"])
     valid_from, ended_at, successor = c.valid_from.copy(), c.ended_at.copy(), c.successor.copy()
     believed = (

@@ -1,8 +1,10 @@
 -- The turns that may answer a question, for a user who has too many to hold in memory.
 -- A turn is in view if it, or a promoted claim of it, is in one of `channels`, and it was said in the period.
+-- Its metadata must also hold `metadata`.
 
 -- name: latest
-SELECT id FROM turns WHERE user_id = %(user)s AND at BETWEEN %(start)s AND %(end)s ORDER BY at DESC LIMIT %(limit)s;
+SELECT id FROM turns WHERE user_id = %(user)s AND at BETWEEN %(start)s AND %(end)s AND metadata @> %(metadata)s
+ORDER BY at DESC LIMIT %(limit)s;
 
 -- name: nearest
 SELECT near.turn_id
@@ -10,7 +12,7 @@ FROM (
     SELECT turn_id, vector <#> %(vector)b AS distance FROM embeddings WHERE user_id = %(user)s AND model = %(model)s
     ORDER BY 2 LIMIT 4 * %(limit)s
 ) near, LATERAL (SELECT * FROM turns WHERE id = near.turn_id OFFSET 0) t
-WHERE t.at BETWEEN %(start)s AND %(end)s
+WHERE t.at BETWEEN %(start)s AND %(end)s AND t.metadata @> %(metadata)s
   AND (%(channels)s::uuid[] IS NULL OR t.channel_id = ANY(%(channels)s) OR EXISTS (
       SELECT FROM claims WHERE turn_id = t.id AND channel_id = ANY(%(channels)s)
   ))
@@ -19,7 +21,7 @@ ORDER BY near.distance LIMIT %(limit)s;
 -- name: nearest_in_view
 -- Slower than `nearest`, for when most of the nearest turns are out of view.
 SELECT t.id FROM turns t, LATERAL (SELECT * FROM embeddings WHERE turn_id = t.id OFFSET 0) e
-WHERE t.user_id = %(user)s AND t.at BETWEEN %(start)s AND %(end)s AND e.model = %(model)s
+WHERE t.user_id = %(user)s AND t.at BETWEEN %(start)s AND %(end)s AND e.model = %(model)s AND t.metadata @> %(metadata)s
   AND (%(channels)s::uuid[] IS NULL OR t.channel_id = ANY(%(channels)s))
 ORDER BY e.vector <#> %(vector)b LIMIT %(limit)s;
 
@@ -28,11 +30,11 @@ ORDER BY e.vector <#> %(vector)b LIMIT %(limit)s;
 SELECT id FROM (
     SELECT t.id, t.at, 1 / ln(2 + count(*) OVER (PARTITION BY word)) AS rarity
     FROM unnest(%(words)s::text[]) AS word, LATERAL (
-        SELECT id, at, channel_id FROM turns
+        SELECT id, at, channel_id, metadata FROM turns
         WHERE searched_words(user_id, content) @@ (plainto_tsquery('english', word) && quote_literal(%(user)s::uuid)::tsquery)
         OFFSET 0
     ) t
-    WHERE numnode(plainto_tsquery('english', word)) > 0 AND t.at BETWEEN %(start)s AND %(end)s
+    WHERE numnode(plainto_tsquery('english', word)) > 0 AND t.at BETWEEN %(start)s AND %(end)s AND t.metadata @> %(metadata)s
       AND (%(channels)s::uuid[] IS NULL OR t.channel_id = ANY(%(channels)s))
 ) matches
 GROUP BY id, at ORDER BY sum(rarity) DESC, at DESC LIMIT %(limit)s;

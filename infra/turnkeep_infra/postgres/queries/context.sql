@@ -1,7 +1,8 @@
 -- What the block for a prompt draws on, beside a recall. A view is a list of channels, or null for all of them.
 
 -- name: instructions
--- The latest ones, in the order in which they were given. A document gives none, nor does another speaker.
+-- The latest ones, in the order in which they were given. A document gives none, nor does another speaker, and
+-- neither does what a caller has said is a plain fact.
 SELECT id FROM (
     SELECT f.id, f.valid_from, f.number FROM facts f JOIN claims c ON c.id = f.claim_id
     WHERE f.user_id = %(user)s AND f.merged_into IS NULL AND NOT f.hidden AND f.validity IN ('holds', 'disputed')
@@ -10,6 +11,7 @@ SELECT id FROM (
       AND f.ended_at IS NULL AND f.archived_at IS NULL
       AND EXISTS (
           SELECT FROM turns t WHERE t.id = c.turn_id
+            AND coalesce(f.labels ->> 'kind', t.fact_details ->> 'kind') IS DISTINCT FROM 'fact'
             AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id)
             AND (t.speaker IS NULL OR (SELECT is_user FROM entities WHERE id = c.owner_id))
       )

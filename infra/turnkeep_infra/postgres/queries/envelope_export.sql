@@ -16,7 +16,7 @@ FROM documents d WHERE user_id = %(user)s ORDER BY number;
 -- name: turns
 SELECT t.name AS id, v.name AS conversation, c.name AS channel, t.role, t.speaker, t.content, t.at, t.utc_offset, t.seq,
     t.metadata, t.tools, t.outcome, t.fact_details, CASE WHEN t.blanked THEN t.fingerprint END AS fingerprint, t.door,
-    t.writer, t.accepted_at, t.trashed_at,
+    t.writer, t.accepted_at, t.trashed_at, t.expires_at,
     coalesce((SELECT replace(stage, 'extracted', 'accepted') FROM turn_work WHERE turn_id = t.id), 'consolidated') AS stage
 FROM turns t JOIN conversations v ON v.id = t.conversation_id JOIN channels c ON c.id = t.channel_id
 WHERE t.user_id = %(user)s ORDER BY t.at, t.position, t.number;

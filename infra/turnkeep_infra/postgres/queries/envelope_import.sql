@@ -16,7 +16,7 @@ SELECT conversation_id, updated_at, ARRAY(SELECT id FROM turns WHERE conversatio
 FROM documents d WHERE user_id = %(user)s;
 
 -- name: tombstoned
-SELECT turn_id FROM tombstones WHERE user_id = %(user)s;
+SELECT unnest(ARRAY[turn_id, fingerprint]) FROM tombstones WHERE user_id = %(user)s;
 
 -- name: unbury
 DELETE FROM tombstones WHERE user_id = %(user)s AND turn_id = ANY(%(ids)s);

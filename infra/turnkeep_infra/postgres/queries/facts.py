@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import TypedDict
 from uuid import UUID
 
+from turnkeep_infra.postgres.json_values import JsonObject
 from turnkeep_infra.postgres.rows import FactDetailsRow, FactRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 from turnkeep_schemas.facts import Validity
@@ -12,6 +13,8 @@ from turnkeep_schemas.facts import Validity
 class WeighedFactRow(FactDetailsRow):
     weight: float
     said_at: datetime
+    metadata: JsonObject
+    expires_at: datetime | None
 
 
 class DerivedFactRow(TypedDict):

@@ -75,7 +75,8 @@ ON CONFLICT DO NOTHING
 RETURNING fact_id;
 
 -- name: page
-SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight, (SELECT at FROM turns WHERE id = d.turn_id) AS said_at
+SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight, (SELECT at FROM turns WHERE id = d.turn_id) AS said_at,
+    fact_metadata(d.fact, coalesce(%(metadata)s::text, '{}')::jsonb) AS metadata, fact_expiry(d.fact) AS expires_at
 FROM fact_details d
 WHERE d.user_id = %(user)s
   AND d.number > CASE WHEN %(newest_first)s THEN 0 ELSE %(after)s END
@@ -87,11 +88,16 @@ WHERE d.user_id = %(user)s
   AND (%(kind)s::text IS NULL OR d.kind = %(kind)s)
   AND (%(domain)s::text IS NULL OR d.domain = %(domain)s)
   AND (%(tag)s::text IS NULL OR d.tags ? %(tag)s)
+  AND (%(metadata)s::text IS NULL OR EXISTS (
+      SELECT FROM claims c JOIN turns t ON t.id = c.turn_id
+      WHERE c.id = ANY((d.fact).claim_ids) AND t.metadata @> %(metadata)s::text::jsonb
+  ))
   AND d.confidence >= %(min_confidence)s
 ORDER BY CASE WHEN %(newest_first)s THEN -d.number ELSE d.number END LIMIT %(limit)s;
 
 -- name: by_ids
-SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight, (SELECT at FROM turns WHERE id = d.turn_id) AS said_at
+SELECT d.*, fact_weight(d.fact, %(now)s, %(half_life)s) AS weight, (SELECT at FROM turns WHERE id = d.turn_id) AS said_at,
+    fact_metadata(d.fact, '{}') AS metadata, fact_expiry(d.fact) AS expires_at
 FROM fact_details d WHERE d.id = ANY(%(ids)s) AND d.user_id = %(user)s;
 
 -- name: outdated_by

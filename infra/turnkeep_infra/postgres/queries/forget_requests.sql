@@ -43,6 +43,10 @@ SELECT f.id, c.body ->> 'text' AS text, c.attribute, c.topic,
 FROM turns asking, facts f JOIN claims c ON c.id = f.claim_id
 WHERE asking.id = %(turn)s AND f.user_id = %(user)s AND f.channel_id IN (asking.channel_id, %(global)s)
   AND f.merged_into IS NULL AND NOT f.hidden
+  -- A key that cannot see `_global` cannot have anything forgotten there.
+  AND (f.channel_id = asking.channel_id OR NOT EXISTS (
+      SELECT FROM api_keys WHERE name = asking.writer AND '_global' <> ALL(channels)
+  ))
   AND (
     SELECT bool_and((t.at, t.position, t.number) < (asking.at, asking.position, asking.number))
         AND bool_or(

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import TypedDict
 from uuid import UUID
 
-from turnkeep_infra.postgres.statements import Command, Query, load_sql
+from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 from turnkeep_schemas.keys import Scope
 
 
@@ -12,6 +12,8 @@ class GrantRow(TypedDict):
     name: str
     scope: Scope
     user_id: UUID | None
+    other_user_ids: list[UUID]
+    channels: list[str] | None
 
 
 class ApiKeyRow(TypedDict):
@@ -22,6 +24,8 @@ class ApiKeyRow(TypedDict):
     created_at: datetime
     revoked_at: datetime | None
     user: str | None
+    other_users: list[str]
+    channels: list[str] | None
 
 
 _SQL = load_sql(__file__)
@@ -30,3 +34,4 @@ add = Command(_SQL["add"])
 by_hash = Query[GrantRow](_SQL["by_hash"])
 issued = Query[ApiKeyRow](_SQL["issued"])
 revoke = Command(_SQL["revoke"])
+user_names = Column[str](_SQL["user_names"])

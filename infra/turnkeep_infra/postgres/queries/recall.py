@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal, TypedDict
 from uuid import UUID
 
-from turnkeep_infra.postgres.json_values import InDocumentJson, SlotJson, SourceJson
+from turnkeep_infra.postgres.json_values import InDocumentJson, JsonObject, SlotJson, SourceJson
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 from turnkeep_schemas.claims import Precision, Tense
 from turnkeep_schemas.facts import Status, Validity
@@ -69,6 +69,7 @@ class RecalledFactRow(TypedDict):
     topic: str
     negated: bool
     said_at: datetime
+    metadata: JsonObject
     slot: SlotJson
     """Empty unless `rivals` asks for it."""
     weight: float
@@ -120,6 +121,7 @@ class RecalledTurnRow(TypedDict):
     at: datetime
     utc_offset: int
     channel: str
+    metadata: JsonObject
     document: InDocumentJson | None
     completions: list[str]
     """The texts of its claims that took words from earlier turns."""

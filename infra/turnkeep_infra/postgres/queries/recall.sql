@@ -26,7 +26,7 @@ FROM users WHERE id = %(user)s;
 -- name: facts
 SELECT id, text, subject, speaker, channel, channel_id, status, validity, tense, occurred_at, precision, ended_at,
     utc_offset, ended_utc_offset, superseded_by, maybe_superseded_by, sources, owner_id, attribute, topic, negated,
-    (SELECT at FROM turns WHERE id = d.turn_id) AS said_at, subject_id,
+    (SELECT at FROM turns WHERE id = d.turn_id) AS said_at, subject_id, fact_metadata(fact, %(wanted)s) AS metadata,
     CASE WHEN %(rivals)s THEN slot ELSE '{}' END AS slot, fact_weight(fact, %(now)s, %(half_life)s) AS weight,
     (
         SELECT json_agg(json_build_object('id', l.id, 'text', (
@@ -62,6 +62,7 @@ FROM entities WHERE user_id = %(user)s AND version > %(since)s;
 
 -- name: turns
 SELECT t.id AS key, t.name AS id, t.content AS text, coalesce(t.speaker, t.role) AS speaker, t.at, t.utc_offset,
+    t.metadata,
     (SELECT name FROM channels WHERE id = t.channel_id) AS channel,
     (SELECT in_document(d, t) FROM documents d WHERE d.conversation_id = t.conversation_id) AS document,
     ARRAY(SELECT body ->> 'text' FROM claims WHERE turn_id = t.id AND borrows IS NOT NULL) AS completions,

@@ -2,7 +2,8 @@
 -- `moment` is that time, or null to restore; `was` picks the rows to restore.
 
 -- name: move_turns
-UPDATE turns SET trashed_at = %(moment)s
+-- A turn that went in because it had expired would go straight back, so restoring it lifts the expiry.
+UPDATE turns SET trashed_at = %(moment)s, expires_at = CASE WHEN expires_at <= trashed_at THEN NULL ELSE expires_at END
 WHERE id = ANY(%(ids)s) AND trashed_at IS NOT DISTINCT FROM %(was)s RETURNING id;
 
 -- name: move_conversations

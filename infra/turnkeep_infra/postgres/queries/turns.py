@@ -5,7 +5,7 @@ from typing import TypedDict
 from uuid import UUID
 
 from turnkeep_infra.postgres.json_values import JsonObject
-from turnkeep_infra.postgres.rows import TurnDetailsRow
+from turnkeep_infra.postgres.rows import TurnDetailsRow, TurnRow
 from turnkeep_infra.postgres.statements import Column, Command, Query, load_sql
 from turnkeep_schemas.facts import StoredDetails
 from turnkeep_schemas.turns import Door, Outcome, Role
@@ -67,6 +67,13 @@ class NewTurnRow(TypedDict):
     fact_details: StoredDetails | None
     door: Door
     writer: str
+    expires_at: datetime | None
+
+
+class PlacedTurnRow(TurnRow):
+    conversation: str
+    channel: str
+    is_section: bool
 
 
 _SQL = load_sql(__file__)
@@ -81,3 +88,8 @@ revive_conversations = Command(_SQL["revive_conversations"])
 drop_embeddings = Command(_SQL["drop_embeddings"])
 add_embeddings = Command(_SQL["add_embeddings"])
 digests = Query[TurnDigestRow](_SQL["digests"])
+expired = Column[UUID](_SQL["expired"])
+relabel = Command(_SQL["relabel"])
+renumber = Command(_SQL["renumber"])
+unbury_content = Command(_SQL["unbury_content"])
+with_place = Query[PlacedTurnRow](_SQL["with_place"])

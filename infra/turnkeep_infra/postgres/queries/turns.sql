@@ -7,11 +7,11 @@ WITH sent AS MATERIALIZED (
 ), stored AS (
     INSERT INTO turns (
         id, number, user_id, channel_id, conversation_id, name, fingerprint, role, speaker, content, at,
-        utc_offset, seq, metadata, tools, outcome, fact_details, door, writer, accepted_at
+        utc_offset, seq, metadata, tools, outcome, fact_details, door, writer, expires_at, accepted_at
     )
     SELECT
         id, drawn, %(user)s, channel_id, conversation_id, name, fingerprint, role, speaker, content, at,
-        utc_offset, seq, metadata, tools, outcome, fact_details, door, writer, %(now)s
+        utc_offset, seq, metadata, tools, outcome, fact_details, door, writer, expires_at, %(now)s
     FROM sent
     WHERE NOT EXISTS (
         SELECT FROM tombstones
@@ -35,6 +35,7 @@ WHERE t.user_id = %(user)s AND t.content <> '' AND (t.trashed_at IS NOT NULL) = 
       %(conversation)s::uuid IS NULL AND NOT EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id)
   ))
   AND (%(channel)s::uuid IS NULL OR t.channel_id = %(channel)s)
+  AND (%(metadata)s::text IS NULL OR t.metadata @> %(metadata)s::text::jsonb)
   AND (t.at, t.position, t.number) > (%(at)s::timestamptz, %(position)s::bigint, %(number)s::bigint)
 ORDER BY t.at, t.position, t.number
 LIMIT %(limit)s;
@@ -86,3 +87,22 @@ ON CONFLICT DO NOTHING;
 
 -- name: digests
 SELECT id, encode(sha256(convert_to(content, 'UTF8')), 'hex') AS digest FROM turns WHERE id = ANY(%(ids)s);
+
+-- name: expired
+SELECT id FROM turns WHERE user_id = %(user)s AND expires_at <= %(now)s AND trashed_at IS NULL LIMIT %(limit)s;
+
+-- name: relabel
+UPDATE turns SET metadata = %(metadata)s, expires_at = %(expires_at)s WHERE id = %(id)s;
+
+-- name: renumber
+-- A turn that replaces another takes its place among those with the same time.
+UPDATE turns SET number = %(number)s WHERE id = %(id)s;
+
+-- name: unbury_content
+DELETE FROM tombstones WHERE user_id = %(user)s AND turn_id = %(id)s AND fingerprint = %(fingerprint)s;
+
+-- name: with_place
+SELECT t.*, v.name AS conversation, c.name AS channel,
+    EXISTS (SELECT FROM documents WHERE conversation_id = t.conversation_id) AS is_section
+FROM turns t JOIN conversations v ON v.id = t.conversation_id JOIN channels c ON c.id = t.channel_id
+WHERE t.id = ANY(%(ids)s) AND t.user_id = %(user)s;

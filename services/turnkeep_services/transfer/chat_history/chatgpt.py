@@ -33,14 +33,14 @@ def read(place: str, conversation: Fields) -> Iterator[Record]:
     )
     for key in nodes.keys() - set(kept):
         if _speech(messages[key]):
-            yield Record(place, chat, left_out="messages on abandoned branches")
+            yield Record(place, chat, left_out=records.ABANDONED)
     said = []
     for key in kept:
         if text := _speech(message := messages[key]):
             role, at = message["author"]["role"], message.get("create_time")
             said.append({"id": f"{chat.id}/{key}", "role": role, "content": text, "at": at})
         elif message:
-            yield Record(place, chat, left_out="messages that are not speech")
+            yield Record(place, chat, left_out=records.NOT_SPEECH)
     yield from records.in_order(place, chat, said, conversation.get("create_time"))
 
 

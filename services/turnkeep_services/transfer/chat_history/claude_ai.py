@@ -37,7 +37,7 @@ def read(place: str, conversation: Fields) -> Iterator[Record]:
         said_at = {key: message.get("created_at") for key, message in messages.items()}
         kept = records.branch(parents, conversation.get("current_leaf_message_uuid"), said_at)
     for _ in range(len(messages) - len(kept)):
-        yield Record(place, chat, left_out="messages on abandoned branches")
+        yield Record(place, chat, left_out=records.ABANDONED)
     said = []
     for key in kept:
         message = messages[key]
@@ -54,7 +54,7 @@ def read(place: str, conversation: Fields) -> Iterator[Record]:
                 }
             )
         else:
-            yield Record(place, chat, left_out="messages that are not speech")
+            yield Record(place, chat, left_out=records.NOT_SPEECH)
         for file in as_objects(message.get("attachments")):
             if (content := as_text(file.get("extracted_content"))).strip():
                 name = as_text(file.get("file_name")) or "Pasted text"
@@ -82,3 +82,14 @@ def _tools(blocks: list[Fields]) -> list[Fields]:
         elif block.get("type") == "tool_result" and (waiting := [call for call in calls if "ok" not in call]):
             waiting[0]["ok"] = not block.get("is_error")
     return calls
+
+
+def is_manifest(value: Fields) -> bool:
+    """Newer exports arrive as a list of links to the zips that hold the chats."""
+    entries = [entry for listed in value.values() for entry in as_objects(listed)]
+    has_links = any(
+        "url" in key and as_text(link).startswith("https://") for one in entries for key, link in one.items()
+    )
+    return has_links and any(
+        as_text(name).endswith(".zip") or key == "export_url" for one in entries for key, name in one.items()
+    )

@@ -34,27 +34,30 @@ class _Line:
     reply: str
     """Shared by the lines of one reply."""
     said: Fields | None
+    is_queued: bool
 
     @property
     def is_prompt(self) -> bool:
-        return bool(self.said and self.said["role"] == "user" and self.said["content"])
+        return bool(self.said and self.said["role"] == "user" and self.said["content"]) and not self.is_queued
 
 
 class Transcript:
     """Takes a file's records in order, and keeps of each only what was said."""
 
     def __init__(self, name: str) -> None:
-        self._name = name
+        self._name = name or "claude-code"
         self._lines: dict[str, _Line] = {}
         self._title = self._project = ""
 
     def add(self, record: Fields) -> None:
+        record = {"type": None} | record
         self._title = as_text(record.get("customTitle")) or self._title or as_text(record.get("summary"))
         self._project = self._project or as_text(record.get("cwd"))
         if (key := as_text(record.get("uuid"))) and key not in self._lines:
             parent = as_text(record.get("parentUuid") or record.get("logicalParentUuid"))
             reply = as_text(as_object(record.get("message")).get("id")) if record["type"] == "assistant" else ""
-            self._lines[key] = _Line(parent, as_text(record.get("sessionId")) or self._name, reply, _said(key, record))
+            session = as_text(record.get("sessionId")) or self._name
+            self._lines[key] = _Line(parent, session, reply, _said(key, record), record["type"] == "attachment")
 
     def _abandoned(self) -> set[str]:
         """A rewind shows as a prompt with earlier siblings. Other forks are tools running side by side."""
@@ -76,7 +79,7 @@ class Transcript:
         sessions: defaultdict[str, dict[str, Fields]] = defaultdict(dict)
         for key, line in self._lines.items():
             if not line.said or key in abandoned:
-                why = "messages on abandoned branches" if line.said else "messages that are not speech"
+                why = records.ABANDONED if line.said else records.NOT_SPEECH
                 yield Record(place, self._chat(line.session), left_out=why)
             elif (first := sessions[line.session].setdefault(line.reply or key, line.said)) is not line.said:
                 first["content"] = f"{first['content']}\n\n{line.said['content']}".strip()
@@ -88,13 +91,31 @@ class Transcript:
         return Chat(session, "claude-code", self._title, self._project)
 
 
+def remove_wrappers(prompt: str) -> str:
+    """Return a prompt without what the program has put into it."""
+    return _WRAPPERS.sub("", prompt).strip()
+
+
+def _as_prompt(record: Fields) -> Fields:
+    """What a person types while the agent works is saved as an attachment. So are notices from tasks and peers."""
+    queued = as_object(record.get("attachment"))
+    is_typed = (
+        queued.get("commandMode", "prompt") == "prompt"
+        and as_object(queued.get("origin")).get("kind", "human") == "human"
+    )
+    if queued.get("type") != "queued_command" or not is_typed or queued.get("isMeta"):
+        return record
+    return record | {"type": "user", "message": {"content": queued.get("prompt")}}
+
+
 def _said(key: str, record: Fields) -> Fields | None:
+    record = _as_prompt(record)
     if (role := record["type"]) not in ("user", "assistant") or any(map(record.get, _FLAGS)):
         return None
     content = as_object(record.get("message")).get("content")
     blocks = [{"type": "text", "text": content}] if isinstance(content, str) else as_objects(content)
     texts = [as_text(block.get("text")) for block in blocks if block.get("type") == "text"]
-    text = "\n".join(filter(None, ((_WRAPPERS.sub("", t) if role == "user" else t).strip() for t in texts)))
+    text = "\n".join(filter(None, (remove_wrappers(t) if role == "user" else t.strip() for t in texts)))
     tools = messages.tool_traffic({"content": blocks})
     return (
         {"id": key, "role": role, "content": text, "tools": tools, "at": record.get("timestamp")}

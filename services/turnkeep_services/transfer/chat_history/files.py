@@ -5,16 +5,21 @@ import shutil
 import sys
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO
 
 from turnkeep_schemas.errors import InvalidInput
 
-_CHAT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+
+_TABLE_SUFFIXES = (".csv", ".tsv")
+_CHAT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt", *_TABLE_SUFFIXES)
+_MOST_INNER_ZIP_BYTES = 20 * 2**30
 _VENDORS_CHATS = re.compile(r"conversations(?:-\d+)?\.json", re.IGNORECASE)
 
 
@@ -24,6 +29,7 @@ class File:
     """Empty if it is the whole source."""
     size: int
     open: Callable[[], IO[bytes]]
+    is_beside_an_export: bool = False
 
 
 @contextmanager
@@ -40,7 +46,7 @@ def found_in(source: Path) -> Iterator[tuple[list[File], int]]:
             else:
                 path = source if source.is_file() else _copied(stack, source)
                 with path.open("rb") as opened:
-                    zipped = opened.read(2) == b"PK" and source.suffix.lower() not in _CHAT_SUFFIXES[3:]
+                    zipped = opened.read(2) == b"PK" and source.suffix.lower() not in _TABLE_SUFFIXES
                 files = _members(stack, path, "") if zipped else [_file(path, "")]
         except OSError as error:
             raise InvalidInput(f"Cannot read {error.filename or source}: {error.strerror}.") from None
@@ -61,6 +67,36 @@ def _copied(stack: ExitStack, source: Path) -> Path:
 
 
 def _members(stack: ExitStack, path: Path, name: str) -> list[File]:
+    """A zip's files. OpenAI's privacy portal puts zips in a zip, so those are opened too, one level deep."""
+    files = _list_zip(stack, path, name)
+    inner = [
+        file for file in files if file.name.lower().endswith(".zip") and not PurePath(file.name).name.startswith("._")
+    ]
+    if not inner or any(map(_is_vendors_chats, files)):
+        return files
+    if sum(file.size for file in inner) > _MOST_INNER_ZIP_BYTES:
+        raise InvalidInput(
+            f"{name or 'The zip'} holds zips of over 20 GB; unpack it, and ingest the one with the chats."
+        )
+    files = [file for file in files if file not in inner]
+    for file in inner:
+        copy = stack.enter_context(tempfile.TemporaryFile(prefix="turnkeep-"))  # noqa: SIM115
+        try:
+            with file.open() as packed:
+                shutil.copyfileobj(packed, copy)
+        except ZIP_ERRORS:
+            raise InvalidInput(f"{file.name} is damaged or encrypted in the zip.") from None
+        files += _list_zip(stack, copy, file.name)
+    if any(map(_is_vendors_chats, files)):
+        return [replace(file, is_beside_an_export=True) for file in files]
+    return files
+
+
+def _is_vendors_chats(file: File) -> bool:
+    return bool(_VENDORS_CHATS.fullmatch(PurePath(file.name).name))
+
+
+def _list_zip(stack: ExitStack, path: Path | IO[bytes], name: str) -> list[File]:
     try:
         archive = stack.enter_context(zipfile.ZipFile(path))
     except zipfile.BadZipFile:
@@ -73,12 +109,11 @@ def _members(stack: ExitStack, path: Path, name: str) -> list[File]:
 
 def _chats_among(files: list[File]) -> list[File]:
     """Beside a vendor's conversations, the other files are account data and uploads, however they look."""
-    exports = {path.parent for file in files if _VENDORS_CHATS.fullmatch((path := PurePath(file.name)).name)}
+    exports = {PurePath(file.name).parent for file in files if _is_vendors_chats(file)}
 
-    def may_hold_chats(path: PurePath) -> bool:
-        if _VENDORS_CHATS.fullmatch(path.name):
-            return True
-        hidden = path.name.startswith("._")
-        return path.suffix.lower() in _CHAT_SUFFIXES and not hidden and exports.isdisjoint(path.parents)
+    def may_hold_chats(file: File) -> bool:
+        path = PurePath(file.name)
+        is_other = file.is_beside_an_export or path.name.startswith("._") or not exports.isdisjoint(path.parents)
+        return _is_vendors_chats(file) or (path.suffix.lower() in _CHAT_SUFFIXES and not is_other)
 
-    return [file for file in files if not file.name or may_hold_chats(PurePath(file.name))]
+    return [file for file in files if not file.name or may_hold_chats(file)]

@@ -11,13 +11,16 @@ import ijson
 
 from turnkeep_schemas.errors import InvalidInput
 from turnkeep_services.intake import parsing
+from turnkeep_services.transfer.chat_history import sharegpt
+from turnkeep_services.transfer.chat_history.records import Fields, as_object, as_objects
 
 UNDECODED = re.compile("[\udc80-\udcff]")
 NOT_UTF8 = "not UTF-8 text; give its --encoding, such as cp1252"
 
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 _LONGEST_ESCAPE = 12
-_STREAMED = ("item", "conversations.item")
+# Where exports keep their chats: in a list, under `conversations`, or as Telegram does.
+_STREAMED = ("item", "conversations.item", "chats.list.item", "left_chats.list.item")
 
 
 class Value(NamedTuple):
@@ -49,10 +52,17 @@ def lines(text: IO[str]) -> Iterator[Value]:
             except InvalidInput as error:
                 yield Value(place, problem=str(error))
                 continue
-            if isinstance(value, dict) and isinstance(value.get("conversations"), list):
-                yield from (Value(f"item {at}", item) for at, item in enumerate(value["conversations"], 1))
-            else:
+            if (chats := _find_chats(as_object(value))) is None:
                 yield Value(place, value)
+            else:
+                yield from (Value(f"item {at}", item) for at, item in enumerate(chats, 1))
+
+
+def _find_chats(value: Fields) -> list[Any] | None:
+    if isinstance(value.get("conversations"), list) and not sharegpt.recognises(value):
+        return list(value["conversations"])
+    lists = [as_object(value.get(part)).get("list") for part in ("chats", "left_chats")]
+    return [chat for chats in lists for chat in as_objects(chats)] or None
 
 
 class _AsUtf8:
@@ -82,7 +92,12 @@ def items(text: IO[str]) -> Iterator[Value]:
                 continue
             if prefix == open_at:
                 open_at = None
-                yield Value(f"item {(number := next(numbers))}", builder.value)
+                if prefix == "conversations.item" and sharegpt.is_message(as_object(builder.value)):
+                    # In ShareGPT, `conversations` holds the messages of one chat.
+                    outer.value["conversations"].append(builder.value)
+                    has_list = False
+                else:
+                    yield Value(f"item {(number := next(numbers))}", builder.value)
             elif not prefix:
                 if not has_list and outer.value not in ([], {"conversations": []}):
                     yield Value(f"item {(number := next(numbers))}", outer.value)

@@ -18,17 +18,26 @@ _OTHER_NAMES = {
     "conversation": ("conversationid", "chatid", "sessionid", "threadid"),
     "id": ("messageid", "turnid"),
     "user": ("userid",),
-    "speaker": ("author", "sender"),
+    "speaker": ("author", "sender", "from", "sendername"),
 }
+# A message with one of these, and with no role or speaker, is of a format that says otherwise who spoke.
+_OTHER_VOICES = {"isuser", "isbot", "fromme", "isfromme", "iscreatedbyuser", "senderid", "authorid", "creator"}
+_UNKNOWN_VOICE = "it says who spoke in a way that Turnkeep does not know"
+_ASSISTANTS = ("assistant", "ai", "bot", "gpt", "chatgpt", "model")
+_LISTS = ("messages", "turns", "contents")
 _SHARED_BY_A_LIST = ("user", "conversation", "channel")
+
+
+def _squeeze(key: str) -> str:
+    return re.sub(r"[\W_]", "", key).casefold()
 
 
 def field_names(keys: Iterable[str]) -> dict[str, str]:
     """The turn's field that each key stands for, in any letter case, for the keys that stand for one."""
-    squeezed = {re.sub(r"[\W_]", "", key).casefold(): key for key in keys}
+    squeezed = {_squeeze(key): key for key in keys}
     found = {}
     for field in Turn.model_fields:
-        if name := next((name for name in (field, *_OTHER_NAMES.get(field, ())) if name in squeezed), None):
+        if name := next((name for name in (_squeeze(field), *_OTHER_NAMES.get(field, ())) if name in squeezed), None):
             found[squeezed[name]] = field
     return found
 
@@ -39,8 +48,25 @@ def renamed(value: Fields) -> Fields:
 
 
 def messages_in(value: Any) -> list[Any] | None:
-    found = value if isinstance(value, list) else as_object(value).get("messages", as_object(value).get("turns"))
+    found = value if isinstance(value, list) else next((value[key] for key in _LISTS if key in as_object(value)), None)
     return found if isinstance(found, list) else None
+
+
+def is_misfit(record: Record) -> bool:
+    """Whether a record was refused for having another shape than a message, and not for one bad value."""
+    signs = ("content: Field required", "must be a JSON object", "speaker: Input should be", _UNKNOWN_VOICE)
+    return any(sign in record.problem for sign in signs)
+
+
+def _settle_voice(fields: Fields) -> Fields:
+    """Without a role, a message counts as the user's, so one that says otherwise must not pass for that."""
+    if "role" in fields:
+        return fields
+    if as_text(fields.get("speaker")).strip().casefold() in _ASSISTANTS:
+        return fields | {"role": "assistant", "speaker": None}
+    if "speaker" not in fields and not _OTHER_VOICES.isdisjoint(map(_squeeze, fields)):
+        raise InvalidInput(_UNKNOWN_VOICE)
+    return fields
 
 
 class Reader:
@@ -52,10 +78,15 @@ class Reader:
         self._unanswered: set[UUID] = set()
         self._continued: dict[UUID, UUID] = {}
 
+    def read(self, place: str, value: Any) -> Iterator[Record]:
+        if (messages := messages_in(value)) is None:
+            return iter([self.turn(place, value)])
+        return self.message_list(place, value, messages)
+
     def turn(self, place: str, value: Any, shared: Fields | None = None, title: str = "") -> Record:
         try:
             if isinstance(value, dict):
-                value = (shared or {}) | renamed(value)
+                value = (shared or {}) | _settle_voice(renamed(value))
                 value["at"] = self._spellings.read(value.get("at"))
             turn = parsing.to_turn(value)
         except InvalidInput as error:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from turnkeep_schemas.base import MAX_NAME_CHARS
 from turnkeep_schemas.errors import Conflict, InvalidInput, NotFound, Overloaded, TooLarge, TurnkeepError, Unavailable
+from turnkeep_schemas.facts import NewFact
 from turnkeep_schemas.turns import Accepted, Turn
 from turnkeep_services.transfer.chat_history.records import Attachment, Fields, Record
 
@@ -35,10 +36,11 @@ class Upload:
 
 @dataclass(frozen=True)
 class Destination:
-    """Where records go. The first two take a user's name, and raise Turnkeep's errors."""
+    """Where records go. Those that send take a user's name, and raise Turnkeep's errors."""
 
     send_turns: Callable[[str, list[Fields]], Accepted]
     send_document: Callable[[str, Upload], object]
+    send_fact: Callable[[str, Fields], Accepted]
     report_skipped: Callable[[Record, str], None]
     """Is told of each record that is skipped, with the reason."""
 
@@ -100,6 +102,9 @@ class _Publisher:
             self._skip_record(record, "user: Field required; or give --user")
         elif record.attachment:
             self._upload_attachment(user, record, record.attachment)
+        elif record.fact and record.turn:
+            self._send_fact(user, record, record.fact)
+            self.tally.reassigned += record.turn.user not in (None, user)
         elif record.turn:
             self._queue_turn(user, record, record.turn)
 
@@ -136,6 +141,21 @@ class _Publisher:
             self.tally.attachments += 1
             self.tally.users.add(user)
 
+    def _send_fact(self, user: str, record: Record, fact: NewFact) -> None:
+        fields = fact.model_dump(exclude_defaults=True) | ({"channel": self._channel} if self._channel else {})
+        try:
+            reply = _send_patiently(partial(self._destination.send_fact, user, fields))
+        except (InvalidInput, Conflict) as error:
+            self._skip_record(record, str(error))
+        else:
+            self._count_reply(reply)
+            self.tally.users.add(user)
+
+    def _count_reply(self, reply: Accepted) -> None:
+        self.tally.accepted += reply.accepted
+        self.tally.duplicates += reply.duplicates
+        self.tally.left_out["turns of conversations with memory off"] += reply.skipped
+
     def _send_batch(self, user: str, records: list[Record]) -> None:
         """Send one user's turns. A batch is refused whole, so it goes again without the turns that the error names."""
         while records:
@@ -150,9 +170,7 @@ class _Publisher:
                     self._skip_record(records[index], why)
                 records = [record for index, record in enumerate(records) if index not in refused]
             else:
-                self.tally.accepted += reply.accepted
-                self.tally.duplicates += reply.duplicates
-                self.tally.left_out["turns of conversations with memory off"] += reply.skipped
+                self._count_reply(reply)
                 return
 
 

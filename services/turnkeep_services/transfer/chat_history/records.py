@@ -7,11 +7,15 @@ from typing import Any
 
 from turnkeep_schemas import ids
 from turnkeep_schemas.errors import InvalidInput
+from turnkeep_schemas.facts import NewFact
 from turnkeep_schemas.turns import Turn
 from turnkeep_services.intake import parsing
 from turnkeep_services.transfer.chat_history import times
 
 Fields = dict[str, Any]
+
+ABANDONED = "messages on abandoned branches"
+NOT_SPEECH = "messages that are not speech"
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Attachment:
 
 @dataclass(frozen=True)
 class Record:
-    """A turn, an attachment, a problem, or something that is left out on purpose."""
+    """A turn, a fact, an attachment, a problem, or something that is left out on purpose."""
 
     place: str
     """Where in the source, for a person to find it."""
@@ -39,6 +43,8 @@ class Record:
     turn: Turn | None = None
     attachment: Attachment | None = None
     problem: str = ""
+    fact: NewFact | None = None
+    """With a `turn` that shows it: a memory of another system, to be remembered as it is."""
     left_out: str = ""
 
 
@@ -86,3 +92,26 @@ def in_order(place: str, chat: Chat, messages: list[Fields], began: Any = None) 
             yield Record(f"{place}, message {seq + 1}", chat, parsing.to_turn(fields))
         except InvalidInput as error:
             yield Record(f"{place}, message {seq + 1}", chat, problem=str(error))
+
+
+def of_speech(place: str, chat: Chat, messages: list[Fields], began: Any = None) -> Iterator[Record]:
+    """Like `in_order`, but a message with neither text nor tools is counted as left out."""
+    said = [message for message in messages if message.get("content") or message.get("tools")]
+    yield from [Record(place, chat, left_out=NOT_SPEECH)] * (len(messages) - len(said))
+    yield from in_order(place, chat, said, began)
+
+
+def of_one_branch(place: str, chat: Chat, messages: dict[str, Fields], leaf: Any = None) -> Iterator[Record]:
+    """Read a tree of edits. Each message has a `parent` beside the fields of its turn."""
+    parents = {key: as_text(message.get("parent")) for key, message in messages.items()}
+    kept = list(messages)
+    if any(parent in messages for parent in parents.values()):
+        kept = branch(parents, leaf, {key: message.get("at") for key, message in messages.items()})
+    yield from [Record(place, chat, left_out=ABANDONED)] * (len(messages) - len(kept))
+    yield from of_speech(place, chat, [messages[key] | {"id": f"{chat.id}/{key}"} for key in kept])
+
+
+def join_texts(content: Any) -> str:
+    """The text of a string, or of a list of strings and of objects with a `text`."""
+    parts = content if isinstance(content, list) else [content]
+    return "\n".join(filter(None, (as_text(part) or as_text(as_object(part).get("text")) for part in parts))).strip()

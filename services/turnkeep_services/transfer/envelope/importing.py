@@ -27,7 +27,7 @@ Scope = Mapping[str, Collection[UUID | str]]
 _FILLED_WITH_CLAIMS = ("claims", "mentions", "claim_lanes", "assignments", "assignment_keys")
 _TURN = (
     "conversation_id", "channel_id", "role", "speaker", "content", "at", "utc_offset", "seq", "metadata", "tools",
-    "outcome", "fact_details", "blanked", "fingerprint", "trashed_at",
+    "outcome", "fact_details", "blanked", "fingerprint", "trashed_at", "expires_at",
 )  # fmt: skip
 _FACT = ("labels", "privacy", "pinned", "strength", "used_at", "recall_count", "archived_at", "trashed_at")
 _SUMMARY = ("text", "cites", "author", "written_at", "pinned_until")

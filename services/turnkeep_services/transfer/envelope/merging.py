@@ -39,9 +39,11 @@ def leave_out_the_past(change: Change, envelope: Envelope, stored: dict[UUID, Pr
     turns = []
     for turn in envelope.turns:
         old = stored.get(key := ids.turn_id(user, turn.id))
-        past = (
-            old["blanked"] and old["content"] != turn.content if old else key in buried or turn.conversation in edited
-        )
+        if old:
+            was_replaced = identity.fingerprint(key, turn.content) in buried
+            past = (old["blanked"] or was_replaced) and old["content"] != turn.content
+        else:
+            past = key in buried or turn.conversation in edited
         turns += [] if past else [_without_erased_labels(turn, key, buried)]
     gone = {turn.conversation for turn in envelope.turns} - {turn.conversation for turn in turns}
     gone |= {c for d in envelope.documents if ids.conversation_id(user, c := conversation_of(d.id)) in buried}

@@ -45,6 +45,8 @@ def describe_item(item: RecallItem) -> Line:
         note = ", ".join(filter(None, (f"from {item.document.name}", note)))
     elif item.kind not in ("fact", "turn"):
         note = f"on {item.subject}" if item.kind == "entity" else item.kind
+    if item.user:
+        note = ", ".join(filter(None, (f"memory of {item.user}", note)))
     # A document's words were not spoken on the day that it was uploaded.
     said_at = None if item.document else item.said_at
     return Line(

@@ -1,17 +1,23 @@
 """Puts the block together. What never depends on the message comes first, so that prompt caches hit."""
 
+from uuid import UUID
+
 from turnkeep_infra.postgres import queries
+from turnkeep_infra.postgres.database import Transaction
 from turnkeep_schemas import ids
 from turnkeep_schemas.context import Context, ContextRequest
+from turnkeep_schemas.metadata import Sources
 from turnkeep_schemas.recall import Recalled, RecallItem, RecallRequest
 from turnkeep_services.core.audit import Origin
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language import date_wording
 from turnkeep_services.lookup.channels import read_view
+from turnkeep_services.lookup.filters import Filter, read_filter
 from turnkeep_services.recall import reinforcing, search
 from turnkeep_services.recall.question import Known, Question, read_question
 from turnkeep_services.views.context import calendar, history, lines
 from turnkeep_services.views.context.block import CLOSE, OPEN, Block, write_section
+from turnkeep_services.views.context.lines import Line
 from turnkeep_services.views.context.standing import get_standing
 from turnkeep_services.views.overview import synopsis
 
@@ -47,19 +53,32 @@ def write_context(runtime: Runtime, name: str, request: ContextRequest, origin: 
             else {}
         )
     standing = get_standing(runtime, user, request.channel, now)
+    instructions, notes, due = (
+        standing.instructions,
+        standing.notes,
+        calendar.choose_entries(standing.entries, now, question),
+    )
+    profile = [] if question else _describe_user(runtime, user, request.channel)
+    if wanted := read_filter(request):
+        with runtime.db.autocommit(user=user) as tx:
+            instructions, due, changes, profile = (
+                _keep_passing(tx, wanted, own) for own in (instructions, due, changes, profile)
+            )
+            passing = wanted.find_among(tx, (ids.turn_id(user, turn) for turn in last))
+        last = {turn: shown for turn, shown in last.items() if ids.turn_id(user, turn) in passing}
+        notes, conversations = [], []
     block = Block(request.max_tokens or runtime.settings.context_tokens)
 
-    stable = write_section(_INSTRUCTIONS, block.take_section(_INSTRUCTIONS, standing.instructions, share=0.3))
+    stable = write_section(_INSTRUCTIONS, block.take_section(_INSTRUCTIONS, instructions, share=0.3))
     if not (warning := block.take_line(_ONLY_DATA)):
         return Context(context="", stable="", facts=[], degraded=[])
-    stable += warning + write_section(_NOTES, block.take_section(_NOTES, standing.notes, share=0.15))
+    stable += warning + write_section(_NOTES, block.take_section(_NOTES, notes, share=0.15))
     rest = block.take_line(f"Today is {now:%A}, {date_wording.write_date(now, None)}.")
 
     # The message itself may be stored already, and the agent has it.
     offered = {key: line for key, (text, line) in last.items() if text.strip() != (request.query or "").strip()}
     last_lines = block.take_run(_LAST_TURNS, list(offered.values())[: request.last_turns], share=0.35)
     shown_turns = {*list(offered)[: len(last_lines)], *(last.keys() - offered.keys())}
-    due = calendar.choose_entries(standing.entries, now, question)
     for heading, own, share in ((_AGENDA, due, 0.2), (_CHANGES, changes, 0.5), (_CONVERSATIONS, conversations, 0.3)):
         rest += write_section(heading, block.take_section(heading, own, share))
 
@@ -69,14 +88,19 @@ def write_context(runtime: Runtime, name: str, request: ContextRequest, origin: 
         degraded = recalled.degraded
         rest += _write_matches(runtime, block, request, _choose_items(recalled.items, request, question, shown_turns))
     else:
-        profile = [
-            lines.describe_fact(fact)
-            for fact in synopsis.load_telling_facts(runtime, user, request.channel, _ITEMS * 2)
-        ]
         rest += write_section(_PROFILE, block.take_section(_PROFILE, profile, share=0.4))
     rest += write_section(_LAST_TURNS, last_lines[::-1])
     start = "\n".join([OPEN, *stable, ""])
     return Context(context=start + "\n".join([*rest, CLOSE]), stable=start, facts=block.facts, degraded=degraded)
+
+
+def _describe_user(runtime: Runtime, user: UUID, channel: str) -> list[Line]:
+    return [lines.describe_fact(fact) for fact in synopsis.load_telling_facts(runtime, user, channel, _ITEMS * 2)]
+
+
+def _keep_passing(tx: Transaction, wanted: Filter, offered: list[Line]) -> list[Line]:
+    passing = wanted.find_among(tx, (line.fact for line in offered if line.fact))
+    return [line for line in offered if line.fact in passing]
 
 
 def _shorten(query: str) -> str:
@@ -94,6 +118,7 @@ def _recall(runtime: Runtime, name: str, request: ContextRequest, query: str, or
         conversation=request.conversation,
         min_relevance=request.min_relevance,
         reinforce=False,
+        **request.model_dump(include=set(Sources.model_fields)),
     )
     return search.recall(runtime, name, asked, origin, with_context=False)
 
@@ -106,7 +131,8 @@ def _choose_items(
     needed = {item.maybe_superseded_by for item in found}
     chosen = []
     for item in found:
-        is_known = bool(item.turns) and (shown_turns | echoes).issuperset(item.turns) and item.id not in needed
+        is_shown = bool(item.turns) and not item.user and (shown_turns | echoes).issuperset(item.turns)
+        is_known = is_shown and item.id not in needed
         is_over = item.kind == "fact" and item.status == "superseded" and question.tense != "past"
         if not is_known and not is_over and not (item.kind == "entity" and len(found) > 3):
             chosen.append(item)

@@ -104,7 +104,7 @@ def assemble(scene: Scene, frame: Frame, words: list[Word], source: Source) -> C
         end=end,
         subject=frame.subject,
         relation=frame.relation,
-        object=s.sentence.render(frame.object, swaps) if frame.object else "",
+        object=" ".join(s.sentence.render(frame.object, swaps).split()) if frame.object else "",
         target=frame.target,
         mentions=_mentions(scene, frame, words, piece),
         slot=slot,

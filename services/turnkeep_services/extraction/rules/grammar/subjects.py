@@ -23,6 +23,17 @@ _SPEAKER = re.compile(r"(?i)(?:i|im|ive|we)\b")
 _CALL_ME = re.compile(r"(?i)(?:you can |just )?call me (\w+)(?:$|,| please| from now on)")
 _NEW_VALUE = re.compile(r"(?i)new ([\w -]+?)(?: today| yesterday)?\s*[:-] (.+)")
 _SET_VALUE = re.compile(r"(?i)(?:(?:can|could) you )?(?:please )?(?:update|change|set) my ([\w -]+?) to (.+)")
+_THE_USERS = re.compile(r"(?i)(?:the )?user's ")
+_THE_USER = re.compile(r"(?i)(?:the )?user ")
+_FIRST_PERSON_FORMS = {
+    "is": "am",
+    "isn't": "am not",
+    "has": "have",
+    "hasn't": "haven't",
+    "does": "do",
+    "doesn't": "don't",
+}
+_SAME_IN_EVERY_PERSON = {"was", "wasn't", "had", "did", "didn't", "can", "cannot", "can't", "will", "won't", "would"}
 _AVERSION = re.compile(r"(?i)(?:can'?t (?:stand|eat|drink)|don'?t (?:like|eat|drink|own)|hate) \w")
 
 
@@ -44,6 +55,27 @@ def restore_subject(piece: Piece, before: Piece | None, parser: "Parser") -> Pie
     if piece.shift == 0 and second and _opens_with_verb(piece.text, first.lower(), second, parser):
         return piece.with_dropped_i()
     return piece
+
+
+def restate_note(piece: Piece, may_lack_subject: bool, parser: "Parser") -> Piece | None:
+    """Agents and other memory systems write "User lives in Oslo", or "Lives in Oslo". The parser is shown "I live"."""
+    if owner := _THE_USERS.match(piece.text):
+        return piece.parsed_as(f"my {piece.text[owner.end() :]}")
+    subject = _THE_USER.match(piece.text)
+    words = piece.text[subject.end() if subject else 0 :].split()
+    at = next((at for at, word in enumerate(words) if word.lower() not in _ADVERBS), len(words))
+    if not (subject or may_lack_subject) or at + 1 >= len(words):
+        return None
+    word, rest = words[at].lower(), " ".join(words[at + 1 :])
+    verb = _FIRST_PERSON_FORMS.get(word)
+    # In "Tests are slow" and "User accounts are locked", the word is a noun.
+    if not verb and not _FINITE.search(rest.split(",")[0].split(" that ")[0]):
+        base = parser.base_form(word, "verb")
+        if word.endswith("s") and base not in (None, word):
+            verb = base
+        elif subject and (word in _SAME_IN_EVERY_PERSON | _PAST or word.endswith("ed")):
+            verb = word
+    return piece.parsed_as(" ".join(["I", *map(str.lower, words[:at]), verb, rest])) if verb else None
 
 
 def _reword_request(piece: Piece) -> str | None:

@@ -63,7 +63,8 @@ class Surroundings:
         for piece in reconsider_foreign(cut, self.text, self.tag):
             # A dictionary word on its own ("french", "apple") is too often no name; the parser judges those.
             piece = replace(piece, names=tuple(name for name in piece.names if " " in name or not parser.is_word(name)))
-            pieces.append(subjects.restore_subject(piece, pieces[-1] if pieces else None, parser))
+            note = self.turn.details and subjects.restate_note(piece, not self._given and not pieces, parser)
+            pieces.append(note or subjects.restore_subject(piece, pieces[-1] if pieces else None, parser))
         if self._is_in_a_role_play():
             return [piece if piece.remember else replace(piece, unreal="said in a role-play") for piece in pieces]
         return pieces

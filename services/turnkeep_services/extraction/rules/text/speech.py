@@ -7,6 +7,8 @@ from turnkeep_services.language import wordlists
 
 _FLAGS = re.DOTALL | re.MULTILINE | re.IGNORECASE
 _TAG = re.compile(r"<(/?)([a-z][\w-]{1,40})(?: [^<>\n]{0,200})?>", re.IGNORECASE)
+# Of a Markdown link, the label is part of its sentence and the address is not.
+_LINK = re.compile(r"(?<![!\w\]])\[([^\[\]\n]{1,200})\]\((?:[^()\n]|\([^()\n]{0,100}\)){1,500}+\)")
 _MOST_MARKED_UP_CHARS = 20_000
 
 _NOT_SPEECH = {
@@ -39,6 +41,7 @@ def spoken(content: str) -> tuple[str, list[tuple[str, str]]]:
     """The text at the same length, with line breaks where it was blanked; and what was blanked, with why."""
     skipped = []
     text = content.replace("’", "'").replace("\r", "\n").replace("\u00a0", " ")
+    text = _LINK.sub(lambda link: f" {link[1]}".ljust(len(link[0])), text)
     for why, rule in _NOT_SPEECH.items():
         spans = _find_elements(text) if rule is _TAG else [found.span() for found in rule.finditer(text)]
         skipped += [(content[start:end].strip(), why) for start, end in spans if text[start:end].strip()]

@@ -1,0 +1,1 @@
+"""Memory for Claude Code: its settings, and the hook that they call."""
