@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 comma := ,
 INSTALLED := $(VENV)/.installed$(if $(EXTRAS),-$(EXTRAS))
 
-.PHONY: install demo down test lint constraints record-release models generated
+.PHONY: install demo down test lint lint-js constraints record-release models generated
 
 install: $(INSTALLED)
 
@@ -36,6 +36,11 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The console and the TypeScript client. It needs Node.
+lint-js:
+	npm install --silent --no-audit
+	npm run --silent lint
 
 # Trains the shipped models again from training/corpus, and measures them. MODELS=clauses trains only that one.
 models:

@@ -16,6 +16,8 @@ settings.load_profile("seeded")
 KEPT = {f"TURNKEEP_{name}" for name in ("CACHE", "PARSER_PATH", "MAVEN_REPOSITORY", "CONDA_CHANNEL")}
 for variable in [name for name in os.environ if name.upper().startswith("TURNKEEP_") and name not in KEPT]:
     del os.environ[variable]
+# The agent frameworks would otherwise send traces to their makers.
+os.environ |= {"OPENAI_AGENTS_DISABLE_TRACING": "1", "LANGSMITH_TRACING": "false"}
 
 
 def pytest_addoption(parser):

@@ -24,6 +24,8 @@ TIME_LIMIT_SECONDS = 600
 _LOST_SECONDS = 3
 _CHATTING = "turnkeep:chatting"
 _CHATTING_SECONDS = 300
+# If a process dies, its user waits this long.
+_BUSY_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -101,6 +103,27 @@ class Queues:
                     self._redis.zremrangebyscore(_marks(stage), "-inf", now - _LOST_SECONDS)
                     # The clock may have been set back.
                     self._redis.zremrangebyscore(_marks(stage), now + _LOST_SECONDS, "+inf")
+
+    @contextmanager
+    def take_only_place(self, stage: Stage, user: UUID) -> Iterator[bool]:
+        """Yield whether no other process is at this user's memory. If one is, it wakes this stage when it is done."""
+        busy, put_off = f"turnkeep:busy:{user}", f"turnkeep:put-off:{user}"
+        try:
+            attempt = self._redis.pipeline().set(busy, 1, nx=True, ex=_BUSY_SECONDS).sadd(put_off, stage)
+            is_free = bool(attempt.expire(put_off, _BUSY_SECONDS).execute()[0])
+            if is_free:
+                self._redis.srem(put_off, stage)
+        except redis.RedisError:
+            is_free = True
+        try:
+            yield is_free
+        finally:
+            if is_free:
+                with suppress(redis.RedisError):
+                    _, waiting, _ = self._redis.pipeline().delete(busy).smembers(put_off).delete(put_off).execute()
+                    for other in STAGES:
+                        if other.encode() in waiting:
+                            self.wake(other, user)
 
     def note_chatting(self) -> None:
         with suppress(redis.RedisError):

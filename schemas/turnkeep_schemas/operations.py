@@ -139,6 +139,8 @@ class Setting(Reply):
     changed: bool
     description: str
     choices: list[str] = []
+    unavailable: dict[str, str] = {}
+    """The choices that would have no effect here, each with what it needs."""
 
 
 class KnownUser(Reply):

@@ -141,7 +141,10 @@ class GraphNode(Reply):
     roles: list[str]
     facts: int
     trashed: bool
+    """It was itself put in the trash."""
     matches: bool
+    trashed_facts: int = 0
+    """Its facts that were put in the trash. Restoring the entity brings back those that went last."""
 
 
 class GraphEdge(Reply):

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 
 from tests.support.system import System
@@ -12,3 +14,15 @@ def system(tmp_path_factory):
         yield running
     finally:
         running.run("down")
+
+
+@pytest.fixture
+def user(request):
+    """A user of this test's own."""
+    return f"{request.node.originalname[5:35]}-{uuid4().hex[:4]}"
+
+
+@pytest.fixture
+def client(system):
+    with system.client() as made:
+        yield made

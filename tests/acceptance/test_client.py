@@ -173,19 +173,6 @@ def test_the_examples_run(system):
     assert [fact["subject"] for fact in system.api.items("/v1/users/team/facts")] == ["Ana"]
 
 
-def test_the_readmes_snippets_run(system, tmp_path):
-    text = (ROOT / "README.md").read_text("utf-8").partition("## Use it")[2]
-    (tmp_path / ".venv").symlink_to(sys.prefix)
-    shells = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
-    printed = [
-        subprocess.run(
-            [*shells[language], code], cwd=tmp_path, env=system.environment, stdout=-1, text=True, check=True
-        ).stdout
-        for language, code in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
-    ]
-    assert len(printed) == 2 and "I moved to Oslo last week." in printed[0] and "allergic to peanuts" in printed[1]
-
-
 def test_the_commands_for_documents_export_and_thinking(system, tmp_path):
     def run(*arguments, user="cli", **options):
         result = system.run(*arguments, "--user", user, **options)

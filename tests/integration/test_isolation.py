@@ -151,3 +151,16 @@ def test_a_large_memory_is_exported_imported_and_erased_in_a_process_of_its_own(
 
 def test_a_document_of_the_largest_size_has_time_to_finish(stores):
     assert pace.find_time_limit(stores, 2_000_000) > pace.estimate_seconds(stores, 2_000_000) > stores.document_seconds
+
+
+def test_a_user_keeps_one_process_busy_and_what_was_put_off_is_woken(make_memory, monkeypatch):
+    memory, other, woken = make_memory(), make_memory(), []
+    queues = memory.runtime.queues
+    monkeypatch.setattr(queues, "wake", lambda stage, user: woken.append((stage, user)))
+    with (
+        queues.take_only_place("consolidate", memory.id) as first,
+        queues.take_only_place("summarize", memory.id) as second,
+        queues.take_only_place("summarize", other.id) as others,
+    ):
+        assert (first, second, others, woken) == (True, False, True, [])
+    assert woken == [("summarize", memory.id)]

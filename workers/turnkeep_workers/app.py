@@ -56,7 +56,14 @@ def _guarded(name: str, work: Callable[[], object]) -> object:
 def _register_stage(stage: Stage, work: Callable[[Runtime, UUID], int]) -> None:
     def work_unless_closed(user: UUID) -> int:
         # Waiting would keep this process from other users. The sweep calls again.
-        return 0 if users.is_closed(runtime, user) else work(runtime, user)
+        if users.is_closed(runtime, user):
+            return 0
+        # These two stages take the user's lock, so a second process would only wait for the first, and be lost to
+        # other users. With an LLM, summaries take too long to have new facts wait for them.
+        if stage in ("consolidate", "summarize") and not runtime.settings.llm_url:
+            with runtime.queues.take_only_place(stage, user) as is_free:
+                return work(runtime, user) if is_free else 0
+        return work(runtime, user)
 
     def run(user: str) -> object:
         runtime.queues.woke(stage, UUID(user))

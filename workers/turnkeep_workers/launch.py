@@ -18,8 +18,8 @@ def _celery(*arguments: str) -> None:
 
 
 def worker(queues: list[str], processes: int, name: str) -> None:
-    # On a shared machine, a recall that someone waits for goes before a backlog.
-    os.nice(5)
+    # On a shared machine, a recall that someone waits for goes before a backlog, and new facts go before the graph.
+    os.nice(15 if set(queues) <= {"project", "upkeep"} else 5)
     options = [f"--queues={','.join(queues)}", f"--concurrency={processes}", f"--hostname={name}@%h"]
     _celery("worker", "--pool=prefork", "--without-gossip", "--without-mingle", "--heartbeat-interval=5", *options)
 

@@ -5,7 +5,9 @@ import { type ContextOptions, Turnkeep, TurnkeepError, type TurnOptions } from "
 
 type Prompt = Parameters<NonNullable<LanguageModelMiddleware["transformParams"]>>[0]["params"]["prompt"];
 
-export interface MemoryOptions extends Pick<TurnOptions, "conversation" | "channel" | "metadata">, Pick<ContextOptions, "max_tokens" | "other_users"> {
+export interface MemoryOptions
+  extends Pick<TurnOptions, "conversation" | "channel" | "metadata">,
+    Pick<ContextOptions, "max_tokens" | "other_users"> {
   user: string;
   /** Default: one that waits 3 seconds at most, and does not retry. */
   client?: Turnkeep;
@@ -48,7 +50,10 @@ export function turnkeepMiddleware(options: MemoryOptions): LanguageModelMiddlew
       const found = await ifThere(client.getContext(user, asked, { conversation, channel, max_tokens, other_users }));
       await publish(prompt.slice(0, last), "user", asked);
       if (!found?.context) return params;
-      const afterSystem = Math.max(0, prompt.findIndex((message) => message.role !== "system"));
+      const afterSystem = Math.max(
+        0,
+        prompt.findIndex((message) => message.role !== "system"),
+      );
       return { ...params, prompt: prompt.toSpliced(afterSystem, 0, { role: "system", content: found.context }) };
     },
 

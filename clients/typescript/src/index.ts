@@ -33,7 +33,11 @@ export class Turnkeep {
   }
 
   /** With `transcript`, the list is the whole conversation so far, and only what is new is added. */
-  async publish(user: string, messages: Message | Message[], options: TurnOptions & Waiting & { transcript?: boolean } = {}) {
+  async publish(
+    user: string,
+    messages: Message | Message[],
+    options: TurnOptions & Waiting & { transcript?: boolean } = {},
+  ) {
     const { wait, transcript, ...shared } = options;
     const turns = [messages].flat().map((message) => {
       const turn = { ...shared, ...toTurn(message) };
@@ -69,7 +73,10 @@ export class Turnkeep {
     return this.#send(() => this.api.POST("/v1/users/{user}/recall", { params: { path: pathOf(user) }, body }));
   }
 
-  async listFacts(user: string, options: Omit<NonNullable<QueryOf<"list_facts">>, "metadata"> & { metadata?: object } = {}) {
+  async listFacts(
+    user: string,
+    options: Omit<NonNullable<QueryOf<"list_facts">>, "metadata"> & { metadata?: object } = {},
+  ) {
     const query = { ...options, metadata: options.metadata && JSON.stringify(options.metadata) };
     return this.#send(() => this.api.GET("/v1/users/{user}/facts", { params: { path: pathOf(user), query } }));
   }

@@ -4071,10 +4071,19 @@ export interface components {
             roles: string[];
             /** Facts */
             facts: number;
-            /** Trashed */
+            /**
+             * Trashed
+             * @description It was itself put in the trash.
+             */
             trashed: boolean;
             /** Matches */
             matches: boolean;
+            /**
+             * Trashed Facts
+             * @description Its facts that were put in the trash. Restoring the entity brings back those that went last.
+             * @default 0
+             */
+            trashed_facts?: number;
         };
         /** GraphView */
         GraphView: {
@@ -5902,6 +5911,14 @@ export interface components {
              * @default []
              */
             choices?: string[];
+            /**
+             * Unavailable
+             * @description The choices that would have no effect here, each with what it needs.
+             * @default {}
+             */
+            unavailable?: {
+                [key: string]: string;
+            };
         };
         /** Settlement */
         Settlement: {

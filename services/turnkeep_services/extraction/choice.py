@@ -9,6 +9,8 @@ from turnkeep_services.extraction.rules.extractor import RuleExtractor
 from turnkeep_services.extraction.screening import ScreenedExtractor
 from turnkeep_services.extraction.utterance import Extractor
 
+_TURNS_WHILE_ANYONE_CHATS = 3
+
 
 def choose_extractor(
     runtime: Runtime, *, allow_llm: bool = True, before_waiting: Callable[[float], None] = lambda seconds: None
@@ -22,6 +24,8 @@ def choose_extractor(
 
 def turns_per_batch(runtime: Runtime) -> int:
     """Few while anyone chats, so that their turn is next soon. Few with an LLM too, for the task's time limit."""
-    if runtime.llm or runtime.queues.is_anyone_chatting():
+    if runtime.llm:
         return min(runtime.settings.batch_turns, WINDOW_TURNS)
+    if runtime.queues.is_anyone_chatting():
+        return min(runtime.settings.batch_turns, _TURNS_WHILE_ANYONE_CHATS)
     return runtime.settings.batch_turns

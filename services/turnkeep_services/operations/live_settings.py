@@ -1,5 +1,6 @@
 """Settings that are changed while the system runs. Every process sees a change within a second of its next work."""
 
+from importlib.util import find_spec
 from typing import Any, get_args
 
 from pydantic import TypeAdapter, ValidationError
@@ -32,9 +33,19 @@ def list_settings(runtime: Runtime) -> list[Setting]:
                 changed=value != configured,
                 description=field.description or "",
                 choices=choices,
+                unavailable=_find_unavailable(runtime.settings) if name == "recall_techniques" else {},
             )
         )
     return found
+
+
+def _find_unavailable(settings: Settings) -> dict[str, str]:
+    needs = {}
+    if not find_spec("sentence_transformers"):
+        needs["rerank"] = "the extra `sentence-transformers`"
+    if not settings.llm_url:
+        needs["hyde"] = "an LLM"
+    return needs
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -20,6 +20,8 @@ class EntityInViewRow(TypedDict):
     facts: int
     trashed: bool
     in_view: bool
+    is_itself_trashed: bool
+    trashed_facts: int
 
 
 class StandingClaimRow(TypedDict):

@@ -3,13 +3,14 @@
 -- name: entities
 -- The user and those that a fact in the view mentions, with the number of facts outside the trash.
 WITH mentioned AS (
-    SELECT id, count(*) FILTER (WHERE NOT hidden) AS facts FROM (
-        SELECT unnest(entity_ids) AS id, hidden FROM facts
+    SELECT id, count(*) FILTER (WHERE NOT hidden) AS facts, count(trashed_at) AS trashed_facts FROM (
+        SELECT unnest(entity_ids) AS id, hidden, trashed_at FROM facts
         WHERE user_id = %(user)s AND merged_into IS NULL AND (%(channels)s::uuid[] IS NULL OR channel_id = ANY(%(channels)s))
     ) pairs GROUP BY id
 )
 SELECT e.id, e.name, e.aliases, e.roles, e.type, e.base_type, e.is_user, coalesce(m.facts, 0) AS facts,
-    e.trashed_at IS NOT NULL OR coalesce(m.facts = 0, false) AS trashed, m.id IS NOT NULL AS in_view
+    e.trashed_at IS NOT NULL OR coalesce(m.facts = 0, false) AS trashed, m.id IS NOT NULL AS in_view,
+    e.trashed_at IS NOT NULL AS is_itself_trashed, coalesce(m.trashed_facts, 0) AS trashed_facts
 FROM entities e LEFT JOIN mentioned m USING (id)
 WHERE e.user_id = %(user)s AND e.merged_into IS NULL AND (m.id IS NOT NULL OR e.is_user)
 ORDER BY m.facts DESC NULLS LAST, e.number;

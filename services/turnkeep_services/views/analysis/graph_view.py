@@ -42,9 +42,9 @@ def get_graph(runtime: Runtime, name: str, query: GraphQuery, origin: Origin) ->
         row for row in rows if not query.type or row["base_type"] in query.type or row["id"] in wanted or row["is_user"]
     ]
     # The trash has no facts to rank by, so it would never make the cut.
-    shown = sorted(fitting, key=lambda row: (row["id"] != query.around, row["id"] not in wanted, not row["trashed"]))[
-        : query.limit
-    ]
+    fitting.sort(key=lambda row: not row["trashed"])
+    fitting.sort(key=lambda row: (row["id"] != query.around, row["name"].casefold() != sought, row["id"] not in wanted))
+    shown = fitting[: query.limit]
     edges = (
         steps.beside(runtime, user, [row["id"] for row in shown], query.channel, True, query.with_trashed)
         if shown
@@ -53,7 +53,12 @@ def get_graph(runtime: Runtime, name: str, query: GraphQuery, origin: Origin) ->
     return GraphView(
         nodes=[
             GraphNode.model_validate(
-                row | {"relationship": name_search.relationship(row), "matches": row["id"] in matching}
+                {
+                    **row,
+                    "relationship": name_search.relationship(row),
+                    "matches": row["id"] in matching,
+                    "trashed": row["is_itself_trashed"],
+                }
             )
             for row in shown
         ],

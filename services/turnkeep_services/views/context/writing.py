@@ -58,7 +58,7 @@ def write_context(runtime: Runtime, name: str, request: ContextRequest, origin: 
         standing.notes,
         calendar.choose_entries(standing.entries, now, question),
     )
-    profile = [] if question else _describe_user(runtime, user, request.channel)
+    profile = [] if question else _describe_user(runtime, user, request)
     if wanted := read_filter(request):
         with runtime.db.autocommit(user=user) as tx:
             instructions, due, changes, profile = (
@@ -94,8 +94,9 @@ def write_context(runtime: Runtime, name: str, request: ContextRequest, origin: 
     return Context(context=start + "\n".join([*rest, CLOSE]), stable=start, facts=block.facts, degraded=degraded)
 
 
-def _describe_user(runtime: Runtime, user: UUID, channel: str) -> list[Line]:
-    return [lines.describe_fact(fact) for fact in synopsis.load_telling_facts(runtime, user, channel, _ITEMS * 2)]
+def _describe_user(runtime: Runtime, user: UUID, request: ContextRequest) -> list[Line]:
+    telling = synopsis.load_telling_facts(runtime, user, request.channel, _ITEMS * 2, read_filter(request))
+    return [lines.describe_fact(fact) for fact in telling]
 
 
 def _keep_passing(tx: Transaction, wanted: Filter, offered: list[Line]) -> list[Line]:

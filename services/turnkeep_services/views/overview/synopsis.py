@@ -13,6 +13,7 @@ from turnkeep_schemas.overview import Synopsis, SynopsisQuery
 from turnkeep_services.core.runtime import Runtime
 from turnkeep_services.language.secrets import mask_secrets
 from turnkeep_services.lookup import current_facts
+from turnkeep_services.lookup.filters import Filter
 from turnkeep_services.memory.doubts import put_later_first
 from turnkeep_services.memory.summaries import compose
 from turnkeep_services.personal import notes
@@ -31,10 +32,16 @@ def get_synopsis(runtime: Runtime, name: str, query: SynopsisQuery) -> Synopsis:
     return get_or_compute(runtime, user, key, seconds, Synopsis, lambda: _write(runtime, user, query))
 
 
-def load_telling_facts(runtime: Runtime, user: UUID, channel: str, count: int) -> list[WeighedFactRow]:
+def load_telling_facts(
+    runtime: Runtime, user: UUID, channel: str, count: int, wanted: Filter | None = None
+) -> list[WeighedFactRow]:
     """The facts that say most about the user, the most telling first."""
     with runtime.db.snapshot(user=user) as tx:
-        telling = _most_telling(current_facts.load_outlines(tx, channel), tx.value(queries.overview.user_entity))
+        outlines = current_facts.load_outlines(tx, channel)
+        if wanted:
+            passing = wanted.find_among(tx, (row["id"] for row in outlines))
+            outlines = [row for row in outlines if row["id"] in passing]
+        telling = _most_telling(outlines, tx.value(queries.overview.user_entity))
         facts = current_facts.load_in_full(tx, telling[:count], channel)
         return put_later_first(facts, current_facts.load_later_facts(tx, facts))
 

@@ -5,63 +5,10 @@ import pytest
 import redis
 from playwright.sync_api import expect
 
-from tests.support.browser import chromium, place_of, sign_in
+from tests.support.browser import card, place_of
 from tests.support.system import eventually
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
-LIFE = {
-    "2023-02-11": "🌍 Hello! I live in Lisbon.",
-    "2024-06-03": "I moved to Oslo.",
-    "2024-06-04": "My sister Anna works at Norvik Labs.",
-    "2024-06-05": "Norvik Labs is a company in Bergen.",
-}
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def user(request):
-    return request.node.originalname[5:40]
-
-
-@pytest.fixture
-def client(system):
-    with system.client() as made:
-        yield made
-
-
-@pytest.fixture
-def visit(system, browser, client, user):
-    """Publishes turns and opens a tab of the console. No page may throw, or ask another host for anything."""
-    context, url, wrong = (
-        browser.new_context(viewport={"width": 1400, "height": 900}),
-        system.exports["TURNKEEP_URL"],
-        [],
-    )
-    page = context.new_page()
-    page.on("pageerror", lambda error: wrong.append(error))
-    page.on("request", lambda request: request.url.startswith((url, "blob:")) or wrong.append(request.url))
-
-    def open_tab(tab, *more):
-        client.publish(user, [*({"content": text, "at": at} for at, text in LIFE.items()), *more])
-        system.drain(user)
-        sign_in(page, url, system.exports["TURNKEEP_API_KEY"], user)
-        page.get_by_role("link", name=tab, exact=True).click()
-        return page
-
-    yield open_tab
-    context.close()
-    assert wrong == []
-
-
-def card(page, title):
-    return page.get_by_role("region", name=title, exact=True)
 
 
 def test_a_wrong_key_sees_nothing(system, browser):
@@ -74,6 +21,7 @@ def test_a_wrong_key_sees_nothing(system, browser):
     page.close()
 
 
+@pytest.mark.both_widths
 def test_search_and_filters_lead_to_a_fact_and_its_words(visit, client, user):
     client.report_outcome(user, outcome="success", task="Book a ferry", tools=["search", "pay"])
     page = visit("Memory", {"content": "I think I might like Rust.", "channel": "work"})
@@ -100,6 +48,7 @@ def test_search_and_filters_lead_to_a_fact_and_its_words(visit, client, user):
     expect(page.locator(".title")).to_contain_text("current")
 
 
+@pytest.mark.both_widths
 def test_an_entity_has_a_slider_and_summaries_that_pin(visit, client, user):
     page = visit("Memory")
     card(page, "Heaviest entities").get_by_role("link", name=user).click()
@@ -121,6 +70,7 @@ def test_an_entity_has_a_slider_and_summaries_that_pin(visit, client, user):
     expect(page.get_by_label("Public summary text")).to_have_value("Norvik Labs is a company in Bergen.")
 
 
+@pytest.mark.both_widths
 def test_the_graph_filters_pivots_and_keeps_a_default_view(visit, user):
     page = visit("Graph")
     shown, crumbs = card(page, "Shown").get_by_role("button"), page.get_by_role("navigation", name="Breadcrumbs")
@@ -145,6 +95,7 @@ def test_the_graph_filters_pivots_and_keeps_a_default_view(visit, user):
     expect(shown.first).to_have_text("Bergen")
 
 
+@pytest.mark.both_widths
 def test_a_node_is_dragged_to_the_trash_and_restored(visit, client, user):
     page = visit("Graph")
     firm = card(page, "Shown").get_by_role("button", name="Norvik Labs")
@@ -158,11 +109,12 @@ def test_a_node_is_dragged_to_the_trash_and_restored(visit, client, user):
     assert [item.text for item in client.list_trash(user).items] == ["Norvik Labs"]
     page.get_by_label("Show trashed").check()
     firm.click()
-    page.get_by_role("button", name="Restore").click()
+    page.get_by_role("button", name="Restore", exact=True).click()
     expect(card(page, "Selected").get_by_role("button", name="Move to trash")).to_be_visible()
     assert client.list_trash(user).items == []
 
 
+@pytest.mark.both_widths
 def test_each_review_is_settled_in_one_click(system, visit, client, user):
     with redis.from_url(system.exports["TURNKEEP_REDIS_URL"]) as store:
         store.xadd("turnkeep:turns", {"turn": json.dumps({"user": user, "text": "Misnamed"})})
@@ -177,10 +129,12 @@ def test_each_review_is_settled_in_one_click(system, visit, client, user):
     letter = card(page, "Dead letters").get_by_role("listitem").filter(has_text="Misnamed")
     letter.get_by_role("button", name="Replay").click()
     expect(page.get_by_role("status")).to_contain_text("content: Field required")
+    page.get_by_role("button", name="Dismiss").click()
     letter.get_by_role("button", name="Drop").click()
     expect(letter).to_have_count(0)
 
 
+@pytest.mark.both_widths
 def test_settings_apply_at_once_and_an_export_comes_back(visit, client, user, tmp_path):
     page = visit("Settings")
     try:
@@ -192,7 +146,7 @@ def test_settings_apply_at_once_and_an_export_comes_back(visit, client, user, tm
         )
         page.get_by_label("Archive below").fill("7")
         page.keyboard.press("Enter")
-        expect(page.get_by_role("status")).to_contain_text("archive_below: Input should be less")
+        expect(card(page, "Thresholds")).to_contain_text("archive_below: Input should be less")
     finally:
         client.edit_settings(recall_techniques=None, audit_level=None)
 
@@ -225,8 +179,13 @@ def test_markup_in_remembered_text_stays_text(system, visit, client, user):
     stays_text(page.locator(".hits"))
     page.locator(".hit a").first.click()
     stays_text(page.locator("mark"))
-    card(page, "Details").get_by_role("link").click()
+    card(page, "Details").get_by_role("link").first.click()
     stays_text(card(page, "Timeline"))
-    for tab, title in (("Graph", "Shown"), ("Review", "Dead letters"), ("Settings", "Export")):
+    for tab, title in (
+        ("Graph", "Shown"),
+        ("Conversations", "Conversations, newest first"),
+        ("Review", "Entries of no known user"),
+        ("Settings", "Export"),
+    ):
         page.get_by_role("link", name=tab, exact=True).click()
         stays_text(card(page, title))
