@@ -44,11 +44,26 @@ def pair(parser, earlier, later):
         ("I play the oboe.", "I played the tuba in 1998.", "the later claim tells of an earlier time"),
         ("I live in Lund.", "I live in Visby.", "the slot rules decide"),
         ("Runa is my cousin.", "Edda is my cousin.", "one can have several of these"),
+        ("I have no pets.", "Luna is my dog.", None),
         ("I play the oboe.", "I sold my instruments last week.", None),
     ],
 )
 def test_a_cheaper_test_rules_out_what_it_can(parser, earlier, later, reason):
     assert decision.rule_out(pair(parser, earlier, later)) == reason
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("My rabbit Pip is a lop.", "My rabbit Moss is an angora."),
+        ("My friend Kai lives in Oslo.", "My friend Noor lives in Rome."),
+        ("I have a dog called Rex.", "My cat Tofu loves boxes."),
+        ("My client Acme pays late.", "My client Bolt pays on time."),
+    ],
+)
+def test_a_second_pet_or_friend_outdates_nothing_that_was_said_of_the_first(parser, earlier, later):
+    pairs = [decision.Pair(a, b, TUESDAY) for a in claims(parser, earlier) for b in claims(parser, later)]
+    assert pairs and all(decision.rule_out(found) for found in pairs)
 
 
 @pytest.mark.parametrize(

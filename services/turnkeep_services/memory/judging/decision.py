@@ -6,7 +6,7 @@ from datetime import datetime
 
 from turnkeep_schemas.claims import UNCERTAIN, Claim
 from turnkeep_schemas.facts import JudgeVerdict
-from turnkeep_services.language import date_wording, quantities
+from turnkeep_services.language import date_wording, quantities, roles
 from turnkeep_services.language.english import is_english
 from turnkeep_services.memory.contradiction.timeline import STILL_NEWS
 
@@ -80,10 +80,24 @@ def _is_for_the_slot_rules(earlier: Claim, later: Claim) -> bool:
 
 
 def _names_one_more(earlier: Claim, later: Claim) -> bool:
-    """Both name someone in a role that several can have, as "my sister Ines" does after "my sister Alba"."""
-    a, b = earlier.slot, later.slot
-    is_same_role = a.topic == b.topic and a.holds == b.holds == "many" and a.entity and b.entity and b.entity.role
-    return bool(is_same_role) and not (later.cue or later.negated or later.endings)
+    """The later claim brings in another friend, pet or client, which changes nothing about the first."""
+    if later.cue or later.negated or later.endings:
+        return False
+    first, second = earlier.subject, later.subject
+    if _is_an_introduction(later):
+        # "Luna, my dog" does outdate "I have no pets".
+        return _is_an_introduction(earlier) or not first.speaker
+    are_two = first.role and first.name and second.name and first.name.casefold() != second.name.casefold()
+    return bool(are_two and second.role) and second.role not in roles.ONE | roles.OFFICES
+
+
+def _is_an_introduction(claim: Claim) -> bool:
+    """It only names someone in a role that several can have: "Ines, my sister"."""
+    return (
+        claim.slot.holds == "many"
+        and bool(claim.slot.entity and claim.slot.entity.role)
+        and claim.slot.attribute == "have"
+    )
 
 
 def _is_history(later: Claim, earlier_said_at: datetime) -> bool:
