@@ -41,6 +41,7 @@ def test_a_wrong_fact_is_corrected_and_its_turn_erased(visit, client, user):
     page = visit("Memory")
     search(page, "Where does Anna work?")
     page.locator(".hit a").first.click()
+    card(page, "Its facts").get_by_role("link", name="Norvik").first.click()
     page.get_by_label("What it should say").fill("Anna works at Tollan Labs.")
     press(page, "Correct")
     expect(page.locator("h1")).to_have_text("Anna works at Tollan Labs.")
@@ -64,7 +65,9 @@ def test_a_trashed_entity_comes_back_with_its_facts(system, visit, client, user)
     system.drain(user)
     page.get_by_role("link", name="Graph", exact=True).click()
     page.get_by_label("Show trashed").check()
-    expect(card(page, "Shown").get_by_role("listitem").filter(has_text="trashed")).to_have_text(["Norvik Labstrashed"])
+    expect(card(page, "Shown").get_by_role("listitem").filter(has_text=re.compile("trashed$"))).to_have_text(
+        ["Norvik Labstrashed"]
+    )
     press(card(page, "Shown"), "Bergen")
     expect(card(page, "Selected").get_by_role("listitem")).to_contain_text("trashed")
     expect(page.get_by_role("button", name="Restore its trashed facts")).to_be_visible()

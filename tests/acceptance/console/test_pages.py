@@ -154,6 +154,7 @@ def test_settings_apply_at_once_and_an_export_comes_back(visit, client, user, tm
         page.get_by_role("button", name="Download").click()
     download.value.save_as(file := tmp_path / "export.json")
     client.erase_user(user, confirm=user)
+    expect(page.get_by_label("File to import")).to_be_visible()
     page.get_by_label("File to import").set_input_files(file)
     expect(card(page, "Import")).to_contain_text("5 facts")
     assert client.list_facts(user).items == []
