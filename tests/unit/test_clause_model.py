@@ -28,3 +28,9 @@ def test_it_lets_pasted_and_made_up_words_go(labelled):
 
 def test_all_shipped_weights_stay_under_50_mb():
     assert 0 < sum(file.stat().st_size for file in WEIGHTS.iterdir()) < 50_000_000
+
+
+def test_a_long_row_of_marks_costs_a_few_tokens_and_moves_no_offset():
+    text = f"{'=' * 5000} I keep bees"
+    offsets = ClauseModel().tag(text).offsets
+    assert len(offsets) < 15 and text[slice(*offsets[-1])] == "bees"

@@ -17,6 +17,8 @@ FLAGS = ("starts_clause", "passing", "public", "name")
 _WINDOW_TOKENS = 96
 _OPENING_TOKENS = 16
 _MARGIN_TOKENS = 12
+# Each mark is a token. In a ruler or a test runner's row of dots, those after the first eight say nothing new.
+_FURTHER_MARK = re.compile(r"(?<=[^\w\s]{8})[^\w\s]")
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class ClauseModel:
         self.labels: list[str] = self._session.get_modelmeta().custom_metadata_map["labels"].split()
 
     def tag(self, text: str) -> Tags:
-        encoding = self._tokenizer.encode(with_line_marks(text), add_special_tokens=False)
+        encoding = self._tokenizer.encode(with_line_marks(_FURTHER_MARK.sub(" ", text)), add_special_tokens=False)
         tokens = encoding.ids
         windows = [self._score_window(tokens, start) for start in range(0, len(tokens) or 1, _WINDOW_TOKENS)]
         label_scores, flag_scores = np.split(np.concatenate(windows), [len(self.labels)], axis=1)
