@@ -54,7 +54,7 @@ class Settings(BaseSettings):
     """The channel, or its mirror, that Postgres, Redis, Java and the parser come from."""
 
     extract_processes: int | None = Field(None, ge=1)
-    """Processes of the local extract worker, about 430 MB each. Default: half the cores, at most 4."""
+    """Processes of the local extract worker, about 500 MB each. Default: half the cores, at most 4."""
     memory_processes: int = Field(2, ge=1)
     """Processes of the local worker that consolidates and summarizes."""
     batch_turns: int = Field(64, ge=1, le=1000)

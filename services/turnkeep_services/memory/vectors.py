@@ -17,7 +17,7 @@ BATCH = 100
 _CALL_SECONDS = 10
 # The job does ten users a task, within the task's time limit.
 _JOB_SECONDS = 45
-_BATCH_WHILE_ANYONE_CHATS = 16
+_BATCH_WHILE_ANYONE_CHATS = 4
 _MOST_LISTED = 20_000
 _MOST_USERS_LISTED = 16
 

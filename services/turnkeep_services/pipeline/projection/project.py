@@ -1,6 +1,7 @@
 """The project stage, and rebuilding the graph."""
 
 import logging
+import time
 from functools import cache, partial
 from uuid import UUID
 
@@ -14,6 +15,8 @@ from turnkeep_services.pipeline import poison
 from turnkeep_services.pipeline.projection.statements import Batch
 
 _BATCH = 400
+# Neo4j also serves recalls, so a backlog leaves it idle for a part of the time while anyone chats.
+_PAUSE_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +61,8 @@ def _write(runtime: Runtime, graph: Graph, user: UUID, limit: int) -> int:
             tx.run(queries.graph.finish, numbers=[due[0]["number"]])
         more = tx.rows(queries.graph.due, limit=1)
     if more:
+        if len(due) == _BATCH and runtime.queues.is_anyone_chatting():
+            time.sleep(_PAUSE_SECONDS)
         runtime.queues.wake("project", user)
     return len(batch.numbers) if batch else 1
 
