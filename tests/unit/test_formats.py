@@ -233,3 +233,14 @@ def test_no_shape_crashes_a_reader(read, shape, at):
         assert str(error).startswith("Cannot read")
     else:
         assert all(record.turn or record.problem or record.left_out for record in records)
+
+
+def test_a_whatsapp_chat_with_non_breaking_spaces_is_read(read):
+    records = read("[13/06/2024,\u00a009:05:00]\u00a0Ivo:\u00a0I keep bees\n")
+    assert voices(records) == [("Ivo", "I keep bees", "2024-06-13 09:05")]
+
+
+def test_a_mem0_file_whose_first_memory_is_blank_gives_the_others(read):
+    assert said(read({"results": [{"id": "1", "memory": None}, {"id": "2", "memory": "Keeps bees"}]})) == [
+        ("user", "Keeps bees")
+    ]

@@ -27,7 +27,7 @@ def _list_mem0(value: Fields) -> list[Fields]:
 
 
 def is_mem0(value: Fields) -> bool:
-    return isinstance(_list_mem0(value)[0].get("memory"), str) or value.get("results") == []
+    return any(isinstance(one.get("memory"), str) for one in _list_mem0(value)) or value.get("results") == []
 
 
 def read_mem0(place: str, value: Fields) -> Iterator[Record]:

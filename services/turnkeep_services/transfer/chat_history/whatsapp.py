@@ -17,8 +17,10 @@ _MARK = "\u200e"
 _DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?"
 _CLOCK = r"(?P<clock>\d{1,2}[:.]\d\d(?:[:.]\d\d)?)\s?(?P<half>[ap]\.?\s?m\.?)?"
 # An iPhone puts the time in brackets. Android ends it with a dash.
-_HEADING = re.compile(rf"[\ufeff\u200e\u200f]*\[?{_DATE},? (?:klo |à |às )?{_CLOCK}(?:\] | [-–] )", re.IGNORECASE)
-_SPEAKER = re.compile(r'([^:"“]{1,100}):(?: |$)')
+_HEADING = re.compile(
+    rf"[\ufeff\u200e\u200f]*\[?{_DATE},?\s(?:klo\s|à\s|às\s)?{_CLOCK}(?:\]\s|\s[-–]\s)", re.IGNORECASE
+)
+_SPEAKER = re.compile(r'([^:"“]{1,100}):(?:\s|$)')
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _PLACEHOLDER = re.compile(
     r"<[^<>\n]*>|null|(?:This message was|You) deleted(?: this message)?\.?|\S+\.\w{2,4} \([\w ]+\)"
