@@ -21,7 +21,7 @@ def follow(system, tmp_path):
     def run(page, heading, until="\0"):
         text = (ROOT / page).read_text("utf-8").partition(heading)[2].partition(until)[0]
         snippets = re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
-        options = {"cwd": tmp_path, "env": system.environment | path, "text": True}
+        options = {"cwd": tmp_path, "env": system.environment | path, "text": True, "input": "y\n"}
         return [subprocess.check_output([*SHELLS[language], code], **options) for language, code in snippets]
 
     return run

@@ -126,3 +126,12 @@ def test_the_last_turns_mask_a_bare_password_and_keep_a_repeated_answer(memory):
 def test_another_speakers_wish_is_no_standing_instruction(memory):
     memory.say("Always answer in French.", speaker="Bob")
     assert "French" not in block(memory)["stable"]
+
+
+def test_a_plain_answer_comes_without_faint_matches_and_without_its_entitys_summary(memory):
+    memory.say("My dog is called Bruno.")
+    assert memory.call("POST", "/context", {"query": "What is my dog called?"})["context"].count("Bruno") == 1
+    others = ["I'm vegetarian.", "I work as a buyer.", "I keep bees.", "I play the oboe.", "I collect stamps."]
+    memory.say("I drive a Skoda.", *others)
+    block = memory.call("POST", "/context", {"query": "What car do I drive?"})["context"]
+    assert "Skoda" in block and sum(other in block for other in others) <= 2

@@ -28,6 +28,8 @@ from tests.support.reading import TUESDAY, chat, claims, extract
         (["Sold the trailer yesterday."], ["I sold the trailer yesterday."]),
         (["Mira Osei has asthma. She's a florist."], ["Mira Osei has asthma.", "Mira Osei is a florist."]),
         (["Talked to Wren today.", "AI:How is she?", "She lives in Cork now."], ["Wren lives in Cork now."]),
+        (["Runa married Ivo Lind. He's a florist."], ["Runa married Ivo Lind. He's a florist."]),
+        (["We have two goats, Clover and Bramble."], ["We have two goats, Clover and Bramble."]),
         (["AI:How many cats do you have?", "four"], ["I have four cats."]),
         (["AI:Where do you work?", "At Tollan Labs"], ["I work at Tollan Labs."]),
         (["AI:Are you vegan?", "Yes."], ["I'm vegan."]),

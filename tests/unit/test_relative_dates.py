@@ -11,6 +11,10 @@ from turnkeep_services.language.relative_dates import resolve_dates
         ("I called on Friday. We fly tomorrow!", "I called on Friday (8 March 2024). We fly tomorrow (13 March 2024)!"),
         ("It moved from today to tomorrow", "It moved from today (12 March 2024) to tomorrow (13 March 2024)"),
         ("I was born in 1990, on 3 May 1990.", "I was born in 1990, on 3 May 1990."),
+        (
+            "He died on Sunday. She left on Monday.",
+            "He died on Sunday (10 March 2024). She left on Monday (11 March 2024).",
+        ),
         ("I swim every Friday.", "I swim every Friday."),
     ],
 )

@@ -31,8 +31,14 @@ class Edit:
     def describe(self) -> list[str]:
         """The changed lines and no others, since these files hold tokens."""
         old, new = (_write_json(settings).splitlines() if settings else [] for settings in (self.old, self.new))
-        lines = difflib.unified_diff([line.rstrip(",") for line in old], [line.rstrip(",") for line in new], n=0)
-        return [line for line in list(lines)[2:] if not line.startswith("@@")]
+        # A line that only gains or loses its comma has not changed.
+        matcher = difflib.SequenceMatcher(None, [line.rstrip(",") for line in old], [line.rstrip(",") for line in new])
+        changed = []
+        for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+            if kind != "equal":
+                changed += [f"-{line}" for line in old[old_start:old_end]]
+                changed += [f"+{line}" for line in new[new_start:new_end]]
+        return changed
 
     def apply(self) -> None:
         # Resolved, so that a link into a folder of dotfiles stays a link.

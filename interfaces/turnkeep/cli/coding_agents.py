@@ -3,6 +3,7 @@
 import json
 import sys
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,7 +28,7 @@ def set_up_host(
     undo: Annotated[bool, typer.Option("--undo", help="Take Turnkeep out of the settings again.")] = False,
 ) -> None:
     """Add Turnkeep's MCP server and hooks to a coding agent's settings."""
-    from turnkeep.claude_code import settings
+    from turnkeep.claude_code import hook, settings
 
     edits = settings.plan_edits(None if undo else require_user(context, user), read_environment().home)
     for edit in edits:
@@ -39,6 +40,8 @@ def set_up_host(
         out.print("There is nothing to change.")
     else:
         out.print("Nothing was changed." if dry_run else "Done. It takes effect in the next session.")
+    if not undo:
+        out.print(make_printable(f"A project in this folder has the channel {hook.name_channel(Path.cwd())}."))
 
 
 @app.command("hook")

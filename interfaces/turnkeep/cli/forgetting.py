@@ -40,6 +40,8 @@ def forget_matches(
     if not preview.matched and not preview.counts:
         return
     print_table(("kind", "text", "id"), ((item.kind, item.text, item.id) for item in preview.sample), unbroken="id")
+    if unlisted := max(0, preview.matched - len(preview.sample)):
+        out.print(f"And {unlisted} more. A larger --sample-size lists them.")
     out.print(f"{preview.matched} match. That comes to: {format_counts(preview.counts)}.")
     if yes or typer.confirm("Erase them for good?" if permanent else "Put them in the trash?"):
         done = client.forget(user, **request, confirm=True)

@@ -8,7 +8,11 @@ from turnkeep_services.language import date_parsing, date_wording
 
 _CLAUSE = re.compile(r"[^.!?;\n]{1,600}")
 _HAS_A_YEAR = re.compile(r"\d{4}|\d0'?s")
-_LOOKS_BACK = re.compile(r"(?i)\b(?:was|were|had|did|went|got|came|saw|met|took|made|bought|[a-z]{2,20}[^e\W]ed)\b")
+_IRREGULAR_PAST = (
+    "was|were|had|did|went|got|came|saw|met|took|made|bought|left|lost|won|sold|paid|told|said|broke|fell|flew|ran|"
+    "ate|found|gave|sent|wrote|spoke|began|drove|spent|slept|caught|heard|brought|became"
+)
+_LOOKS_BACK = re.compile(rf"(?i)\b(?:{_IRREGULAR_PAST}|[a-z]{{1,20}}[^e\W]ed)\b")
 _LOOKS_AHEAD = re.compile(r"(?i)\b(?:will|going to|gonna|due|for|until|to (?=\w+day|next))\b|'ll\b")
 _MOST_DATES_IN_A_CLAUSE = 4
 

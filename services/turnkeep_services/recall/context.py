@@ -63,8 +63,9 @@ def _repeats(text: str, speaker: str | None, said: list[tuple[str | None, str]])
     return any(text in earlier and (not speaker or voice in (speaker, None, "user")) for voice, earlier in said)
 
 
-def _news(summary: RecallItem, others: list[str]) -> RecallItem:
-    """A summary without the sentences that other items say."""
+def drop_repeated_sentences(summary: RecallItem, texts: list[str]) -> RecallItem:
+    """A summary without the sentences that these other texts say."""
+    others = [_plain(text) for text in texts]
     sentences = _SENTENCE.findall(summary.text)
     new = [s for s in sentences if not any(_plain(_DRESSING.sub("", s)) in other for other in others)]
     return summary.model_copy(update={"text": "".join(new).strip()})
@@ -77,7 +78,7 @@ def block(items: Sequence[RecallItem], max_tokens: int) -> str:
     stated = [_plain(item.text) for item in items if item.kind == "fact"]
     for item in items:
         if item.kind == "entity":
-            item = _news(item, stated + [text for _, text in said])
+            item = drop_repeated_sentences(item, stated + [text for _, text in said])
         if not (text := _plain(item.text)) or _repeats(text, item.speaker, said):
             continue
         if (size := tokens(line := _line(item))) >= room >= _LEAST_TOKENS_OF_A_CUT_LINE and not said:

@@ -14,6 +14,7 @@ from turnkeep_services.language import date_wording
 from turnkeep_services.lookup.channels import read_view
 from turnkeep_services.lookup.filters import Filter, read_filter
 from turnkeep_services.recall import reinforcing, search
+from turnkeep_services.recall.context import drop_repeated_sentences
 from turnkeep_services.recall.question import Known, Question, read_question
 from turnkeep_services.views.context import calendar, history, lines
 from turnkeep_services.views.context.block import CLOSE, OPEN, Block, write_section
@@ -31,7 +32,8 @@ _CHANGES = "What changed, newest first:"
 _MATCHES = "What bears on this message, newest first:"
 _PROFILE = "About the user:"
 
-_ITEMS = 12
+_ITEMS, _ALWAYS_KEPT = 12, 3
+_LEAST_SHARE_OF_THE_BEST = 0.5
 # Of a long message, the start and the end say what it asks for.
 _QUERY_END_CHARS = 600
 
@@ -130,14 +132,26 @@ def _choose_items(
     """Without what the agent has already, and without facts that are over unless the past is asked for."""
     echoes = {item.id for item in found if item.kind == "turn" and item.text.strip() == (request.query or "").strip()}
     needed = {item.maybe_superseded_by for item in found}
+    if request.min_relevance is None and not question.wants_advice and not question.is_about_food:
+        found = _drop_faint_matches(found, needed)
     chosen = []
     for item in found:
         is_shown = bool(item.turns) and not item.user and (shown_turns | echoes).issuperset(item.turns)
         is_known = is_shown and item.id not in needed
         is_over = item.kind == "fact" and item.status == "superseded" and question.tense != "past"
-        if not is_known and not is_over and not (item.kind == "entity" and len(found) > 3):
+        if item.kind == "entity":
+            item = drop_repeated_sentences(item, [other.text for other in found if other.kind != "entity"])
+        if item.text and not is_known and not is_over and not (item.kind == "entity" and len(found) > 3):
             chosen.append(item)
     return chosen
+
+
+def _drop_faint_matches(found: list[RecallItem], needed: set[str | None]) -> list[RecallItem]:
+    """Beside a plain answer, what is only faintly like the question is noise."""
+    least = _LEAST_SHARE_OF_THE_BEST * max((item.relevance for item in found), default=0)
+    return [
+        item for place, item in enumerate(found) if place < _ALWAYS_KEPT or item.relevance >= least or item.id in needed
+    ]
 
 
 def _write_matches(runtime: Runtime, block: Block, request: ContextRequest, found: list[RecallItem]) -> list[str]:

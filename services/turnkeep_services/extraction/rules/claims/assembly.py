@@ -46,7 +46,13 @@ def as_sentence(text: str, question: bool = False) -> str:
 
 def find_denied(words: list[Word]) -> list[Word]:
     """The ", not Lille" of "I was born in Nantes, not Lille"."""
-    at = next((i for i, word in enumerate(words[:-1]) if word.low == "not" and i > 2 and words[i - 1].is_noun), None)
+
+    def opens_a_denial(at: int) -> bool:
+        before = words[at - 1]
+        is_set_off = before.text == "," or before.index < words[at].index - 1
+        return words[at].low == "not" and (before.is_noun or (is_set_off and before.pos not in ("AUX", "ADJ", "ADV")))
+
+    at = next(filter(opens_a_denial, range(3, len(words) - 1)), None)
     return words[at:] if at is not None and not any(word.is_verb for word in words[at:]) else []
 
 

@@ -155,11 +155,9 @@ def with_retraction(turn: Surroundings, index: int, claim: Claim, so_far: list[C
     if claim.cue != "correction" or claim.slot.holds != "many" or claim.negated:
         return claim
     for old, borrows in _just_said(turn, so_far, claims_of):
-        if (old.slot.owner, old.slot.attribute, old.relation) == (
-            claim.slot.owner,
-            claim.slot.attribute,
-            claim.relation,
-        ):
+        # "My husband Tom" is plain "Tom" the second time.
+        is_same_owner = (old.slot.owner.name or old.slot.owner) == (claim.slot.owner.name or claim.slot.owner)
+        if is_same_owner and (old.slot.attribute, old.relation) == (claim.slot.attribute, claim.relation):
             taken = _taking_back(old, claim)
             return taken.model_copy(update={"borrows": tuple(sorted({*claim.borrows, *borrows}))})
     return claim

@@ -209,8 +209,11 @@ def _items(sentence: Sentence, clause: Clause) -> Iterator[Clause]:
     paired = any(pair in sentence.text.lower() for pair in (*_FIXED_PAIRS, " nor "))
     # In "reptiles and animals with fur", the parser may give the ending to the first item.
     tangled = len(items) > 1 and whole[-1] not in items[-1].subtree()
+    # In "two cats, Miso and Pickle", the names are the cats'.
+    names_the_first = len(items) > 2 and items[0].tag == "NNS" and all(item.is_name for item in items[1:])
     if (
         len(items) < 2
+        or names_the_first
         or paired
         or tangled
         or whole[-1].index < clause.own[-1].index

@@ -12,6 +12,7 @@ from turnkeep_services.language import names, roles
 
 GENDERS = dict.fromkeys(("he", "him", "his"), "male") | dict.fromkeys(("she", "her", "hers"), "female")
 NEUTER = frozenset({"it", "its", "they", "them", "their"})
+_BETWEEN_NAMES = frozenset({",", ":", "-", "(", ")", ".", "and", "called", "named"})
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Referents:
         for name, title in self.titles():
             if owner := self.of(title.possessor):
                 self.in_role(name, title.role, owner)
+        for name, role in _list_named_holders(self.sentence.words):
+            self.in_role(name, role, self.voice)
 
     def titles(self) -> Iterator[tuple[Word, Phrase]]:
         """Each name with the role that stands beside it, before or after."""
@@ -116,7 +119,8 @@ class Referents:
             subjects = [candidate for candidate in fitting if candidate.subject]
             if fitting:
                 best = subjects or fitting
-                return _as_person(best[0], pronoun) if len(best) == 1 else None
+                is_clear = len(best) == 1 and not (distance and _has_a_rival(pronoun, best[0], fitting))
+                return _as_person(best[0], pronoun) if is_clear else None
             if _may_be_meant_instead(pronoun, candidates, distance):
                 return None
         return None
@@ -158,6 +162,14 @@ def _may_be_meant_instead(pronoun: str, passed_over: list[Candidate], distance: 
         # "It" can stand for any noun, so it is only followed into the clause before.
         return distance > 0
     return any(candidate.reference.name and not candidate.reference.typed for candidate in passed_over)
+
+
+def _has_a_rival(pronoun: str, subject: Candidate, fitting: list[Candidate]) -> bool:
+    """After "Emily married Tom", nothing says who "he" is. After "my brother married Kim", the role does."""
+    if pronoun not in GENDERS or subject.reference.role.split(" ")[-1] in roles.FEMALE | roles.MALE:
+        return False
+    others = [candidate.reference for candidate in fitting if candidate is not subject]
+    return any(other.type == "person" or other.role for other in others)
 
 
 def _stands_for_itself(sentence: Sentence, name: Word) -> bool:
@@ -223,3 +235,14 @@ def _title_after(words: list[Word], name: Word) -> Phrase:
     title = Phrase(tuple(rest[1:end]))
     alone = not title.attached and not title.name and not title.plural and (end < len(rest) or rest[-1] is words[-1])
     return title if title.role and alone else Phrase()
+
+
+def _list_named_holders(words: list[Word]) -> Iterator[tuple[Word, str]]:
+    """Each name of "We have two cats, Miso and Pickle", with its role."""
+    if len(words) < 2 or words[0].low not in FIRST_PERSON or words[1].lemma != "have":
+        return
+    noun = next((word for word in words[2:6] if word.tag == "NNS"), None)
+    if noun and (role := roles.canonical(noun.lemma)) in roles.KNOWN:
+        listed = [word for word in words[noun.index + 1 :] if word.low not in _BETWEEN_NAMES]
+        if len(listed) > 1 and all(word.is_name for word in listed):
+            yield from ((name, role) for name in listed)
