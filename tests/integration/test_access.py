@@ -14,6 +14,7 @@ BODIES = {
     "reviews": {"decision": "keep_both"},
     "insights": {"seen": True},
     "facts": {"text": "Mine."},
+    "retire": {},
     "documents": {},
     "goals": {},
     "tasks": {},

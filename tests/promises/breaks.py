@@ -56,7 +56,10 @@ def command_breaks(old, new):
             yield f"{place}: is now required"
         if before["repeatable"] and not after["repeatable"]:
             yield f"{place}: can no longer be repeated"
-        yield from _schema_breaks(before["schema"], after["schema"], place)
+        # A parameter that can now be repeated still takes one value.
+        has_become_repeatable = after["repeatable"] and not before["repeatable"]
+        schema = after["schema"].get("items", after["schema"]) if has_become_repeatable else after["schema"]
+        yield from _schema_breaks(before["schema"], schema, place)
 
     def parameters(command):
         return {f"argument {number}": item for number, item in enumerate(command["arguments"], 1)} | command["flags"]
