@@ -98,3 +98,11 @@ def test_a_merge_and_an_unmerge_change_nothing(memory, seed):
         memory.drain()
         assert (remembered(memory), ids()) == before
     memory.assert_graph_matches_a_rebuild()
+
+
+def test_a_merge_keeps_the_id_that_was_asked_for_when_it_draws_in_an_older_entity(memory):
+    memory.say("Ilka lives in Graz.", conversation="a")
+    memory.call("POST", "/turns", {"turns": [{"content": "Ilka Soby and Ilka Dane play chess.", "conversation": "b"}]})
+    memory.drain()
+    kept, other = memory.entity("Ilka Soby"), memory.entity("Ilka Dane")
+    assert memory.call("POST", f"/entities/{other['id']}/merge", {"into": kept["id"]})["id"] == kept["id"]

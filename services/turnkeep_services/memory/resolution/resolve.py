@@ -39,14 +39,15 @@ def resolve_entities(change: Change, changed: set[UUID], unmentioned: list[UUID]
     known = tx.rows(queries.entities.to_resolve, ids=[*previous.values(), *bereft], assignments=near + unmentioned)
     chosen = {row["anchor_id"]: row["chosen_name"] for row in known if row["chosen_name"]}
     clusters = cluster_references(references, judgements, change.user_name, change.vocabulary, chosen)
-    merged_away = {
-        previous.get(j.other) for j in judgements if j.same and previous.get(j.other) != previous.get(j.kept)
-    }
+    merges = [j for j in judgements if j.same and previous.get(j.other) != previous.get(j.kept)]
+    merged_away = {previous.get(j.other) for j in merges}
+    # A merge of two Ilkas can draw in a plain "Ilka" who is older than both. The id that was asked for still stays.
+    kept = {previous.get(j.kept) for j in merges}
     # An entity that is being un-merged gets its id back, even from a part of it that stood alone in the meantime.
     partings = [j for j in judgements if not j.same and previous.get(j.kept)]
     splitting_off = {j.other for j in partings if previous.get(j.other) == previous[j.kept]}
     dormant = {row["id"] for row in known if row["merged_into"] and row["anchor_id"] not in splitting_off}
-    known.sort(key=lambda row: (row["id"] in dormant, row["id"] in merged_away, row["number"]))
+    known.sort(key=lambda row: (row["id"] in dormant, row["id"] in merged_away, row["id"] not in kept, row["number"]))
     groups = [[node.id for node in group] for group in clusters.groups]
     heirs = stable_ids.inherit_ids(groups, {row["id"]: row["anchor_id"] for row in known}, previous)
     entities = {row["id"]: row for row in known}
