@@ -79,8 +79,8 @@ def run(running: System, seed: int, rounds: int, users: int, conversations_a_rou
     with closing(Faults(running, dice)) as faults, ThreadPoolExecutor(1) as producer:
         for conversations in slices:
             _publish(running, calm, conversations)
-        for user in range(users):
-            running.drain(f"{calm}{user}")
+        for user in map(str, range(users)):
+            running.drain(calm + user)
         deck: list[str] = []
         for number, conversations in enumerate(slices):
             publishing = producer.submit(_publish, running, shaken, conversations, _ROUND_SECONDS)

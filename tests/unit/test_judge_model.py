@@ -44,6 +44,7 @@ def pair(parser, earlier, later):
         ("I play the oboe.", "I played the tuba in 1998.", "the later claim tells of an earlier time"),
         ("I live in Lund.", "I live in Visby.", "the slot rules decide"),
         ("Runa is my cousin.", "Edda is my cousin.", "one can have several of these"),
+        ("Ivo is my brother.", "Ivo has moved out.", "a brother or an aunt stays one"),
         ("I have no pets.", "Luna is my dog.", None),
         ("I play the oboe.", "I sold my instruments last week.", None),
     ],

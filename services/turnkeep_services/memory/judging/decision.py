@@ -23,6 +23,7 @@ FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.993, maybe_outdated=0.004)
 
 # Two speakers must plainly be talking about one thing.
 _LEAST_SIMILARITY_BETWEEN_SPEAKERS = 0.6
+_KIN = (roles.FEMALE | roles.MALE) - roles.PARTNERS
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ def rule_out(pair: Pair) -> str | None:
         return "the slot rules decide"
     if _names_one_more(earlier, later):
         return "one can have several of these"
+    if _is_an_introduction(earlier) and earlier.subject.role in _KIN and later.cue != "correction":
+        return "a brother or an aunt stays one"
     if _is_history(later, pair.earlier_said_at):
         return "the later claim tells of an earlier time"
     if not pair.same_speaker and pair.similarity < _LEAST_SIMILARITY_BETWEEN_SPEAKERS:
