@@ -22,7 +22,7 @@ HTML, DOCX = "text/html", "application/vnd.openxmlformats-officedocument.wordpro
 
 _IMAGES = ("PNG", "JPEG", "GIF", "WEBP", "TIFF", "AVIF", "BMP")
 _BINARY = re.compile(r"[\x00-\x06]")
-_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
+_HTML = re.compile(r"\A\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from turnkeep_services.transfer.chat_history.records import Chat, Fields, Record
 
 _ROLES = {"user_message": "user", "agent_message": "assistant"}
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
-_INJECTED = re.compile(r"\s*(?:# AGENTS\.md instructions|<[a-z_ ]+>)", re.IGNORECASE)
+_INJECTED = re.compile(r"\A\s*(?:# AGENTS\.md instructions|<[a-z_ ]+>)", re.IGNORECASE)
 # An editor puts the open files before what was typed.
 _EDITOR_CONTEXT = re.compile(r"\A\s*# .*?\n## My request for Codex:", re.DOTALL)
 

@@ -18,7 +18,7 @@ _MEM0, _MCP = Chat("mem0", "mem0"), Chat("mcp-memory", "mcp-memory")
 _NAMES_OF_THE_USER = ("user", "default user", "the user", "me")
 _TYPES = {"company": "organization", "organisation": "organization", "location": "place", "city": "place"}
 _OPENS_WITH_A_VERB = re.compile(
-    r"(?:Is|Has|Was|Does|Can|Will|[A-Z][a-z]+(?:[^su\W]s|ed)) (?!(?:is|are|was|were)\b)", re.IGNORECASE
+    r"\A(?:Is|Has|Was|Does|Can|Will|[A-Z][a-z]+(?:[^su\W]s|ed)) (?!(?:is|are|was|were)\b)", re.IGNORECASE
 )
 
 

@@ -23,7 +23,7 @@ _HEADING = re.compile(
 _SPEAKER = re.compile(r'([^:"“]{1,100}):(?:\s|$)')
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _PLACEHOLDER = re.compile(
-    r"<[^<>\n]*>|null|(?:This message was|You) deleted(?: this message)?\.?|\S+\.\w{2,4} \([\w ]+\)"
+    r"<[^<>\n]*>|null|(?:This message was|You) deleted(?: this message)?\.?|\A\S+\.\w{2,4} \([\w ]+\)"
     r"|(?:image|video|audio|sticker|GIF|document) omitted|Missed (?:voice|video) call"
 )
 _EDITED = re.compile(rf"(?:{_MARK}<[^<>\n]*>|<This message was edited>)$")
