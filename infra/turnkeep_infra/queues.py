@@ -22,7 +22,7 @@ KEY_PREFIX = "turnkeep:celery:"
 TIME_LIMIT_SECONDS = 600
 # A message counts as lost once it has been overtaken by one sent this much later, or the queue is empty after as long.
 _LOST_SECONDS = 3
-_CHATTING = "turnkeep:chatting"
+_CHATTERS = "turnkeep:chatters"
 _CHATTING_SECONDS = 300
 # If a process dies, its user waits this long.
 _BUSY_SECONDS = 10
@@ -125,14 +125,20 @@ class Queues:
                         if other.encode() in waiting:
                             self.wake(other, user)
 
-    def note_chatting(self) -> None:
+    def note_chatting(self, user: UUID, is_chatting: bool) -> None:
+        """Say whether this user's turns arrive a few at a time, with no backlog before them."""
         with suppress(redis.RedisError):
-            self._redis.set(_CHATTING, 1, nx=True, ex=_CHATTING_SECONDS)
+            if not is_chatting:
+                self._redis.zrem(_CHATTERS, str(user))
+                return
+            now = time.time()
+            noting = self._redis.pipeline().zadd(_CHATTERS, {str(user): now}).expire(_CHATTERS, _CHATTING_SECONDS)
+            noting.zremrangebyscore(_CHATTERS, "-inf", now - _CHATTING_SECONDS).execute()
 
     def is_anyone_chatting(self) -> bool:
-        """Whether single turns have lately arrived. A backlog is then taken in small batches."""
+        """Whether anyone has lately been. A backlog is then taken in small batches."""
         with suppress(redis.RedisError):
-            return bool(self._redis.exists(_CHATTING))
+            return bool(self._redis.exists(_CHATTERS))
         return False
 
     def send(self, task: str, *ids: str) -> None:

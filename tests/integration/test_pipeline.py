@@ -135,3 +135,14 @@ def test_small_batches_of_a_backlog_go_on_together_and_the_last_at_once(make_mem
             consolidate(memory.runtime, memory.id)
         woken.clear()
     assert passed_on == [False, True, False, True]
+
+
+def test_a_few_turns_beside_a_backlog_of_ones_own_are_no_chat(memory, monkeypatch):
+    noted = []
+    monkeypatch.setattr(memory.runtime.queues, "note_chatting", lambda _, is_chatting: noted.append(is_chatting))
+    memory.publish("Hello")
+    memory.publish(*["Hello"] * 20)
+    memory.publish("Hello")
+    memory.drain()
+    memory.publish("Hello")
+    assert noted == [True, False, False, True]

@@ -40,6 +40,7 @@ def erase(change: Change, conversations: set[UUID], is_erased: Callable[[str], b
 
 
 def erase_user(change: Change) -> None:
+    change.runtime.queues.note_chatting(change.user, False)
     with _or_later(change):
         change.runtime.ephemeral.drop_user(change.user)
 

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
@@ -14,7 +15,7 @@ from turnkeep_infra.postgres.queries.turns import NewTurnRow
 from turnkeep_schemas import ids
 from turnkeep_schemas.base import GLOBAL_CHANNEL
 from turnkeep_schemas.claims import Reference
-from turnkeep_schemas.errors import Conflict, FieldError, Forbidden, InvalidInput, Overloaded
+from turnkeep_schemas.errors import Conflict, FieldError, Forbidden, InvalidInput, Overloaded, Unavailable
 from turnkeep_schemas.facts import FactDetails, NamedEntity, NewFact, StoredDetails
 from turnkeep_schemas.turns import Accepted, Turn, TurnBatch
 from turnkeep_services.core import redaction
@@ -150,10 +151,15 @@ def announce_turns(runtime: Runtime, name: str, arrivals: Sequence[Arrival], res
     new = {a.name: a.turn for a, result in zip(arrivals, results, strict=True) if result is Result.ACCEPTED}
     if new:
         working_memory.note_turns(runtime, user := ids.user_id(name), new)
-        if len(arrivals) <= _MOST_TURNS_OF_A_CHAT:
-            runtime.queues.note_chatting()
+        runtime.queues.note_chatting(user, len(arrivals) <= _MOST_TURNS_OF_A_CHAT and not _has_backlog(runtime, user))
         runtime.queues.wake("extract", user)
         log.info("turns accepted", extra={"fields": {"user": user, "turns": list(new)}})
+
+
+def _has_backlog(runtime: Runtime, user: UUID) -> bool:
+    with suppress(Unavailable), runtime.db.autocommit(user=user) as tx:
+        return bool(tx.value(queries.work.is_full, most=_MOST_TURNS_OF_A_CHAT + 1))
+    return False
 
 
 def store_turns(
