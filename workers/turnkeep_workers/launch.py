@@ -8,20 +8,23 @@ from turnkeep_schemas.errors import SetupError
 from turnkeep_schemas.settings import Settings
 
 
-def _celery(*arguments: str) -> None:
+def _celery(*arguments: str, niceness: int = 0) -> None:
     # Celery warns about root for fear of pickled messages; this app only accepts JSON.
     os.environ.setdefault("C_FORCE_ROOT", "1")
     from turnkeep_workers.app import app, runtime
 
     runtime.required("redis_url")
+    # Only now: on a busy machine, a process that gave way while it imported would take many times as long to start.
+    os.nice(niceness)
     app.start(["--quiet", *arguments])
 
 
 def worker(queues: list[str], processes: int, name: str) -> None:
     # On a shared machine, a recall that someone waits for goes before a backlog, and new facts go before the graph.
-    os.nice(15 if set(queues) <= {"project", "upkeep"} else 5)
+    niceness = 10 if set(queues) <= {"project", "upkeep"} else 5
     options = [f"--queues={','.join(queues)}", f"--concurrency={processes}", f"--hostname={name}@%h"]
-    _celery("worker", "--pool=prefork", "--without-gossip", "--without-mingle", "--heartbeat-interval=5", *options)
+    options += ["--pool=prefork", "--without-gossip", "--without-mingle", "--heartbeat-interval=5"]
+    _celery("worker", *options, niceness=niceness)
 
 
 def beat() -> None:
