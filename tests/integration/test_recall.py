@@ -254,3 +254,10 @@ def test_what_the_assistant_said_is_found_when_it_is_asked_for(memory):
 def test_a_request_for_advice_brings_a_constraint_that_shares_no_word_with_it(memory):
     memory.say("I'm allergic to cat hair.", "The roof leaks.")
     assert memory.recalled("thinking of getting a kitten")[0] == "I'm allergic to cat hair."
+
+
+def test_the_day_in_a_request_for_advice_is_not_the_day_on_which_something_was_said(memory):
+    memory.say("I grow basil and tomatoes.")
+    memory.say("The printer is jammed again.", at=memory.runtime.clock().isoformat())
+    items = memory.recall("What should I cook tonight?", explain=True, min_relevance=0)["items"]
+    assert len(items) > 1 and not any("date" in item["signals"] for item in items)

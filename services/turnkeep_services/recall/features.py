@@ -72,7 +72,8 @@ def share_with_turns(c: Columns, view: View, of_facts: Scores | Mask) -> Scores:
 def _measure_keys(c: Columns, view: View, match: Match) -> Features:
     """How much better than a turn its facts match."""
     words, meaning = np.log1p(np.maximum(match.by_words, 0)), match.by_meaning
-    features: Features = {}
+    # A short text matches more sharply than a long one, so a fact must lead its turn by more to win the place.
+    features: Features = {"is_a_fact": c.is_fact}
     for name, own in (("keywords", words), ("vector", meaning)):
         features[f"fact_{name}"] = share_with_turns(c, view, own) - own
     return features
@@ -113,7 +114,11 @@ def _measure_filters(index: Index, view: View, question: Question) -> Features:
         start, end = question.start.timestamp() if question.start else -np.inf, seconds(question.end)
         days_off = np.maximum(np.maximum(start - c.at, c.at - end), 0) / 86_400
         # People tell of a day for a week or so afterwards, and seldom long before.
-        features["date"] = share_with_turns(c, view, np.exp(-days_off / np.where(c.at >= start, 7, 2)))
+        nearness = np.exp(-days_off / np.where(c.at >= start, 7, 2))
+        if question.wants_advice and question.tense != "past":
+            # "What should I cook tonight?" is not about what was said today, but a plan for tonight bears on it.
+            nearness *= c.is_fact & c.tells_time & (days_off == 0)
+        features["date"] = share_with_turns(c, view, nearness)
     if question.asks_when or ((question.start or question.end) and question.tense == "past"):
         features["tells_when"] = c.tells_time
     if question.types:

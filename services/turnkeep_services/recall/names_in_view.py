@@ -15,6 +15,8 @@ def find_named_entities(tx: Transaction, index: Index, request: RecallRequest) -
     The index has the names from every channel. What those match is matched again, as the view knows it.
     """
     candidates = [index.entities[key] for key in index.names.in_question(request.query, index.has_word)]
+    if set(index.channels) <= set(channels.seen_from(request.channel) or index.channels):
+        return {row["id"]: row["name"] for row in candidates}
     known = {row["id"]: row for row in entity_views.restrict_entities(tx, candidates, request.channel)}
     return {key: known[key]["name"] for key in Names(known).in_question(request.query, index.has_word)}
 

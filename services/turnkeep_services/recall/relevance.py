@@ -14,7 +14,7 @@ from turnkeep_services.recall.view import View
 
 # How close an item must be for a relevance of one in five. A question about the asker is put to the memory, so a
 # faint likeness counts. "What is the capital of Mongolia?" is not, and only a strong one does.
-_CLOSE_ENOUGH_IF_PERSONAL, _CLOSE_ENOUGH_IF_A_KEYWORD, _CLOSE_ENOUGH = 0.14, 0.22, 0.37
+_CLOSE_ENOUGH_IF_PERSONAL, _CLOSE_ENOUGH_IF_A_KEYWORD, _CLOSE_ENOUGH = 0.14, 0.22, 0.4
 _ODDS_IF_CLOSE_ENOUGH = 0.25
 _STEEPNESS = 10
 _MOST_WORDS_OF_A_KEYWORD = 2

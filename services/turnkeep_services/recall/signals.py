@@ -14,12 +14,12 @@ from turnkeep_services.recall.view import View
 
 # For each signal that `explain` shows, the weights of its features. docs/benchmarks.md says how they were fitted.
 WEIGHTS = {
-    "keywords": {"keywords": 0.4},
-    "vector": {"vector": 0.3, "bearing": 0.4},
-    "facts": {"fact_keywords": 0.3, "fact_vector": 0.45},
+    "keywords": {"keywords": 0.25},
+    "vector": {"vector": 0.35, "bearing": 0.45},
+    "facts": {"fact_keywords": 0.25, "fact_vector": 0.7, "is_a_fact": -0.25},
     "neighbours": {"passage": 0.22, "answers": 0.28, "follows": 0.2},
-    "conversation": {"conversation": 0.35},
-    "substance": {"length": 0.08, "length_between_people": 0.12, "asks": -0.33, "opens": 0.3},
+    "conversation": {"conversation": 0.4},
+    "substance": {"length": 0.04, "length_between_people": 0.1, "asks": -0.33, "opens": 0.55},
     "speaker": {"speaker": 2.0, "assistant": 1.2},
     "date": {"date": 2.1},
     "tells_when": {"tells_when": 1.05},

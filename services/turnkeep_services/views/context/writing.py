@@ -30,9 +30,10 @@ _LAST_TURNS = "This conversation's last turns:"
 _CONVERSATIONS = "Earlier conversations, newest first:"
 _CHANGES = "What changed, newest first:"
 _MATCHES = "What bears on this message, newest first:"
-_PROFILE = "About the user:"
+_PROFILE = "About the user and their work:"
 
 _ITEMS, _ALWAYS_KEPT = 12, 3
+_MOST_ITEMS_BESIDE_A_SUMMARY = 3
 _LEAST_SHARE_OF_THE_BEST = 0.5
 # Of a long message, the start and the end say what it asks for.
 _QUERY_END_CHARS = 600
@@ -139,9 +140,11 @@ def _choose_items(
         is_shown = bool(item.turns) and not item.user and (shown_turns | echoes).issuperset(item.turns)
         is_known = is_shown and item.id not in needed
         is_over = item.kind == "fact" and item.status == "superseded" and question.tense != "past"
+        if item.kind == "entity" and len(found) > _MOST_ITEMS_BESIDE_A_SUMMARY:
+            continue
         if item.kind == "entity":
             item = drop_repeated_sentences(item, [other.text for other in found if other.kind != "entity"])
-        if item.text and not is_known and not is_over and not (item.kind == "entity" and len(found) > 3):
+        if item.text and not is_known and not is_over:
             chosen.append(item)
     return chosen
 
