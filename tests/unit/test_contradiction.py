@@ -92,6 +92,7 @@ def test_an_unclear_clash_is_a_dispute(parser, old, new):
         ["The exam is in May.", "Not May, April."],
         ["I'm allergic to eggs.", "I misspoke, it's milk I'm allergic to, not eggs."],
         ["I am allergic to latex.", "I am allergic to sesame, not latex."],
+        ["I am allergic to latex.", "I am allergic to sesame. Not latex."],
         ["I speak Danish.", "Sorry, I meant I speak Dutch."],
         ["I bought a canoe in 2019.", "no wait, 2018"],
     ],

@@ -225,6 +225,18 @@ def test_a_one_off_request_leaves_nothing(parser, request_):
     assert claims(parser, request_) == []
 
 
+@pytest.mark.parametrize(
+    ("question", "is_kept"),
+    [
+        ("How do I split the £900 deposit between three flatmates?", True),
+        ("What is 15% of $80?", False),
+        ("What's the best laptop under $800?", False),
+    ],
+)
+def test_a_question_that_takes_an_amount_of_the_askers_for_granted_is_kept(parser, question, is_kept):
+    assert [claim.text for claim in claims(parser, question)] == [question] * is_kept
+
+
 def test_markup_is_passed_over_and_an_unclosed_tag_hides_nothing(parser):
     found = claims(parser, "<div><em>I live in Rome.</em></div> <br> <br> I keep bees.")
     assert "Rome" not in str(found) and "I keep bees" in found[-1].text

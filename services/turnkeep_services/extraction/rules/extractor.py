@@ -47,7 +47,11 @@ def _texts_to_parse(turn: Surroundings) -> list[Text]:
 
 
 def _is_wanted(turn: Surroundings, piece: Piece) -> bool:
-    return not piece.unreal and (piece.label.is_kept or _is_asked_for(turn, piece) or _is_confided(turn, piece))
+    if piece.unreal:
+        return False
+    # "Sorry, I meant" makes what follows read like chatter.
+    is_a_correction = piece.cue == "correction" and piece.label.is_doubtful and not piece.question
+    return piece.label.is_kept or is_a_correction or _is_asked_for(turn, piece) or _is_confided(turn, piece)
 
 
 def _is_confided(turn: Surroundings, piece: Piece) -> bool:

@@ -14,6 +14,7 @@ from turnkeep_schemas.claims import (
     Ending,
     Mention,
     Reference,
+    Slot,
     Tense,
 )
 from turnkeep_services.extraction.rules.frames.base import Frame, Scene, heads
@@ -145,9 +146,13 @@ def _confidence(hedged: bool, pieced_together: bool, implied: bool) -> float:
     return IMPLIED if implied else EXPLICIT
 
 
-def retraction(words: list[Word], attribute: str) -> Ending:
+def retraction(words: list[Word], slot: Slot) -> Ending:
     phrase = Phrase(tuple(word for word in words if word.low != "not"))
-    return Ending(terms=tuple(dict.fromkeys((*heads(phrase), *phrase.terms))), attributes=(attribute,), retracts=True)
+    terms = (*heads(phrase), *phrase.terms)
+    if terms and slot.attribute == "be" and slot.topic and slot.value[-1:] != (slot.topic,):
+        # A claim like "allergic to latex" is chiefly about the allergy, and is found by that.
+        terms = (slot.topic, *terms)
+    return Ending(terms=tuple(dict.fromkeys(terms)), attributes=(slot.attribute,), retracts=True)
 
 
 def _tense(scene: Scene, frame: Frame) -> Tense:

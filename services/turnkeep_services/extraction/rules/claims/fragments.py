@@ -148,7 +148,7 @@ def with_retraction(turn: Surroundings, index: int, claim: Claim, so_far: list[C
         words = turn.syntax.sentence(denial[1]).words
         if (
             not any(word.is_verb and not word.kind for word in words[1:])
-            and (ending := assembly.retraction(words, claim.slot.attribute)).terms
+            and (ending := assembly.retraction(words, claim.slot)).terms
         ):
             cue = "correction" if claim.slot.holds != "many" and claim.cue != "change" else claim.cue
             return claim.model_copy(update={"endings": (*claim.endings, ending), "cue": cue})

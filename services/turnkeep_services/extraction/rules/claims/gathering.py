@@ -8,6 +8,7 @@ from turnkeep_services.extraction.rules.claims.leaning import Standing, join_cla
 from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
 from turnkeep_services.extraction.rules.text.pieces import Piece
 from turnkeep_services.extraction.utterance import Findings
+from turnkeep_services.language import quantities
 
 _SECOND_PERSON = re.compile(r"(?i)\b(?:you|your|u|ur)\b")
 _FIRST_PERSON = re.compile(r"(?i)\b(?:i|me|my|we|us|our)\b")
@@ -59,14 +60,22 @@ def _why_left_out(standing: Standing, turn: Surroundings, piece: Piece) -> str |
 def _is_only_a_request(standing: Standing, turn: Surroundings, piece: Piece) -> bool:
     label = piece.label
     if piece.question and standing.is_whole_piece:
-        # "What can I take for my migraines?" tells something. "How can I learn Go?" does not.
-        tells_something = _OWN_THING.search(piece.text) and label.keep >= _LEAST_FOR_A_REQUEST and label.topic != "task"
-        return bool(turn.listeners) or not tells_something
+        return bool(turn.listeners) or not _tells_something(piece)
     if label.otherwise != "ask" or _STANDING_RULE.search(piece.text):
         return False
     if label.topic == "instruction" and standing.is_a_command:
         return not label.is_sure
     return label.keep < _LEAST_FOR_A_REQUEST and not standing.is_about_the_speaker
+
+
+def _tells_something(question: Piece) -> bool:
+    """ "What helps my migraines?" and "How do I split the £900 deposit?" do. "How can I learn Go?" does not."""
+    label = question.label
+    if label.topic == "task":
+        return False
+    if _OWN_THING.search(question.text):
+        return label.keep >= _LEAST_FOR_A_REQUEST
+    return label.is_sure and bool(quantities.find_amounts(question.text))
 
 
 def is_of_the_speaker_alone(piece: Piece) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from turnkeep_schemas.claims import Claim, Ending, Mention, Reference
+from turnkeep_schemas.claims import Claim, Mention, Reference
 from turnkeep_services.extraction.rules import frames
 from turnkeep_services.extraction.rules.claims import assembly, labels, verbatim
 from turnkeep_services.extraction.rules.claims.assembly import Source
@@ -83,14 +83,6 @@ def scene_of(turn: Surroundings, referents: Referents, clause: Clause) -> Scene:
     return Scene(lay_out(referents.sentence, clause, turn.turn.at), referents, turn.at_work)
 
 
-def _retract_in_frame(denied: list[Word], frame: Frame) -> Ending:
-    ending = assembly.retraction(denied, frame.slot.attribute)
-    if frame.slot.attribute == "be" and frame.slot.topic and frame.slot.value[-1:] != (frame.slot.topic,):
-        # A claim like "allergic to latex" is chiefly about the allergy, and is found by that.
-        return ending.model_copy(update={"terms": (frame.slot.topic, *ending.terms)})
-    return ending
-
-
 def _match_clause(scene: Scene, piece: Piece) -> list[_Match]:
     clause = scene.statement.clause
     if denied := assembly.find_denied(clause.own):
@@ -103,7 +95,7 @@ def _match_clause(scene: Scene, piece: Piece) -> list[_Match]:
         if _is_doubtful(scene, frame, piece):
             continue
         if denied:
-            frame.endings.append(_retract_in_frame(denied, frame))
+            frame.endings.append(assembly.retraction(denied, frame.slot))
         matches.append(_Match(scene, frame, [word for word in clause.words if word not in frame.without], denied))
     return matches
 
