@@ -13,11 +13,13 @@ import torch
 from onnx_ir.passes.common import IdentityEliminationPass
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+from sklearn.linear_model import LogisticRegression
 from transformers import get_linear_schedule_with_warmup
 
 Example = TypeVar("Example")
 
 SEED = 0
+SAMPLE_TOKENS = torch.arange(1000, 1012).unsqueeze(0)
 _BATCH_SIZE = 32
 _BATCHES_SORTED_TOGETHER = 30
 
@@ -67,26 +69,46 @@ def _batches(examples: list[Example], length: Callable[[Example], int]) -> list[
     return random.sample(batches, len(batches))
 
 
+def fit_logistic(layer: torch.nn.Linear, rows: torch.Tensor, labels: torch.Tensor, penalty: float) -> None:
+    """Set a layer with one output to the logistic regression of the labels on the rows."""
+    mean, spread = rows.mean(0), rows.std(0)
+    regression = LogisticRegression(C=1 / (penalty * len(rows)), max_iter=300).fit((rows - mean) / spread, labels)
+    weights = torch.tensor(regression.coef_, dtype=torch.float) / spread
+    layer.weight.data, layer.bias.data = weights, float(regression.intercept_[0]) - weights @ mean
+
+
 def pad(rows: Sequence[Sequence[object]], filler: object) -> torch.Tensor:
     longest = max(map(len, rows))
     return torch.tensor([[*row, *[filler] * (longest - len(row))] for row in rows])
 
 
-def export(model: torch.nn.Module, file: Path, metadata: dict[str, str]) -> None:
-    """Save a model that takes one row of token ids. Its layers get 8 bits a weight, and its vocabulary 4."""
+def export(
+    model: torch.nn.Module,
+    file: Path,
+    metadata: dict[str, str],
+    takes: tuple[str, torch.Tensor] = ("tokens", SAMPLE_TOKENS),
+) -> None:
+    """Save a model that reads one text. `takes` is the name of its input, and a sample.
+
+    Its vocabulary gets 4 bits a weight, and its layers 7: with 8, the quickest kernels overflow on x86 CPUs without
+    VNNI, and the model would answer at random there.
+    """
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:
         full, quantized = Path(folder, "full.onnx"), Path(folder, "quantized.onnx")
-        sample = torch.arange(1000, 1012).unsqueeze(0)
-        torch.onnx.export(
-            model, (sample,), full, input_names=["tokens"], dynamic_axes={"tokens": {1: "length"}}, dynamo=False
-        )
+        name, sample = takes
+        torch.onnx.export(model, (sample,), full, input_names=[name], dynamic_axes={name: {1: "length"}}, dynamo=False)
         # Weights that two nodes share would otherwise be kept twice, and once at full size.
         exported = onnx_ir.load(full)
         IdentityEliminationPass()(exported)
         onnx_ir.save(exported, full)
         quantize_dynamic(
-            full, quantized, op_types_to_quantize=["MatMul"], per_channel=True, weight_type=QuantType.QInt8
+            full,
+            quantized,
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
         )
         graph = onnx.load(quantized)
     others = [node.name for node in graph.graph.node if "word_embeddings" not in node.name]

@@ -2,7 +2,8 @@
 
 import random
 import re
-from itertools import permutations
+from collections import defaultdict
+from itertools import permutations, zip_longest
 
 from training.corpus import Pair, read_messages
 from turnkeep_infra.models.clause_model import NOT_KEPT
@@ -12,6 +13,7 @@ _UNRELATED_SHARE = 0.06
 _NEIGHBOUR_SHARE = 0.1
 _REPEATED_SHARE = 0.02
 _RENUMBERED_SHARE = 0.05
+_PADDED_SHARE = 0.12
 
 _NUMBER = re.compile(r"(?<![\w.,:])(?!(?:19|20)\d\d\b)\d{1,5}(?![.,]?\d)")
 _LINKING_WORD = re.compile(r"(?i)^(?:and|but|so|because|plus)\b")
@@ -29,6 +31,7 @@ def add_easy_pairs(pairs: list[Pair], neighbours: list[Pair]) -> list[Pair]:
     ]
     states = [pair.earlier for pair in pairs if pair.outdated and len(_NUMBER.findall(pair.earlier)) == 1]
     renumbered = [_renumber(state) for state in random.choices(states, k=int(len(pairs) * _RENUMBERED_SHARE))]
+    pairs = [_pad(pair, neighbours) if random.random() < _PADDED_SHARE else pair for pair in pairs]
     return pairs + unrelated + repeated + renumbered + random.sample(neighbours, int(len(pairs) * _NEIGHBOUR_SHARE))
 
 
@@ -43,6 +46,18 @@ def pair_neighbours() -> list[Pair]:
     return neighbours
 
 
+def _pad(pair: Pair, neighbours: list[Pair]) -> Pair:
+    """One of the two statements with a clause on something else, as a claim that was joined from several has."""
+
+    def join(statement: str) -> str:
+        first, second = random.sample([statement, random.choice(neighbours).later], 2)
+        return first.rstrip(".") + random.choice([", and ", ". ", ", "]) + second
+
+    if random.random() < 0.3:
+        return Pair(join(pair.earlier), pair.later, pair.outdated)
+    return Pair(pair.earlier, join(pair.later), pair.outdated)
+
+
 def _renumber(state: str) -> Pair:
     """The same words with another number. Without these, the model takes any close echo for a repetition."""
 
@@ -52,3 +67,15 @@ def _renumber(state: str) -> Pair:
     later = _NUMBER.sub(change, state).rstrip(".")
     later = random.choice([later, later, f"{later} now", re.sub(r"\b(is|are|have|has) ", r"\1 now ", later, count=1)])
     return Pair(state, later, outdated=True)
+
+
+def pair_everyday_talk(count: int) -> list[tuple[str, str]]:
+    """Statements on one topic from unrelated messages, some with the chatter after them. They carry no label."""
+    by_topic = defaultdict(list)
+    for message in read_messages("train"):
+        for part, following in zip_longest(message.parts, message.parts[1:]):
+            if part.label not in NOT_KEPT:
+                goes_on = following and following.label not in ("ask", "other") and random.random() < 0.5
+                by_topic[part.label].append(f"{part.text} {following.text}" if goes_on else part.text)
+    statements = [(topic, statement) for topic, own in by_topic.items() for statement in own]
+    return [(random.choice(by_topic[topic]), later) for topic, later in random.choices(statements, k=count)]

@@ -5,16 +5,18 @@ It reads an earlier and a later statement, and says whether the later one outdat
 
 import json
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from tokenizers import Tokenizer
 from torch.nn import functional
-from transformers import AutoModelForSequenceClassification
+from transformers import DebertaV2ForSequenceClassification
 
 from training import fitting
 from training.corpus import Pair, read_pairs
-from training.made_pairs import add_easy_pairs, pair_neighbours
-from turnkeep_infra.models.judge_model import MOST_TOKENS, encode_pair
+from training.judge_network import CloseReading, Glance, pool
+from training.made_pairs import add_easy_pairs, pair_everyday_talk, pair_neighbours
+from turnkeep_infra.models.judge_model import GLANCE_FILE, MOST_TOKENS, READING_FILE, encode_pair
 from turnkeep_infra.models.onnx_files import WEIGHTS
 
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
@@ -23,47 +25,15 @@ RATE = 1e-4
 
 # The base model's vocabulary is 49 of its 71 million weights. Rare words are spelt from the commoner pieces.
 _COMMON_PIECES = 25_000
-# Tokens further apart than this count as equally far, which makes each layer much cheaper.
-_MOST_DISTANCE = 48
-_FROZEN_LAYERS = 4
-_CONTRADICTION, _OTHER_CLASSES = 0, [1, 2]
+_WEIGHT_OF_THE_GLANCE = 0.5
+_EVERYDAY_PAIRS = 10_000
+_GLANCE_PENALTY = 0.012
 
 
 @dataclass(frozen=True)
 class Example:
     tokens: list[int]
     outdated: bool
-
-
-class Judge(torch.nn.Module):
-    def __init__(self, kept_pieces: list[int]) -> None:
-        super().__init__()
-        self.model = AutoModelForSequenceClassification.from_pretrained(
-            BASE_MODEL, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
-        )
-        embeddings, encoder = self.model.deberta.embeddings, self.model.deberta.encoder
-        embeddings.word_embeddings = _keep_rows(embeddings.word_embeddings, kept_pieces)
-        middle = encoder.position_buckets
-        encoder.rel_embeddings = _keep_rows(
-            encoder.rel_embeddings, list(range(middle - _MOST_DISTANCE, middle + _MOST_DISTANCE))
-        )
-        encoder.position_buckets = -1
-        for layer in encoder.layer:
-            layer.attention.self.position_buckets = -1
-            layer.attention.self.pos_ebd_size = _MOST_DISTANCE
-        for frozen in (embeddings, encoder.LayerNorm, *encoder.layer[:_FROZEN_LAYERS]):
-            frozen.requires_grad_(False)
-
-    def forward(self, tokens: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
-        """The odds of "contradiction", which is the base model's nearest notion to "outdated"."""
-        scores: torch.Tensor = self.model(tokens, attention_mask=mask).logits.float()
-        return scores[:, _CONTRADICTION] - scores[:, _OTHER_CLASSES].logsumexp(-1)
-
-
-def _keep_rows(table: torch.nn.Embedding, rows: list[int]) -> torch.nn.Module:
-    kept = torch.nn.Embedding(len(rows), table.embedding_dim)
-    kept.weight.data = table.weight.data[rows]
-    return kept.requires_grad_(False)
 
 
 def shrink_tokenizer(pairs: list[Pair]) -> tuple[Tokenizer, list[int]]:
@@ -81,10 +51,29 @@ def shrink_tokenizer(pairs: list[Pair]) -> tuple[Tokenizer, list[int]]:
     return tokenizer, kept
 
 
-def measure_loss(model: Judge, batch: list[Example]) -> torch.Tensor:
+def measure_loss(glance: Glance, reading: CloseReading, batch: list[Example]) -> torch.Tensor:
     tokens = fitting.pad([example.tokens for example in batch], 0)
     outdated = torch.tensor([float(example.outdated) for example in batch])
-    return functional.binary_cross_entropy_with_logits(model(tokens, tokens != 0), outdated)
+    first_odds, states = glance(tokens, tokens != 0)
+    loss_of = partial(functional.binary_cross_entropy_with_logits, target=outdated)
+    return loss_of(reading(states, tokens != 0)) + _WEIGHT_OF_THE_GLANCE * loss_of(first_odds)
+
+
+def refit_glance(glance: Glance, reading: CloseReading, tokenizer: Tokenizer, pairs: list[Pair]) -> None:
+    """Teach the glance's score what everyday talk looks like, by the close reading's verdicts on it.
+
+    After the corpus's hard pairs alone, it would send nearly every real pair on.
+    """
+    labelled = [encode_pair(tokenizer, pair.earlier, pair.later) for pair in pairs]
+    everyday = [encode_pair(tokenizer, *pair) for pair in pair_everyday_talk(_EVERYDAY_PAIRS)]
+    rows, labels = [], [float(pair.outdated) for pair in pairs]
+    with torch.no_grad():
+        for number, tokens in enumerate(labelled + everyday):
+            states = glance(torch.tensor([tokens]))[1]
+            rows.append(pool(states, None))
+            if number >= len(labelled):
+                labels.append(float(reading(states) > 0))
+    fitting.fit_logistic(glance.head, torch.cat(rows), torch.tensor(labels), _GLANCE_PENALTY)
 
 
 def main() -> None:
@@ -99,10 +88,14 @@ def main() -> None:
         ]
         for _ in range(EPOCHS)
     ]
-    model = Judge(kept_pieces)
-    fitting.fit(model, epochs, lambda example: len(example.tokens), lambda batch: measure_loss(model, batch), RATE)
+    base = DebertaV2ForSequenceClassification.from_pretrained(BASE_MODEL, hidden_dropout_prob=0.0)
+    glance, reading = Glance(base, kept_pieces), CloseReading(base)
+    both = torch.nn.ModuleList([glance, reading])
+    fitting.fit(both, epochs, lambda example: len(example.tokens), partial(measure_loss, glance, reading), RATE)
+    refit_glance(glance, reading, tokenizer, pairs[::2])
 
-    fitting.export(model, WEIGHTS / "judge.onnx", {})
+    fitting.export(glance, GLANCE_FILE, {})
+    fitting.export(reading, READING_FILE, {}, takes=("states", glance(fitting.SAMPLE_TOKENS)[1].detach()))
     tokenizer.save(str(WEIGHTS / "judge.tokenizer.json"), pretty=False)
 
 

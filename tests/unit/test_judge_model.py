@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.reading import TUESDAY, claims, load_judge_model
 from training import evaluate_judge
+from training.corpus import read_pairs
 from turnkeep_services.language.quantities import has_changed_amount
 from turnkeep_services.memory.judging import decision
 
@@ -77,6 +78,26 @@ def test_a_second_pet_or_friend_outdates_nothing_that_was_said_of_the_first(pars
 )
 def test_a_hedge_or_an_addition_never_supersedes(parser, later, verdict):
     assert decision.decide(pair(parser, "I play the oboe.", later), 1.0)[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "verdict"),
+    [
+        ("I play the oboe. It keeps me sane.", "I play the cello.", "maybe_outdated"),
+        ("I see Dr. Imbrie.", "I see Dr. Vale.", "outdated"),
+        ("I keep 8 hens. They keep me sane.", "I keep 12 hens.", "outdated"),
+    ],
+)
+def test_among_several_sentences_only_another_amount_supersedes(earlier, later, verdict, parser):
+    plain = pair(parser, "I play the oboe.", "I play the cello.")
+    worded = [plain.earlier.model_copy(update={"text": earlier}), plain.later.model_copy(update={"text": later})]
+    assert decision.decide(decision.Pair(*worded, TUESDAY), 1.0)[0] == verdict
+
+
+def test_a_glance_spares_many_unrelated_pairs_the_close_reading():
+    pairs = read_pairs("test")[:200]
+    scores = [load_judge_model().score(a.earlier, b.earlier) for a, b in zip(pairs, reversed(pairs), strict=True)]
+    assert scores.count(0) > len(scores) / 3
 
 
 @pytest.mark.parametrize(

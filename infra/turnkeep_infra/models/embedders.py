@@ -78,7 +78,7 @@ class OnnxEmbedder:
 
     def __init__(self) -> None:
         model, vocabulary = fetch_default()
-        self._session = open_session(model, has_8_bit_weights=False)
+        self._session = open_session(model)
         self._tokenizer = open_tokenizer(vocabulary)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MAX_TOKENS)

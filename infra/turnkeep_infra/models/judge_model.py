@@ -6,12 +6,16 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from turnkeep_infra.models.onnx_files import WEIGHTS, open_session, open_tokenizer
 
 MOST_TOKENS = 112
+GLANCE_FILE = WEIGHTS / "judge.glance.onnx"
+READING_FILE = WEIGHTS / "judge.reading.onnx"
 
-_FILE = WEIGHTS / "judge.onnx"
+# The model's first layers give a score of their own. Below this, the other layers are spared.
+_WORTH_READING = 0.04
 
 
 def encode_pair(tokenizer: Any, earlier: str, later: str) -> list[int]:
@@ -24,18 +28,24 @@ def encode_pair(tokenizer: Any, earlier: str, later: str) -> list[int]:
 @cache
 def find_version() -> str:
     """A name for these very weights, which is recorded with each verdict."""
-    with _FILE.open("rb") as weights:
+    with READING_FILE.open("rb") as weights:
         return f"judge-{hashlib.file_digest(weights, 'sha256').hexdigest()[:8]}"
 
 
 class JudgeModel:
     def __init__(self) -> None:
         self.version = find_version()
-        self._session = open_session(_FILE)
+        self._glance, self._reading = open_session(GLANCE_FILE), open_session(READING_FILE)
         self._tokenizer = open_tokenizer(WEIGHTS / "judge.tokenizer.json")
 
     def score(self, earlier: str, later: str) -> float:
-        """The probability that `earlier` no longer holds once `later` is said."""
+        """The probability that `earlier` no longer holds once `later` is said. It is 0 if a glance rules that out."""
         tokens = np.array([encode_pair(self._tokenizer, earlier, later)], np.int64)
-        logit = float(self._session.run(None, {"tokens": tokens})[0][0])
-        return 1 / (1 + math.exp(-logit))
+        first_logit, states = self._glance.run(None, {"tokens": tokens})
+        if _to_probability(first_logit) < _WORTH_READING:
+            return 0.0
+        return _to_probability(self._reading.run(None, {"states": states})[0])
+
+
+def _to_probability(logit: NDArray[np.float32]) -> float:
+    return 1 / (1 + math.exp(-logit.item()))

@@ -8,15 +8,12 @@ WEIGHTS = Path(__file__).with_name("weights")
 _SLOWER_WHEN_FUSED = ["SkipLayerNormFusion"]
 
 
-def open_session(file: Path, has_8_bit_weights: bool = True) -> Any:
+def open_session(file: Path) -> Any:
     """An inference session on one thread: workers are scaled by processes, and threads would only contend."""
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    if has_8_bit_weights:
-        # On x86 CPUs without VNNI, the quickest kernels overflow on such weights, and the judge would answer at random.
-        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(
         file, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_WHEN_FUSED
     )

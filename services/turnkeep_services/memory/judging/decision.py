@@ -18,11 +18,12 @@ class Thresholds:
 
 
 # `python -m training.evaluate_judge` shows what other values would do on the corpus's tuning lines.
-USUAL = Thresholds(outdated=0.995, maybe_outdated=0.1)
-FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.993, maybe_outdated=0.004)
+USUAL = Thresholds(outdated=0.99, maybe_outdated=0.1)
+FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.93, maybe_outdated=0.01)
 
 # Two speakers must plainly be talking about one thing.
 _LEAST_SIMILARITY_BETWEEN_SPEAKERS = 0.6
+_SECOND_SENTENCE = re.compile(r"[a-z]{3}[.!?] [A-Z]")
 _KIN = (roles.FEMALE | roles.MALE) - roles.PARTNERS
 
 
@@ -71,7 +72,9 @@ def decide(pair: Pair, score: float) -> tuple[JudgeVerdict, str | None]:
         reason = "the judge found another amount for the same thing"
     later = pair.later
     is_an_addition = later.cue == "addition" or bool(re.search(r"(?i)\bboth\b", later.text))
-    may_supersede = later.confidence > UNCERTAIN and not is_an_addition and not later.passes_at
+    # The judge learnt from single sentences, and is too sure of itself on longer talk.
+    is_rambling = thresholds is USUAL and any(_SECOND_SENTENCE.search(claim.text) for claim in (pair.earlier, later))
+    may_supersede = later.confidence > UNCERTAIN and not (is_an_addition or is_rambling or later.passes_at)
     return "outdated" if score >= thresholds.outdated and may_supersede else "maybe_outdated", reason
 
 
