@@ -33,7 +33,7 @@ def main() -> None:
     for changed, heading in ((True, "with a changed amount"), (False, "without one")):
         print(f"tuning pairs {heading}")
         own = [(pair, score) for pair, score in tuning if has_changed_amount(pair.earlier, pair.later) == changed]
-        for threshold in (0.01, 0.03, 0.1, 0.3, 0.5, 0.9, 0.93, 0.97, 0.99, 0.995):
+        for threshold in (0.01, 0.05, 0.1, 0.3, 0.5, 0.9, 0.93, 0.98, 0.99, 0.995):
             print(f"  at {threshold}: {Score.count([(pair.outdated, score >= threshold) for pair, score in own])}")
     superseded, noticed = count_verdicts(score_pairs(model, "test"))
     print(f"test pairs, superseded: {superseded}\ntest pairs, superseded or marked: {noticed}")

@@ -42,11 +42,13 @@ def fit(
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(trained, lr=rate, weight_decay=0.01, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 16, steps)
+    # Without instructions for it, bfloat16 is many times slower than float32.
+    has_quick_bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     model.train()
     for epoch, batches in enumerate(batches_by_epoch, 1):
         total = 0.0
         for batch in batches:
-            with torch.autocast("cpu", torch.bfloat16):
+            with torch.autocast("cpu", torch.bfloat16, enabled=has_quick_bfloat16):
                 loss = loss_of(batch)
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(trained, 1.0)

@@ -28,6 +28,7 @@ _UNKNOWN = -1
 _FLAG_WEIGHTS = {"starts_clause": 4.0, "passing": 2.0, "public": 2.0, "name": 2.0}
 _NEVER_PUBLIC = ("health", "medication", "money", "family", "partner", "account", "taste", "identity")
 _PUNCTUATION = re.compile(r"['’]|[.,;:!?]+(?=\s|$)")
+_OFTEN_LEFT_OUT = re.compile(r"(?i)\A(?:my|our|i'?m|i'?ve|(?:i|we)(?= \w+ed\b)) (?=\w+ \w+ \w)")
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Tagger(torch.nn.Module):
 
 
 def vary(message: Message, others: list[Message]) -> Message:
-    """The message as someone else might have typed it: shorter, joined to another, in lines or unpunctuated."""
+    """The message as someone else might have typed it: shorter, joined, clipped, in lines or unpunctuated."""
     parts = message.parts
     # Pasted and pretended words are known by what stands around them, so their messages stay whole.
     if not _has_foreign_words(message):
@@ -64,6 +65,8 @@ def vary(message: Message, others: list[Message]) -> Message:
             parts = parts[start : start + random.randint(1, 2)]
         elif choice < 0.35 and not _has_foreign_words(other := random.choice(others)):
             parts = parts + other.parts[:3]
+        if random.random() < 0.12:
+            parts = tuple(map(_clip, parts))
     if random.random() < 0.12 and "\n" not in message.text:
         parts = _break_into_lines(parts)
     if random.random() < 0.2:
@@ -71,6 +74,11 @@ def vary(message: Message, others: list[Message]) -> Message:
     elif random.random() < 0.2:
         parts = (*parts[:-1], replace(parts[-1], text=_toggle_full_stop(parts[-1].text)))
     return Message(parts)
+
+
+def _clip(part: Part) -> Part:
+    """On a phone, "my knee has never healed" becomes "knee has never healed"."""
+    return part if part.label in NOT_KEPT else replace(part, text=_OFTEN_LEFT_OUT.sub("", part.text))
 
 
 def _break_into_lines(parts: tuple[Part, ...]) -> tuple[Part, ...]:

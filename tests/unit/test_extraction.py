@@ -111,6 +111,10 @@ def test_a_pronoun_with_two_equal_candidates_stays_as_it_was_said(parser):
         ("I'm allergic to neither peanuts nor shellfish", "I'm allergic to neither peanuts nor shellfish."),
         ("I take 2.5 mg of ramipril.", "I take 2.5 mg of ramipril."),
         ("Our router is at 192.168.1.1", "Our router is at 192.168.1.1."),
+        ("So I work at a bakery.", "I work at a bakery."),
+        ("So far, I have read 12 books.", "So far, I have read 12 books."),
+        ("So many of my clients are dentists.", "So many of my clients are dentists."),
+        ("Hi-fi is my main hobby.", "Hi-fi is my main hobby."),
         ("I took up pottery in March. It calms me down.", "I took up pottery in March. It calms me down."),
     ],
 )

@@ -94,10 +94,21 @@ def test_among_several_sentences_only_another_amount_supersedes(earlier, later, 
     assert decision.decide(decision.Pair(*worded, TUESDAY), 1.0)[0] == verdict
 
 
+@pytest.mark.parametrize(
+    ("later", "verdict"), [("I sold the oboe last week.", "outdated"), ("I love the cello.", "maybe_outdated")]
+)
+def test_news_supersedes_at_a_score_at_which_an_opinion_only_raises_a_doubt(parser, later, verdict):
+    assert decision.decide(pair(parser, "I play the oboe.", later), 0.985)[0] == verdict
+
+
+def test_a_short_pair_is_always_read_closely():
+    assert load_judge_model().score("I keep bees.", "Oslo is cold.") > 0
+
+
 def test_a_glance_spares_many_unrelated_pairs_the_close_reading():
-    pairs = read_pairs("test")[:200]
+    pairs = [found for found in read_pairs("test") if len(found.earlier) > 50][:200]
     scores = [load_judge_model().score(a.earlier, b.earlier) for a, b in zip(pairs, reversed(pairs), strict=True)]
-    assert scores.count(0) > len(scores) / 3
+    assert scores.count(0) > len(scores) / 5
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,9 @@ GLANCE_FILE = WEIGHTS / "judge.glance.onnx"
 READING_FILE = WEIGHTS / "judge.reading.onnx"
 
 # The model's first layers give a score of their own. Below this, the other layers are spared.
-_WORTH_READING = 0.04
+_WORTH_READING = 0.02
+# A pair this short gives a glance little to go by, and is cheap to read.
+_ALWAYS_READ_TOKENS = 24
 
 
 def encode_pair(tokenizer: Any, earlier: str, later: str) -> list[int]:
@@ -42,7 +44,7 @@ class JudgeModel:
         """The probability that `earlier` no longer holds once `later` is said. It is 0 if a glance rules that out."""
         tokens = np.array([encode_pair(self._tokenizer, earlier, later)], np.int64)
         first_logit, states = self._glance.run(None, {"tokens": tokens})
-        if _to_probability(first_logit) < _WORTH_READING:
+        if tokens.size > _ALWAYS_READ_TOKENS and _to_probability(first_logit) < _WORTH_READING:
             return 0.0
         return _to_probability(self._reading.run(None, {"states": states})[0])
 

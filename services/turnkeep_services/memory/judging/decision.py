@@ -18,8 +18,10 @@ class Thresholds:
 
 
 # `python -m training.evaluate_judge` shows what other values would do on the corpus's tuning lines.
-USUAL = Thresholds(outdated=0.99, maybe_outdated=0.1)
+USUAL = Thresholds(outdated=0.99, maybe_outdated=0.05)
 FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.93, maybe_outdated=0.01)
+# The judge's surest mistakes are two opinions in the present tense, so news of something that happened needs less.
+_OUTDATED_BY_NEWS = 0.98
 
 # Two speakers must plainly be talking about one thing.
 _LEAST_SIMILARITY_BETWEEN_SPEAKERS = 0.6
@@ -75,7 +77,9 @@ def decide(pair: Pair, score: float) -> tuple[JudgeVerdict, str | None]:
     # The judge learnt from single sentences, and is too sure of itself on longer talk.
     is_rambling = thresholds is USUAL and any(_SECOND_SENTENCE.search(claim.text) for claim in (pair.earlier, later))
     may_supersede = later.confidence > UNCERTAIN and not (is_an_addition or is_rambling or later.passes_at)
-    return "outdated" if score >= thresholds.outdated and may_supersede else "maybe_outdated", reason
+    is_news = later.tense == "past" or later.cue in ("change", "correction")
+    is_sure = score >= thresholds.outdated or (is_news and score >= _OUTDATED_BY_NEWS)
+    return "outdated" if is_sure and may_supersede else "maybe_outdated", reason
 
 
 def _is_for_the_slot_rules(earlier: Claim, later: Claim) -> bool:

@@ -121,11 +121,17 @@ def _trim(words: list[Word]) -> list[Word]:
     kept = [
         w for w in words if not (w.text in (",", "(", ")") and {w.index - 1, w.index + 1} - present and w.text != ")")
     ]
-    while kept and (loose(kept[0]) or kept[0].low in ("then", "so")):
+    while kept and (loose(kept[0]) or _opens_with_a_linker(kept)):
         del kept[0]
     while kept and loose(kept[-1]):
         del kept[-1]
     return kept
+
+
+def _opens_with_a_linker(words: list[Word]) -> bool:
+    """The "so" of "so far" and "so many" links nothing."""
+    first, following = words[0].low, words[1].low if len(words) > 1 else ""
+    return first == "then" or (first == "so" and following not in ("far", "much", "many", "few", "long", "-"))
 
 
 def _walk(
