@@ -11,7 +11,11 @@ Record = dict[str, Any]
 
 
 def read(folder: Path, name: str) -> list[Record]:
-    with (folder / f"{name}.jsonl").open(encoding="utf-8") as lines:
+    return read_file(folder / f"{name}.jsonl")
+
+
+def read_file(file: Path) -> list[Record]:
+    with file.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines if line.strip()]
 
 

@@ -19,7 +19,6 @@ from benchmarks.data import Record
 Search = Callable[[Record], list[str]]
 
 _VARIANTS: dict[str, dict[str, Any]] = {
-    "Turnkeep": {},
     **{
         f"without `{name}`": {"techniques": {name: False}}
         for name in ("keywords", "vectors", "surroundings", "rewrite", "filters", "graph")
@@ -65,9 +64,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="each holds turns.jsonl and questions.jsonl")
     parser.add_argument("--rerank", action="store_true", help="also try the cross-encoder, which is slow")
+    parser.add_argument("--only-default", action="store_true", help="switch no technique off")
     arguments = parser.parse_args()
     sets = [(data.read(folder, "turns"), data.read(folder, "questions")) for folder in arguments.folders]
-    variants = _VARIANTS | ({"with `rerank`": {"techniques": {"rerank": True}}} if arguments.rerank else {})
+    variants = {"Turnkeep": {}} | ({} if arguments.only_default else _VARIANTS)
+    if arguments.rerank:
+        variants["with `rerank`"] = {"techniques": {"rerank": True}}
 
     def measured(questions: list[Record], search: Search) -> str:
         return f"{fmean(data.found_share(question, search(question)) for question in questions):.3f}"

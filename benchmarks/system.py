@@ -63,6 +63,9 @@ class System:
         items: list[Record] = answer["items"]
         return items
 
+    def list_facts(self, user: str) -> list[Record]:
+        return list(self.api.items(user_path(user, "/facts"), status="all"))
+
     def get_context(self, user: str, query: str) -> str:
         return str(self.api.call("POST", user_path(user, "/context"), {"query": query})["context"])
 

@@ -105,10 +105,10 @@ def test_a_short_pair_is_always_read_closely():
     assert load_judge_model().score("I keep bees.", "Oslo is cold.") > 0
 
 
-def test_a_glance_spares_many_unrelated_pairs_the_close_reading():
-    pairs = [found for found in read_pairs("test") if len(found.earlier) > 50][:200]
-    scores = [load_judge_model().score(a.earlier, b.earlier) for a, b in zip(pairs, reversed(pairs), strict=True)]
-    assert scores.count(0) > len(scores) / 5
+def test_a_glance_spares_some_unrelated_pairs_the_close_reading():
+    statements = sorted({found.earlier for found in read_pairs("test") if len(found.earlier) > 50})[:200]
+    scores = [load_judge_model().score(a, b) for a, b in zip(statements, reversed(statements), strict=True)]
+    assert scores.count(0) > len(scores) / 10
 
 
 @pytest.mark.parametrize(

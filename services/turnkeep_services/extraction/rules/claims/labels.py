@@ -25,6 +25,9 @@ _PUBLIC_ATTRIBUTES = wordlists.words("public", "attributes")
 _PUBLIC_VERBS, _ORIGIN_VERBS = wordlists.words("public", "verbs"), wordlists.words("public", "origin_verbs")
 _MONEY_WORDS = ("euro", "dollar", "pound", "cent", "percent", "%")
 _KINDS = {"instruction": "preference", "taste": "preference"}
+_TOPICS_WITH_PREMISES = ("home", "work", "business", "study")
+_NEW_TOTAL = re.compile(r"(?i)\b(?:up|down) to \W?\d|\bso far\b")
+_FOR_A_WHILE = wordlists.pattern("discourse", "for_a_while")
 
 
 def apply_label(claim: Claim, label: ClauseLabel, said_at: datetime) -> Claim:
@@ -33,7 +36,7 @@ def apply_label(claim: Claim, label: ClauseLabel, said_at: datetime) -> Claim:
     claim = claim.model_copy(update={"domain": _choose_domain(claim, label), "kind": kind})
     if label.topic == "instruction" and label.is_sure and claim.slot.owner.speaker:
         claim = claim.model_copy(update={"relation": "instruction"})
-    if label.is_passing and claim.kind != "event" and not claim.endings and not _tells_of_a_new_total(claim):
+    if label.is_passing and _can_pass(claim, label):
         return mark_as_passing(claim, said_at)
     if _is_lasting(claim, label):
         return claim.model_copy(update={"lasting": True, "importance": max(0.9, claim.importance)})
@@ -50,8 +53,14 @@ def _choose_domain(claim: Claim, label: ClauseLabel) -> str:
     return _DOMAINS.get(label.topic, "general")
 
 
-def _tells_of_a_new_total(claim: Claim) -> bool:
-    return bool(re.search(r"(?i)\b(?:up|down) to \W?\d|\bso far\b", claim.text))
+def _can_pass(claim: Claim, label: ClauseLabel) -> bool:
+    if claim.kind == "event" or claim.endings or _NEW_TOTAL.search(claim.text):
+        return False
+    # "My home is in Porto" reads like "my car is in the shop". But a home or an office stays where it is.
+    places_premises = claim.slot.topic == "location" and label.topic in _TOPICS_WITH_PREMISES
+    if places_premises or claim.slot.attribute in ("home", "employer"):
+        return bool(_FOR_A_WHILE.search(claim.text))
+    return True
 
 
 def _is_lasting(claim: Claim, label: ClauseLabel) -> bool:

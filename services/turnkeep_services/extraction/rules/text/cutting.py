@@ -21,8 +21,11 @@ _SENTENCE_END = re.compile(
     r"(?<![.!?…])([.!?…]++)[\"'”)]*+(?=\s|$)|\n++|(?<![\U0001f300-\U0001faff])[\U0001f300-\U0001faff]++(?= ?[A-Z])"
 )
 _QUESTION = wordlists.pattern("discourse", "questions")
+_WISH = wordlists.pattern("discourse", "wishes")
+_COUNTERFACTUAL = wordlists.pattern("discourse", "counterfactuals")
 _LINKER = re.compile(r"(?i)\W*(?:(?:and|but|so|then|plus|also|n) )*")
 _RELATIVE = re.compile(r"(?i)\A\W*(?:who|whose|which(?! one)|where(?= (?:i|we|he|she|they)\b))\b")
+_ASKING_WHICH = re.compile(r"(?i)which\b(?! (?:i|we|he|she|they|my|our)\b)")
 _HELPERS = ("have", "has", "had", "was", "were")
 _OWN_SUBJECT = re.compile(r"(?i)(?:i|im|ive|we|my|our|he|hes|she|shes|they)\b")
 # Longer than this, a run of words without punctuation is cut at a space, to bound the parser's work.
@@ -98,6 +101,8 @@ def cut_pieces(text: str, tagging: Tagging, is_verb: Callable[[str], bool], secr
             asked = stretch.aside_only or _is_question(piece, sentence.asked and stretch.end == sentence.end)
             if speech.is_quotation(piece.text):
                 piece = replace(piece, unreal="a quotation")
+            elif _WISH.match(piece.text):
+                piece = replace(piece, unreal="a wish for the listener")
             names = tuple(tagging.find_lower_case_names(piece.start, piece.end))
             pieces.append(replace(piece, question=asked, names=names))
             carried = Piece("", 0, 0, cue="change" if _NEWS.search(piece.text) and not asked else None)
@@ -115,6 +120,8 @@ def _amend_sentence(pieces: list[Piece], number: int, amend: Callable[[Piece], P
 def _why_unreal(sentence: str) -> str:
     if _JOKE.search(sentence):
         return "a joke"
+    if _COUNTERFACTUAL.match(sentence):
+        return "only imagined"
     return "" if is_english(sentence) else "not English"
 
 
@@ -141,7 +148,7 @@ def _cut_sentence(
         inside_quotation = text[start - 1] == speech.QUOTED
         both_kept = last.label.is_kept and label.is_kept and last.label.is_passing == label.is_passing
         both_dropped = not last.label.is_kept and not label.is_kept and words.lower().startswith("not ")
-        is_the_question = sentence.asked and end == sentence.end and words.lower().startswith("which")
+        is_the_question = sentence.asked and end == sentence.end and _ASKING_WHICH.match(words)
         leans = both_kept and not is_the_question and _leans_on_clause_before(words, is_verb)
         if inside_quotation or both_dropped or leans:
             stretches[-1] = replace(last, end=end, label=tagging.label_span(last.start, end))

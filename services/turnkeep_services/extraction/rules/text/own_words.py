@@ -1,6 +1,7 @@
-"""Second thoughts on pieces that the clause model takes for pasted or made-up text.
+"""Second thoughts on which pieces are pasted or made-up text.
 
-Tidy first-person prose looks like a homework problem or a text to translate. But such text needs a frame.
+Tidy first-person prose looks like a homework problem or a text to translate. But such text needs a frame, and what a
+plain frame holds is not the speaker's, however it reads.
 """
 
 import re
@@ -12,8 +13,12 @@ from turnkeep_services.extraction.rules.text.tagging import ClauseLabel, Tagging
 from turnkeep_services.language import wordlists
 
 _MAKE_BELIEVE = wordlists.pattern("discourse", "make_believe")
+_LEAVES_A_GAME = re.compile(rf"(?i)\W{{0,3}}(?:{wordlists.pattern('discourse', 'real_life').pattern})\W{{0,3}}")
 _HANDS_OVER_TEXT = re.compile(r":\s*[\"“'\n]")
 _TASK_ON_A_TEXT = wordlists.pattern("discourse", "task_on_a_text")
+_ANNOUNCES_A_TEXT = wordlists.pattern("discourse", "announces_a_text")
+_OWN_TEXT = re.compile(r"(?i)\b(?:i (?:wrote|drafted)|my (?:\w+ )?\w+ below|about (?:me|myself))\b")
+_PARAGRAPH_BREAK = re.compile(r"\n ?\n\s*+")
 _SIGNS_OF_A_FRAME = re.compile(r"[:?\"“\n]|\b(?i:you|your)\b")
 _SPEAKER = re.compile(r"(?i)(?:i|im|ive|we|my|our)\b")
 _MOST_PIECES = 5
@@ -21,9 +26,9 @@ _MOST_PIECES = 5
 
 def reconsider_foreign(pieces: list[Piece], text: str, tag: Callable[[str], Tagging]) -> list[Piece]:
     """Label afresh, each by itself, the first-person pieces that no frame covers."""
-    if task := _TASK_ON_A_TEXT.match(text):
+    if framed := _find_handed_over_text(text):
         foreign = ClauseLabel(keep=0.0, otherwise="other")
-        return [replace(piece, label=foreign) if piece.end > task.end() else piece for piece in pieces]
+        return [replace(piece, label=foreign) if piece.end - 1 in framed else piece for piece in pieces]
     if not any(piece.label.is_foreign for piece in pieces):
         return pieces
     own_until = _find_start_of_frame(pieces, text)
@@ -35,8 +40,23 @@ def reconsider_foreign(pieces: list[Piece], text: str, tag: Callable[[str], Tagg
     ]
 
 
+def _find_handed_over_text(text: str) -> range:
+    """The positions of a text that the turn plainly hands over. It is empty if there is none."""
+    if task := _TASK_ON_A_TEXT.match(text):
+        return range(task.end(), len(text))
+    first, second, *_ = [*_PARAGRAPH_BREAK.finditer(text), None, None]
+    if not first:
+        return range(0)
+    opening = text[: first.start()]
+    if _ANNOUNCES_A_TEXT.search(opening) and not _OWN_TEXT.search(opening):
+        return range(first.end(), second.start() if second else len(text))
+    return range(0)
+
+
 def _find_start_of_frame(pieces: list[Piece], text: str) -> int:
     """The number of pieces at the start that stand outside any frame."""
+    if leaving := _LEAVES_A_GAME.match(text):
+        text = " " * leaving.end() + text[leaving.end() :]
     if _MAKE_BELIEVE.search(text):
         return 0
     if handover := _HANDS_OVER_TEXT.search(text):
