@@ -137,6 +137,18 @@ def test_small_batches_of_a_backlog_go_on_together_and_the_last_at_once(make_mem
     assert passed_on == [False, True, False, True]
 
 
+@pytest.mark.parametrize(("is_anyone_chatting", "order"), [(True, ["batch", "extract"]), (False, ["extract", "batch"])])
+def test_a_backlog_queues_its_next_batch_behind_those_who_chat(make_memory, monkeypatch, is_anyone_chatting, order):
+    memory, events = make_memory(batch_turns=3), []
+    memory.publish(*["Hello"] * 9)
+    monkeypatch.setattr(memory.runtime.queues, "is_anyone_chatting", lambda: is_anyone_chatting)
+    monkeypatch.setattr(memory.runtime.queues, "wake", lambda stage, _: events.append(stage))
+    monkeypatch.setattr(leases, "run_leased", lambda *_: events.append("batch"))
+    extract(memory.runtime, memory.id)
+    assert events[:2] == order
+    expire_leases(memory)
+
+
 def test_a_few_turns_beside_a_backlog_of_ones_own_are_no_chat(memory, monkeypatch):
     noted = []
     monkeypatch.setattr(memory.runtime.queues, "note_chatting", lambda _, is_chatting: noted.append(is_chatting))

@@ -21,7 +21,7 @@ def _celery(*arguments: str, niceness: int = 0) -> None:
 
 def worker(queues: list[str], processes: int, name: str) -> None:
     # On a shared machine, a recall that someone waits for goes before a backlog, and new facts go before the graph.
-    niceness = 10 if set(queues) <= {"project", "upkeep"} else 5
+    niceness = 10 if set(queues) <= {"project", "upkeep"} else 2
     options = [f"--queues={','.join(queues)}", f"--concurrency={processes}", f"--hostname={name}@%h"]
     options += ["--pool=prefork", "--without-gossip", "--without-mingle", "--heartbeat-interval=5"]
     _celery("worker", *options, niceness=niceness)

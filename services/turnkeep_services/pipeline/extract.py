@@ -25,9 +25,13 @@ def extract(runtime: Runtime, user: UUID) -> int:
     _ = runtime.parser, runtime.clause_model, runtime.embedder
     if not (lease := leases.take_lease(runtime, user, "extract", turns_per_batch(runtime))):
         return vectors.after_import(runtime, user)
-    if lease.more:
+    # Waking now lets another process share the backlog. Waking afterwards lets a chat's turn into the queue first.
+    gives_way = lease.more and not runtime.llm and runtime.queues.is_anyone_chatting()
+    if lease.more and not gives_way:
         runtime.queues.wake("extract", user)
     leases.run_leased(runtime, lease, partial(_extract, runtime))
+    if gives_way:
+        runtime.queues.wake("extract", user)
     if not (lease.more and _is_gathering(runtime, user)):
         runtime.queues.wake("consolidate", user)
     return len(lease.tickets)
