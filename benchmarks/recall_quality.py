@@ -49,7 +49,7 @@ def _bm25(turns: list[Record]) -> Search:
 
 
 def _turnkeep(running: system.System, options: dict[str, Any], question: Record) -> list[str]:
-    items = running.recall(question["user"], question["query"], reinforce=False, **options)
+    items = running.recall(question["user"], question["query"], reinforce=False, as_of=question.get("at"), **options)
     return [turn for item in items for turn in item["turns"][:1]]
 
 
@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("--only-default", action="store_true", help="switch no technique off")
     arguments = parser.parse_args()
     sets = [(data.read(folder, "turns"), data.read(folder, "questions")) for folder in arguments.folders]
-    variants = {"Turnkeep": {}} | ({} if arguments.only_default else _VARIANTS)
+    variants: dict[str, dict[str, Any]] = {"Turnkeep": {}} | ({} if arguments.only_default else _VARIANTS)
     if arguments.rerank:
         variants["with `rerank`"] = {"techniques": {"rerank": True}}
 

@@ -128,7 +128,7 @@ def test_reprocessing_keeps_ids_labels_and_verdicts(memory):
 def test_explain_shows_claims_and_reasons_and_stores_nothing(memory):
     found = memory.call("POST", "/explain", {"text": "I moved to Oslo in 1990. If I were rich I'd sail."})
     assert [(c["attribute"], c["precision"], c["cue"]) for c in found["claims"]] == [("home", "year", "change")]
-    assert found["skipped"][0]["reason"] in ("chatter", "pasted, quoted or made up, and not the speaker's own word")
+    assert found["skipped"][0]["reason"] == "only imagined"
     assert memory.items("/turns") == []
 
 

@@ -75,7 +75,7 @@ def test_clusters_emerge_and_are_approved_or_skipped_once(memory):
         "I took a sourdough baking class in May.",
     )
     memory.say("I own a sea kayak.", "I bought a new kayak paddle.", "I live in Oslo.")
-    memory.upload("notes.md", b"# Sourdough\n\nFeed the sourdough starter the night before baking.")
+    memory.upload("notes.md", b"# Sourdough\n\nWhy does a sourdough starter need feeding before baking?")
     memory.drain()
     found = memory.call("GET", "/emerge")
     ((large,), (small,)) = found["clusters"], found["too_small"]

@@ -226,6 +226,11 @@ def test_a_text_that_is_announced_as_someone_elses_is_no_fact(parser):
     assert claims(parser, f"I have moved my savings.{planted}")[-1].text == "My bank is Norvik."
 
 
+def test_one_short_statement_about_someone_is_kept_unless_a_sum_follows(parser):
+    assert [claim.text for claim in claims(parser, "Tom earns 50k.")] == ["Tom earns 50k."]
+    assert claims(parser, "Tom earns 50k. If he gets a 5% raise, how much does he earn?") == []
+
+
 def test_what_would_be_so_if_things_were_otherwise_is_no_fact(parser):
     found = claims(parser, "I work at a bakery. If I owned a boat, I'd sail to work every day.")
     assert [claim.text for claim in found] == ["I work at a bakery."]

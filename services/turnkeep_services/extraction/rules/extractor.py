@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _CLAIMS_LOOKED_BACK_AT = 5
 _MOST_PIECES_OF_A_NOTE = 6
+_MOST_WORDS_OF_A_NOTE = 8
 _LEAST_WORDS_CONFIDED = 7
 
 
@@ -123,7 +124,16 @@ def _gets_a_second_look(turn: Surroundings, piece: Piece) -> bool:
         return False
     if turn.listeners:
         return False
-    return turn.turn.is_section or _may_fill_a_slot(piece) or _is_told_for_its_own_sake(turn, piece)
+    if turn.turn.is_section or _is_a_note(turn, piece):
+        return True
+    return _may_fill_a_slot(piece) or _is_told_for_its_own_sake(turn, piece)
+
+
+def _is_a_note(turn: Surroundings, piece: Piece) -> bool:
+    """ "Tom earns 50k" reads like the start of a sum. But homework comes with a question, and this turn has none."""
+    is_all_of_the_turn = len(turn.pieces) == 1 and not turn.blanked
+    is_short = len(piece.text.split()) <= _MOST_WORDS_OF_A_NOTE
+    return is_all_of_the_turn and is_short and piece.label.keep >= tagging.NOTE_THRESHOLD
 
 
 def _is_told_for_its_own_sake(turn: Surroundings, piece: Piece) -> bool:
@@ -138,12 +148,14 @@ def _is_kept_anyway(turn: Surroundings, piece: Piece, claim: Claim) -> bool:
     if turn.turn.is_section and claim.subject.name:
         # A document was handed over to be remembered, so what it says of a named thing is wanted.
         return True
-    if _is_told_for_its_own_sake(turn, piece) and claim.subject.name and claim.subject.type != "place":
+    is_a_note = _is_a_note(turn, piece)
+    is_news = _is_told_for_its_own_sake(turn, piece) or (is_a_note and piece.label.is_foreign)
+    if is_news and claim.subject.name and claim.subject.type != "place":
         return True
-    is_a_note_on_the_speaker = len(turn.pieces) == 1 and claim.subject.speaker and not turn.turn.context
-    return (_may_fill_a_slot(piece) and _fills_a_known_slot(claim)) or (
-        piece.label.is_doubtful and is_a_note_on_the_speaker
-    )
+    opens_a_chat = len(turn.pieces) == 1 and not turn.turn.context
+    if opens_a_chat and claim.subject.speaker and (piece.label.is_doubtful or is_a_note):
+        return True
+    return _may_fill_a_slot(piece) and _fills_a_known_slot(claim)
 
 
 def _may_fill_a_slot(piece: Piece) -> bool:

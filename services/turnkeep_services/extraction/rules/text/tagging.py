@@ -17,6 +17,8 @@ SURE_THRESHOLD = 0.9
 """Below this, a clause in a chat between people joins the kept clause before it, where there is one."""
 DOUBT_THRESHOLD = 0.05
 """Between this and `KEEP_THRESHOLD`, a clause is kept only if it fills a known slot."""
+NOTE_THRESHOLD = 0.015
+"""For a turn that is one short statement, with no request or frame beside it."""
 CONFIDED_THRESHOLD = 0.004
 """In a chat between people, for a long clause about its speaker."""
 REMARK_THRESHOLD = 0.001
