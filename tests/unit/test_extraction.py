@@ -231,6 +231,16 @@ def test_one_short_statement_about_someone_is_kept_unless_a_sum_follows(parser):
     assert claims(parser, "Tom earns 50k. If he gets a 5% raise, how much does he earn?") == []
 
 
+def test_a_pasted_article_gives_no_fact_where_it_sounds_like_a_projects_notes(parser):
+    article = (
+        "Forth is a programming language from the 1970s. It is known for its use of a stack.\n"
+        "Syntax: programs are written in reverse Polish notation.\nStorage: the dictionary lives in one block.\n"
+        "Tests: each word is tested at the prompt.\nBuilds: the compiler runs on the target.\n"
+        "Numbers: all arithmetic uses 16-bit cells.\nFiles: source is kept in blocks of 1024 bytes."
+    )
+    assert claims(parser, article) == []
+
+
 def test_what_would_be_so_if_things_were_otherwise_is_no_fact(parser):
     found = claims(parser, "I work at a bakery. If I owned a boat, I'd sail to work every day.")
     assert [claim.text for claim in found] == ["I work at a bakery."]

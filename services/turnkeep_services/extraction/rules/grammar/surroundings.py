@@ -10,7 +10,7 @@ from turnkeep_services.extraction.rules.grammar.references import Candidate, Ref
 from turnkeep_services.extraction.rules.grammar.syntax import Syntax
 from turnkeep_services.extraction.rules.text import speech
 from turnkeep_services.extraction.rules.text.cutting import cut_pieces
-from turnkeep_services.extraction.rules.text.own_words import reconsider_foreign
+from turnkeep_services.extraction.rules.text.own_words import is_an_article, reconsider_foreign
 from turnkeep_services.extraction.rules.text.pieces import Piece, is_secret
 from turnkeep_services.extraction.rules.text.tagging import Tagging
 from turnkeep_services.extraction.utterance import Utterance
@@ -67,6 +67,9 @@ class Surroundings:
             pieces.append(note or subjects.restore_subject(piece, pieces[-1] if pieces else None, parser))
         if self._is_in_a_role_play():
             return [piece if piece.remember else replace(piece, unreal="said in a role-play") for piece in pieces]
+        was_handed_over_to_keep = self.turn.is_section or self.turn.details or self.turn.wanted_whole
+        if not was_handed_over_to_keep and is_an_article(pieces, self.text):
+            return [piece if piece.remember else replace(piece, unreal="part of an article") for piece in pieces]
         return pieces
 
     def _is_in_a_role_play(self) -> bool:

@@ -21,7 +21,9 @@ _OWN_TEXT = re.compile(r"(?i)\b(?:i (?:wrote|drafted)|my (?:\w+ )?\w+ below|abou
 _PARAGRAPH_BREAK = re.compile(r"\n ?\n\s*+")
 _SIGNS_OF_A_FRAME = re.compile(r"[:?\"“\n]|\b(?i:you|your)\b")
 _SPEAKER = re.compile(r"(?i)(?:i|im|ive|we|my|our)\b")
+_MENTIONS_THE_WRITER = re.compile(r"(?i)\b(?:i(?!\.e)|im|ive|me|my|we|our)\b")
 _MOST_PIECES = 5
+_LEAST_PIECES_OF_AN_ARTICLE = 7
 
 
 def reconsider_foreign(pieces: list[Piece], text: str, tag: Callable[[str], Tagging]) -> list[Piece]:
@@ -38,6 +40,13 @@ def reconsider_foreign(pieces: list[Piece], text: str, tag: Callable[[str], Tagg
         else piece
         for index, piece in enumerate(pieces)
     ]
+
+
+def is_an_article(pieces: list[Piece], text: str) -> bool:
+    """A long text that opens with general knowledge, and never mentions its writer, is not about them further on."""
+    if len(pieces) < _LEAST_PIECES_OF_AN_ARTICLE or _MENTIONS_THE_WRITER.search(text):
+        return False
+    return all(piece.label.otherwise == "world" and piece.label.keep < 0.5 for piece in pieces[:2])
 
 
 def _find_handed_over_text(text: str) -> range:
