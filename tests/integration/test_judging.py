@@ -82,6 +82,20 @@ def test_a_middling_score_retires_nothing_and_the_later_fact_comes_first_everywh
     assert memory.recalled("Heroku", kinds=["fact"], as_of=before_the_change) == [HEROKU]
 
 
+def test_a_turn_brings_the_later_fact_only_if_it_was_found_for_the_doubted_one(make_judged_memory):
+    memory = make_judged_memory(UNSURE)
+    memory.say(f"{HEROKU} I keep two goats, mostly for fun.", FLY)
+    assert memory.fact("Heroku")["maybe_superseded_by"] == memory.fact("Fly.io")["id"]
+
+    def brought_along(query):
+        items = memory.recall(query, explain=True, k=3)["items"]
+        return [item["text"] for item in items if "later" in item["signals"]]
+
+    assert brought_along("Which animals do I keep for fun?") == []
+    assert brought_along("Heroku") == [FLY]
+    assert sum("Fly.io" in text for text in memory.recalled("Heroku", kinds=["fact", "turn"])) == 1
+
+
 @pytest.mark.parametrize(("decision", "status"), [("keep_new", "superseded"), ("keep_both", "current")])
 def test_a_person_confirms_or_dismisses_a_doubt_for_good(make_judged_memory, decision, status):
     memory = make_judged_memory(UNSURE)

@@ -206,7 +206,7 @@ class _Search:
         relevant = relevance.estimate_relevance(memory, seen, match, scored.features, self.asked)
         hits = self._best(seen, match, scored, relevant)
         if "fact" in self._plan.kinds:
-            hits = later_first.add_later_hits(hits, memory, seen)
+            hits = later_first.add_later_hits(hits, memory, seen, match)
         return items.confirm_hits(tx, hits, self._request, seen.stands)
 
     def _best(self, seen: view.View, match: matching.Match, scored: signals.Signals, relevant: Scores) -> list[Hit]:
