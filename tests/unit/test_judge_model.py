@@ -101,6 +101,23 @@ def test_news_supersedes_at_a_score_at_which_an_opinion_only_raises_a_doubt(pars
     assert decision.decide(pair(parser, "I play the oboe.", later), 0.985)[0] == verdict
 
 
+@pytest.mark.parametrize(
+    ("later", "is_judged"),
+    [
+        ("I love music. It keeps me sane.", False),
+        ("I sold the oboe. It was time.", True),
+        ("I own 3 oboes. They keep me sane.", True),
+    ],
+)
+def test_several_sentences_are_judged_only_with_a_sign_of_a_change(parser, later, is_judged):
+    plain = pair(parser, "I love the oboe.", "I love music.")
+    worded = [
+        plain.earlier.model_copy(update={"text": "I own 2 oboes."}),
+        plain.later.model_copy(update={"text": later}),
+    ]
+    assert (decision.rule_out(decision.Pair(*worded, TUESDAY)) is None) == is_judged
+
+
 def test_a_short_pair_is_always_read_closely():
     assert load_judge_model().score("I keep bees.", "Oslo is cold.") > 0
 

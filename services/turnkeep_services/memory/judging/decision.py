@@ -26,6 +26,10 @@ _OUTDATED_BY_NEWS = 0.98
 # Two speakers must plainly be talking about one thing.
 _LEAST_SIMILARITY_BETWEEN_SPEAKERS = 0.6
 _SECOND_SENTENCE = re.compile(r"[a-z]{3}[.!?] [A-Z]")
+_SIGN_OF_A_CHANGE = re.compile(
+    r"(?i)\b(?:now|new|any ?more|no longer|no more|instead|quit|left|sold|stopped|gave up|moved|switched|changed|ended"
+    r"|cancell?ed|closed|died|passed away|broke up|gone|over|done)\b"
+)
 _KIN = (roles.FEMALE | roles.MALE) - roles.PARTNERS
 
 
@@ -55,8 +59,12 @@ def rule_out(pair: Pair) -> str | None:
         return "the later claim tells of an earlier time"
     if not pair.same_speaker and pair.similarity < _LEAST_SIMILARITY_BETWEEN_SPEAKERS:
         return "another speaker, on another thing"
-    if _is_finished_event(earlier) and not quantities.has_changed_amount(earlier.text, later.text):
+    if quantities.has_changed_amount(earlier.text, later.text):
+        return None
+    if _is_finished_event(earlier):
         return "only a state or a plan can be outdated"
+    if _is_only_more_talk(earlier, later):
+        return "longer talk with no sign of a change"
     return None
 
 
@@ -108,6 +116,15 @@ def _is_an_introduction(claim: Claim) -> bool:
         and bool(claim.slot.entity and claim.slot.entity.role)
         and claim.slot.attribute == "have"
     )
+
+
+def _is_only_more_talk(earlier: Claim, later: Claim) -> bool:
+    """Claims of several sentences cost the most to judge, and most doubts about them are wrong."""
+    if later.cue or later.negated or later.endings or _SIGN_OF_A_CHANGE.search(later.text):
+        return False
+    if _SECOND_SENTENCE.search(later.text):
+        return True
+    return bool(_SECOND_SENTENCE.search(earlier.text)) and later.tense != "past"
 
 
 def _is_history(later: Claim, earlier_said_at: datetime) -> bool:
