@@ -113,7 +113,9 @@ def main() -> int:
     for seed in arguments.seeds:
         with system.running(audit_level="verbose") as running:
             results[seed] = found = run(running, seed, arguments.rounds, users=25, conversations_a_round=50)
-        print(f"seed {seed}", found.resumed, *found.differences[:20], *found.audited_twice[:20], sep="\n", flush=True)
+        resumptions = ", ".join(f"{seconds:.1f}" for seconds in found.resumed)
+        print(f"seed {seed} resumed after {resumptions} s")
+        print(*found.differences[:20], *found.audited_twice[:20], sep="\n", flush=True)
     report.table(
         ("seed", "turns", "faults", "items compared", "differences", "audited twice", "slowest resumption, s"),
         (
@@ -124,7 +126,7 @@ def main() -> int:
                 r.compared,
                 len(r.differences),
                 len(r.audited_twice),
-                f"{max(r.resumed):.0f}",
+                f"{max(r.resumed):.1f}",
             )
             for seed, r in results.items()
         ),

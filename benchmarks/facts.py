@@ -54,7 +54,9 @@ def main() -> None:
             kept[user, source["turn"]].append(fact["text"])
     share = sum(len(fact["text"].split()) for _, fact in facts) / sum(len(text.split()) for text in said.values())
     superseded = sum(fact["status"] == "superseded" for _, fact in facts)
-    print(f"{len(facts)} facts, in {share:.0%} of the turns' words. {superseded} are superseded.")
+    doubted = sum(bool(fact["maybe_superseded_by"]) for _, fact in facts)
+    print(f"{len(facts)} facts, in {share:.0%} of the turns' words.")
+    print(f"{superseded} are superseded, and {doubted} are marked as maybe outdated.")
     if (arguments.folder / "facts.jsonl").exists():
         held, checked = _count_held(data.read(arguments.folder, "facts"), said, kept)
         print(f"{held} of {checked} labelled facts are held: {held / checked:.0%}.")

@@ -24,13 +24,13 @@ _GRAPH = """
 def describe_memory(running: System, user: str) -> Counter[str]:
     """A line for each turn, fact, entity and edge."""
 
-    def listed(what: str, **query: str) -> list[Record]:
-        return list(running.api.items(user_path(user, what), **query))
+    def listed(what: str) -> list[Record]:
+        return list(running.api.items(user_path(user, what)))
 
     def node(fields: Record) -> list[object]:
         return [fields["id"] if "role" in fields else "", *(str(fields.get(name, "")) for name in _NODE)]
 
-    facts = {fact["id"]: fact for fact in listed("/facts", status="all")}
+    facts = {fact["id"]: fact for fact in running.list_facts(user)}
     with closing(Graph(running.settings)) as graph, graph.session() as session:
         edges = session.run(_GRAPH, user=str(ids.user_id(user))).data()
     lines = [

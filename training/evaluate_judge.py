@@ -21,7 +21,7 @@ def count_verdicts(scored: Scored) -> tuple[Score, Score]:
     """The pairs that are superseded, and those that are superseded or marked, at the thresholds in use."""
     superseded, noticed = [], []
     for pair, score in scored:
-        thresholds = choose_thresholds(pair.earlier, pair.later)
+        thresholds = choose_thresholds(has_changed_amount(pair.earlier, pair.later))
         superseded.append((pair.outdated, score >= thresholds.outdated))
         noticed.append((pair.outdated, score >= thresholds.maybe_outdated))
     return Score.count(superseded), Score.count(noticed)
@@ -35,8 +35,10 @@ def main() -> None:
         own = [(pair, score) for pair, score in tuning if has_changed_amount(pair.earlier, pair.later) == changed]
         for threshold in (0.01, 0.05, 0.1, 0.3, 0.5, 0.9, 0.93, 0.98, 0.99, 0.995):
             print(f"  at {threshold}: {Score.count([(pair.outdated, score >= threshold) for pair, score in own])}")
-    superseded, noticed = count_verdicts(score_pairs(model, "test"))
+    test = score_pairs(model, "test")
+    superseded, noticed = count_verdicts(test)
     print(f"test pairs, superseded: {superseded}\ntest pairs, superseded or marked: {noticed}")
+    print(f"test pairs, let go at a glance: {Score.count([(pair.outdated, score == 0) for pair, score in test])}")
 
 
 if __name__ == "__main__":

@@ -22,10 +22,10 @@ def choose_extractor(
     return ScreenedExtractor(rules)
 
 
-def turns_per_batch(runtime: Runtime) -> int:
+def turns_per_batch(runtime: Runtime, is_anyone_chatting: bool) -> int:
     """Few while anyone chats, so that their turn is next soon. Few with an LLM too, for the task's time limit."""
     if runtime.llm:
         return min(runtime.settings.batch_turns, WINDOW_TURNS)
-    if runtime.queues.is_anyone_chatting():
+    if is_anyone_chatting:
         return min(runtime.settings.batch_turns, _TURNS_WHILE_ANYONE_CHATS)
     return runtime.settings.batch_turns

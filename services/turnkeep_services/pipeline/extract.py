@@ -23,10 +23,11 @@ def extract(runtime: Runtime, user: UUID) -> int:
     """Returns the number of turns taken."""
     # Loaded before a lease starts to run, and before a missing model could cost a turn an attempt.
     _ = runtime.parser, runtime.clause_model, runtime.embedder
-    if not (lease := leases.take_lease(runtime, user, "extract", turns_per_batch(runtime))):
+    is_anyone_chatting = runtime.queues.is_anyone_chatting()
+    if not (lease := leases.take_lease(runtime, user, "extract", turns_per_batch(runtime, is_anyone_chatting))):
         return vectors.after_import(runtime, user)
     # Waking now lets another process share the backlog. Waking afterwards lets a chat's turn into the queue first.
-    gives_way = lease.more and not runtime.llm and runtime.queues.is_anyone_chatting()
+    gives_way = lease.more and not runtime.llm and is_anyone_chatting
     if lease.more and not gives_way:
         runtime.queues.wake("extract", user)
     leases.run_leased(runtime, lease, partial(_extract, runtime))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from turnkeep_schemas.claims import UNCERTAIN, Claim
 from turnkeep_schemas.facts import JudgeVerdict
@@ -14,14 +15,14 @@ from turnkeep_services.memory.contradiction.timeline import STILL_NEWS
 @dataclass(frozen=True)
 class Thresholds:
     outdated: float
+    outdated_by_news: float
+    """The judge's surest mistakes are two opinions in the present tense, so news of what happened needs less."""
     maybe_outdated: float
 
 
 # `python -m training.evaluate_judge` shows what other values would do on the corpus's tuning lines.
-USUAL = Thresholds(outdated=0.99, maybe_outdated=0.05)
-FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.93, maybe_outdated=0.01)
-# The judge's surest mistakes are two opinions in the present tense, so news of something that happened needs less.
-_OUTDATED_BY_NEWS = 0.98
+USUAL = Thresholds(outdated=0.99, outdated_by_news=0.98, maybe_outdated=0.05)
+FOR_A_CHANGED_AMOUNT = Thresholds(outdated=0.93, outdated_by_news=0.93, maybe_outdated=0.01)
 
 # Two speakers must plainly be talking about one thing.
 _LEAST_SIMILARITY_BETWEEN_SPEAKERS = 0.6
@@ -41,6 +42,10 @@ class Pair:
     same_speaker: bool = True
     similarity: float = 1.0
 
+    @cached_property
+    def has_changed_amount(self) -> bool:
+        return quantities.has_changed_amount(self.earlier.text, self.later.text)
+
 
 def rule_out(pair: Pair) -> str | None:
     """Why the model need not be asked, if a cheaper test can tell that the earlier claim stands."""
@@ -59,7 +64,7 @@ def rule_out(pair: Pair) -> str | None:
         return "the later claim tells of an earlier time"
     if not pair.same_speaker and pair.similarity < _LEAST_SIMILARITY_BETWEEN_SPEAKERS:
         return "another speaker, on another thing"
-    if quantities.has_changed_amount(earlier.text, later.text):
+    if pair.has_changed_amount:
         return None
     if _is_finished_event(earlier):
         return "only a state or a plan can be outdated"
@@ -68,25 +73,26 @@ def rule_out(pair: Pair) -> str | None:
     return None
 
 
-def choose_thresholds(earlier: str, later: str) -> Thresholds:
-    return FOR_A_CHANGED_AMOUNT if quantities.has_changed_amount(earlier, later) else USUAL
+def choose_thresholds(has_changed_amount: bool) -> Thresholds:
+    return FOR_A_CHANGED_AMOUNT if has_changed_amount else USUAL
 
 
 def decide(pair: Pair, score: float) -> tuple[JudgeVerdict, str | None]:
     """The verdict and its reason. `score` is the model's probability that the earlier claim is outdated."""
-    thresholds = choose_thresholds(pair.earlier.text, pair.later.text)
+    thresholds = choose_thresholds(pair.has_changed_amount)
     if score < thresholds.maybe_outdated:
         return "stands", None
     reason = "the judge found a later statement against it"
-    if thresholds is FOR_A_CHANGED_AMOUNT:
+    if pair.has_changed_amount:
         reason = "the judge found another amount for the same thing"
     later = pair.later
     is_an_addition = later.cue == "addition" or bool(re.search(r"(?i)\bboth\b", later.text))
     # The judge learnt from single sentences, and is too sure of itself on longer talk.
-    is_rambling = thresholds is USUAL and any(_SECOND_SENTENCE.search(claim.text) for claim in (pair.earlier, later))
+    has_several_sentences = any(_SECOND_SENTENCE.search(claim.text) for claim in (pair.earlier, later))
+    is_rambling = has_several_sentences and not pair.has_changed_amount
     may_supersede = later.confidence > UNCERTAIN and not (is_an_addition or is_rambling or later.passes_at)
     is_news = later.tense == "past" or later.cue in ("change", "correction")
-    is_sure = score >= thresholds.outdated or (is_news and score >= _OUTDATED_BY_NEWS)
+    is_sure = score >= (thresholds.outdated_by_news if is_news else thresholds.outdated)
     return "outdated" if is_sure and may_supersede else "maybe_outdated", reason
 
 

@@ -65,12 +65,18 @@ class Surroundings:
             piece = replace(piece, names=tuple(name for name in piece.names if " " in name or not parser.is_word(name)))
             note = self.turn.details and subjects.restate_note(piece, not self._given and not pieces, parser)
             pieces.append(note or subjects.restore_subject(piece, pieces[-1] if pieces else None, parser))
+        if unreal := self._find_why_unreal(pieces):
+            return [piece if piece.remember else replace(piece, unreal=unreal) for piece in pieces]
+        return pieces
+
+    def _find_why_unreal(self, pieces: list[Piece]) -> str | None:
+        """Why the whole turn says nothing about its speaker's life, if that is so."""
         if self._is_in_a_role_play():
-            return [piece if piece.remember else replace(piece, unreal="said in a role-play") for piece in pieces]
+            return "said in a role-play"
         was_handed_over_to_keep = self.turn.is_section or self.turn.details or self.turn.wanted_whole
         if not was_handed_over_to_keep and is_an_article(pieces, self.text):
-            return [piece if piece.remember else replace(piece, unreal="part of an article") for piece in pieces]
-        return pieces
+            return "part of an article"
+        return None
 
     def _is_in_a_role_play(self) -> bool:
         """Whether the speaker has lately taken a part in a game, and not stepped out of it since."""
