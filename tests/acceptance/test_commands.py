@@ -137,6 +137,14 @@ def test_forget_leaves_out_what_it_is_told_to_and_says_when_nothing_matches(syst
     assert [turn["id"] for turn in system.api.items("/v1/users/picky/turns")] == ["kept"]
 
 
+def test_erase_user_asks_first_and_says_when_the_name_holds_nothing(system):
+    system.api.call("POST", "/v1/users/leaver/turns", {"turns": [{"content": "I keep bees."}]}, wait=True)
+    assert system.run("erase-user", "--user", "leaver", input="n\n").returncode == 1
+    assert "Check its spelling" in system.run("erase-user", "--user", "laever", "--yes").stderr
+    assert "Erased: 1 turn, 1 fact, 1 entity," in system.run("erase-user", "--user", "leaver", input="y\n").stdout
+    assert list(system.api.items("/v1/users/leaver/turns")) == []
+
+
 def test_explain_says_what_and_why(system):
     assert "the home of its subject" in system.run("explain", "Porto", "--after", "assistant:Where do you live?").stdout
 

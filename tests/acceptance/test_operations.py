@@ -89,10 +89,16 @@ def test_a_worker_finishes_the_task_in_hand_on_sigterm(system):
                 worker.kill()
 
 
+def find_files_holding(folder, words):
+    return [path for path in folder.rglob("*") if path.is_file() and words in path.read_bytes()]
+
+
 # Last, since it leaves the graph ahead of the first home's database.
 def test_a_backup_is_restored_into_a_new_home_with_its_graph_and_keys(system, tmp_path):
     turns = [{"content": "I live in Lisbon.", "at": "2023-01-01"}, {"content": "I moved to Oslo.", "at": "2024-01-01"}]
     system.api.call("POST", "/v1/users/saved/turns", {"turns": turns}, wait=True)
+    system.api.call("POST", "/v1/users/wiped/turns", {"turns": [{"content": "My boss is Zorblatt."}]}, wait=True)
+    assert system.run("erase-user", "--user", "wiped", "--yes").returncode == 0
     key = system.run("keys", "issue", "kept", "--scope", "read").stdout.strip()
     # It borrows the first home's Neo4j, which takes long to start, and finds this user's graph gone from it.
     system.drain("saved")
@@ -117,3 +123,4 @@ def test_a_backup_is_restored_into_a_new_home_with_its_graph_and_keys(system, tm
         ] == ["Oslo"]
     finally:
         other.run("down")
+    assert find_files_holding(other.home, b"Lisbon") and not find_files_holding(other.home, b"Zorblatt")

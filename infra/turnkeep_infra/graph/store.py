@@ -96,6 +96,10 @@ class Graph:
                 if file == "schema" and index != "present" and index not in present:
                     session.run(query).consume()
 
+    def warm_up(self) -> None:
+        """A server that has just started takes longer to plan recall's query than a recall waits for it."""
+        self.read("read.related", entities=[""], channels=[""], hub_degree=0, hops=1)
+
     def write(self, user: str, version: int, statements: Sequence[Statement]) -> list[Row] | None:
         """One transaction behind the user's fence. Returns the last statement's rows, or None if refused."""
         with self.session() as session, session.begin_transaction() as tx:

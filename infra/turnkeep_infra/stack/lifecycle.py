@@ -135,12 +135,14 @@ class Stack:
         self._wait("postgres", lambda: migrate(settings.postgres_url or "", settings.postgres_schema, for_new_tables))
         self._wait("redis", lambda: _check_redis(settings, self._report))
         if not stores_only:
-            self._report("Starting the API, the consumer, the workers, beat and Flower")
+            if not self.supervisor.process("api"):
+                self._report("Starting the API, the consumer, the workers, beat and Flower")
             self._wait(NAME, self.supervisor.start_rest)
         if settings.neo4j_url:
             graph = Graph(settings)
             try:
                 self._wait("neo4j", graph.ensure_schema)
+                self._wait("neo4j", graph.warm_up)
             finally:
                 graph.close()
         if not stores_only:

@@ -1,10 +1,10 @@
-"""The command that forgets."""
+"""The commands that forget."""
 
 from typing import Annotated
 
 import typer
 
-from turnkeep.cli.terminal import User, format_counts, make_printable, open_client, out, print_table
+from turnkeep.cli.terminal import User, errors, format_counts, make_printable, open_client, out, print_table
 
 app = typer.Typer(rich_help_panel="Memory")
 
@@ -42,9 +42,21 @@ def forget_matches(
     print_table(("kind", "text", "id"), ((item.kind, item.text, item.id) for item in preview.sample), unbroken="id")
     if unlisted := max(0, preview.matched - len(preview.sample)):
         out.print(f"And {unlisted} more. A larger --sample-size lists them.")
-    out.print(f"{preview.matched} match. That comes to: {format_counts(preview.counts)}.")
+    out.print(f"{preview.matched} match. With what rests on them, that comes to: {format_counts(preview.counts)}.")
     if yes or typer.confirm("Erase them for good?" if permanent else "Put them in the trash?"):
         done = client.forget(user, **request, confirm=True)
         out.print(f"{'Erased' if permanent else 'In the trash'}: {format_counts(done.counts)}.")
         if done.more:
             out.print("More may match; run it again.")
+
+
+@app.command("erase-user")
+def erase_user(user: User, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
+    """Erase all of a user's memory, for good."""
+    if not yes:
+        typer.confirm(f"Erase all that is held on {make_printable(user)}, for good?", abort=True)
+    receipt = open_client().erase_user(user, confirm=user)
+    erased = {name: count for name, count in receipt.counts.items() if count}
+    out.print(f"Erased: {format_counts(erased)}.")
+    if not erased:
+        errors.print("No turn or fact was stored under that name. Check its spelling.")

@@ -26,7 +26,7 @@ app.add_typer(keys, name="keys")
 def _describe_users(key: "Key") -> str:
     if key.all_users:
         return "all"
-    return ", ".join([key.user or "one", *key.other_users])
+    return ", ".join([key.user or "(a user with nothing stored)", *key.other_users])
 
 
 def _describe_key(key: "Key") -> list[object]:

@@ -124,7 +124,13 @@ def read_json(path: Path) -> Any:
 
 
 def format_counts(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items()) or "nothing"
+    return ", ".join(_format_count(name.replace("_", " "), count) for name, count in counts.items()) or "nothing"
+
+
+def _format_count(plural: str, count: int) -> str:
+    singular = re.sub(r"ies\b", "y", plural)
+    singular = re.sub(r"s\b", "", singular)
+    return f"{count} {singular if count == 1 else plural}"
 
 
 def format_time(at: datetime | None, pattern: str = "%Y-%m-%d %H:%M:%S") -> str:
