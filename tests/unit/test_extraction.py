@@ -280,3 +280,17 @@ def test_a_question_that_takes_an_amount_of_the_askers_for_granted_is_kept(parse
 def test_markup_is_passed_over_and_an_unclosed_tag_hides_nothing(parser):
     found = claims(parser, "<div><em>I live in Rome.</em></div> <br> <br> I keep bees.")
     assert "Rome" not in str(found) and "I keep bees" in found[-1].text
+
+
+@pytest.mark.parametrize(
+    ("request_", "kept"),
+    [
+        ("Write a poem for my wife Sara", ["Sara, my wife."]),
+        ("Can you draft an email to my boss Priya about the delay?", ["Priya, my boss."]),
+        ("Write a bedtime story for my 4 year old son Arlo", ["Write a bedtime", "Arlo, my 4 year old son."]),
+        ("What can I give my dog Rex for his arthritis?", ["What can I give", "Rex, my dog."]),
+    ],
+)
+def test_a_job_for_someone_named_leaves_only_who_they_are_unless_it_tells_more(parser, request_, kept):
+    found = [claim.text for claim in claims(parser, request_)]
+    assert len(found) == len(kept) and all(map(str.startswith, found, kept))

@@ -3,7 +3,7 @@
 import re
 
 from turnkeep_schemas.claims import Claim
-from turnkeep_services.extraction.rules.claims import assembly
+from turnkeep_services.extraction.rules.claims import assembly, implied
 from turnkeep_services.extraction.rules.claims.leaning import Standing, join_claims
 from turnkeep_services.extraction.rules.grammar.surroundings import Surroundings
 from turnkeep_services.extraction.rules.text.pieces import Piece
@@ -29,6 +29,8 @@ def add_claim(findings: Findings, claim: Claim, turn: Surroundings, index: int, 
         findings.claims[-1] = joined
     elif not is_asked_for and (reason := _why_left_out(standing, turn, piece)):
         findings.skipped.append((claim.text, reason))
+    elif not is_asked_for and _is_a_job_kept_for_a_name(standing, claim, turn, index):
+        findings.skipped.append((claim.text, "a question or a request"))
     else:
         findings.claims.append(claim)
 
@@ -66,6 +68,22 @@ def _is_only_a_request(standing: Standing, turn: Surroundings, piece: Piece) -> 
     if label.topic == "instruction" and standing.is_a_command:
         return not label.is_sure
     return label.keep < _LEAST_FOR_A_REQUEST and not standing.is_about_the_speaker
+
+
+def _is_a_job_kept_for_a_name(standing: Standing, claim: Claim, turn: Surroundings, index: int) -> bool:
+    """ "Write a poem for my wife Sara" tells who Sara is, which gets a claim of its own. Is the rest worth keeping?"""
+    piece = turn.pieces[index]
+    is_a_job = standing.is_a_command or (piece.question and bool(_SECOND_PERSON.search(piece.text)))
+    if not is_a_job or claim.relation != "note":
+        return False
+    rest = piece.text
+    for role in implied.read_roles(turn, index, piece, [claim]):
+        rest = rest.replace(f" {role.subject.name}", "")
+    if rest == piece.text:
+        return False
+    rest = assembly.as_sentence(rest, piece.question)
+    label = turn.tag(rest).label_span(0, len(rest))
+    return label.otherwise == "ask" and label.keep < _LEAST_FOR_A_REQUEST
 
 
 def _tells_something(question: Piece) -> bool:
