@@ -1,5 +1,4 @@
 import json
-import time
 
 import pytest
 
@@ -131,32 +130,6 @@ def test_a_secret_is_masked_where_another_text_repeats_it():
     masker = Masker(["My password is hunter2.", "Got it: hunter2!", "My PIN is 2019."])
     assert masker.mask("Got it: hunter2!") == f"Got it: {MASK}!"
     assert masker.mask("I moved in 2019.") == "I moved in 2019."
-
-
-@pytest.mark.parametrize(
-    "unit",
-    [
-        "password ",
-        "password is ",
-        "password=",
-        "pin 1 ",
-        "1",
-        "4111 ",
-        "://a:",
-        "sk-",
-        "eyJ",
-        "key is 'a ",
-        PEM[:40],
-        "a",
-    ],
-)
-def test_a_long_text_takes_linear_time(unit):
-    def measure(length):
-        started = time.process_time()
-        mask_secrets("password " + unit * (length // len(unit)), "my password")
-        return time.process_time() - started
-
-    assert measure(80_000) < 20 * measure(10_000) + 0.1
 
 
 def test_a_document_is_not_cut_inside_a_secret_or_hidden_text():

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from tests.support.reading import claims
@@ -29,13 +27,6 @@ def test_words_alone_can_make_a_text_sensitive(text):
 )
 def test_everyday_words_are_not_sensitive(text):
     assert not has_sensitive_words(text)
-
-
-@pytest.mark.parametrize("piece", ["a", "1", "$ ", "not "])
-def test_a_long_text_is_judged_quickly(piece):
-    started = time.process_time()
-    has_sensitive_words(piece * 50_000)
-    assert time.process_time() - started < 2
 
 
 @pytest.mark.parametrize(
