@@ -14,7 +14,7 @@ from turnkeep_services.language.sensitivity import has_sensitive_words
 Reader = Callable[[str], object]
 
 _SMALL, _GROWTH = 20_000, 8
-_MOST_GROWTH = 3 * _GROWTH
+_MOST_GROWTH = 20
 _SAMPLES = 3
 
 

@@ -27,10 +27,8 @@ def add_claim(findings: Findings, claim: Claim, turn: Surroundings, index: int, 
     joins = findings.claims and not piece.question and _wants_joining(standing, findings.claims[-1], turn, index)
     if joins and (joined := join_claims(findings.claims[-1], claim, turn.text)):
         findings.claims[-1] = joined
-    elif not is_asked_for and (reason := _why_left_out(standing, turn, piece)):
+    elif not is_asked_for and (reason := _why_left_out(standing, claim, turn, index)):
         findings.skipped.append((claim.text, reason))
-    elif not is_asked_for and _is_a_job_kept_for_a_name(standing, claim, turn, index):
-        findings.skipped.append((claim.text, "a question or a request"))
     else:
         findings.claims.append(claim)
 
@@ -44,19 +42,23 @@ def _wants_joining(standing: Standing, before: Claim, turn: Surroundings, index:
     return standing.leans_back or (in_one_sentence and standing.is_a_phrase)
 
 
-def _why_left_out(standing: Standing, turn: Surroundings, piece: Piece) -> str | None:
+def _why_left_out(standing: Standing, claim: Claim, turn: Surroundings, index: int) -> str | None:
+    piece = turn.pieces[index]
     if standing.says_little or standing.is_a_phrase or len(piece.text.split()) == 1:
         return "it means too little alone"
     if _is_only_a_request(standing, turn, piece):
         return "a question or a request"
     if piece.label.topic == "instruction" and turn.sets_up_role_play:
         return "a rule of a role-play"
-    if not turn.listeners:
-        return None
-    # Between people, "it" and "that" mostly mean a picture or what the other has just said.
-    if standing.is_a_bare_answer or (standing.leans_back and not standing.says_much):
-        return "it means too little alone"
-    return "advice or praise for the listener" if standing.is_about_the_listener else None
+    if turn.listeners:
+        # Between people, "it" and "that" mostly mean a picture or what the other has just said.
+        if standing.is_a_bare_answer or (standing.leans_back and not standing.says_much):
+            return "it means too little alone"
+        if standing.is_about_the_listener:
+            return "advice or praise for the listener"
+    if _is_a_job_kept_for_a_name(standing, claim, turn, index):
+        return "a question or a request"
+    return None
 
 
 def _is_only_a_request(standing: Standing, turn: Surroundings, piece: Piece) -> bool:
